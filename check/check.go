@@ -16,6 +16,7 @@ import (
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -116,7 +117,7 @@ func Run(ctx context.Context, counts *study.Counts, d *design.Design, opts Optio
 		return nil, errors.Join(refusals...)
 	}
 	for _, refusal := range refusals {
-		result.Notes = append(result.Notes, fmt.Sprintf("Not checked: %v.", refusal))
+		result.Notes = append(result.Notes, note.Remarkf("Not checked: %v.", refusal))
 	}
 	return result, nil
 }

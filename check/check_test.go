@@ -77,7 +77,7 @@ func TestShufflingBySubjectExposesIndependence(t *testing.T) {
 	if !naive.Liberal() || naive.NullHits.Value < 0.9 || naive.FDR.Value < 0.5 {
 		t.Errorf("loglinear was not exposed: %+v", naive)
 	}
-	if !strings.Contains(naive.Notes[0], "treating samples as independent") {
+	if !strings.Contains(naive.Notes[0].String(), "treating samples as independent") {
 		t.Errorf("notes: %q", naive.Notes)
 	}
 }
@@ -160,7 +160,7 @@ func TestMethodsThatRefuseTheDesign(t *testing.T) {
 	}
 	interaction := design.Spec{Formula: "visit * group", Subject: "mouse"}
 	result := l.check(t, interaction, Options{Methods: []string{"rarefy", "default"}, Runs: 2, Folds: []float64{4}})
-	if len(result.Methods) != 1 || !strings.HasPrefix(result.Notes[len(result.Notes)-1], "Not checked: method rarefy") {
+	if len(result.Methods) != 1 || !strings.HasPrefix(result.Notes[len(result.Notes)-1].String(), "Not checked: method rarefy") {
 		t.Errorf("%+v", result)
 	}
 	counts, d := l.build(t, interaction)

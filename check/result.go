@@ -2,8 +2,9 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"math"
+
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 // reliablePower is the power that is conventionally asked of a study.
@@ -13,7 +14,7 @@ const reliablePower = 0.8
 type Result struct {
 	Comparison string // the one that was scored
 	Methods    []Method
-	Notes      []string
+	Notes      []note.Note
 }
 
 // Method is how one method did.
@@ -23,7 +24,7 @@ type Method struct {
 	NullHits Rate     // the share of runs without a change that gave any hit
 	FDR      Rate     // the mean share of hits that were false, over all runs with changes
 	Changes  []Change // by rising fold change
-	Notes    []string
+	Notes    []note.Note
 }
 
 // Change is how a method did in the runs with one fold change.
@@ -77,11 +78,11 @@ func summarise(use Use, outcomes []outcome, folds []float64) (Method, error) {
 			CommonPower: power(byFold[fold], func(o outcome) tally { return o.common }),
 		})
 	}
-	if note := use.Note(); note != "" {
-		method.Notes = append(method.Notes, note)
+	if caveat := use.Note(); caveat != "" {
+		method.Notes = append(method.Notes, note.Remarkf("%s", caveat))
 	}
 	if failure != nil {
-		method.Notes = append(method.Notes, fmt.Sprintf("%s failed in %d of %d runs, which are not counted: %v.",
+		method.Notes = append(method.Notes, note.Remarkf("%s failed in %d of %d runs, which are not counted: %v.",
 			use.Method, len(outcomes)-len(null)-len(planted), len(outcomes), failure))
 	}
 	return method, nil

@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/simulate"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -98,22 +98,22 @@ func (t *trial) prevalence(feature int) float64 {
 	return float64(len(t.counts.Rows[feature].Samples)) / float64(len(t.counts.Samples))
 }
 
-func (t *trial) notes() []string {
+func (t *trial) notes() []note.Note {
 	common := 0
 	for _, i := range t.eligible {
 		if t.prevalence(i) >= commonPrevalence {
 			common++
 		}
 	}
-	notes := []string{
-		fmt.Sprintf("Labels were shuffled %v, and the comparison %s was scored.", t.shuffler.exchange.Kind, t.comparison),
-		fmt.Sprintf("Each planted run changed a tenth of the %d features that are present often enough; %d of those are common.", len(t.eligible), common),
+	notes := []note.Note{
+		note.Remarkf("Labels were shuffled %v, and the comparison %s was scored.", t.shuffler.exchange.Kind, t.comparison),
+		note.Remarkf("Each planted run changed a tenth of the %d features that are present often enough; %d of those are common.", len(t.eligible), common),
 	}
 	if t.setAside > 0 {
-		notes = append(notes, fmt.Sprintf("Features that differ under the real labels (%d) were set aside: their reads count towards depth, but they were neither changed nor scored.", t.setAside))
+		notes = append(notes, note.Remarkf("Features that differ under the real labels (%d) were set aside: their reads count towards depth, but they were neither changed nor scored.", t.setAside))
 	}
 	if slices.ContainsFunc(t.shuffler.observed.Findings, func(f design.Finding) bool { return f.Kind == design.UnevenDepth }) {
-		notes = append(notes, "Shuffling unties the labels from sequencing depth, so false hits that uneven depth causes are not measured.")
+		notes = append(notes, note.Remarkf("Shuffling unties the labels from sequencing depth, so false hits that uneven depth causes are not measured."))
 	}
 	return notes
 }

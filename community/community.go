@@ -13,6 +13,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/normalize"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 	"github.com/wastenot-bio/wastenot/transform"
 )
@@ -99,7 +100,7 @@ type Result struct {
 	Richness   Index // exact expectations at the common depth
 	Shannon    Index // the same, in natural logarithms
 
-	Notes []string // what was chosen, and what to beware of
+	Notes []note.Note // what was chosen, and what to beware of
 }
 
 // Run compares the samples of counts, which must be those of d. With a nil design it
@@ -174,7 +175,7 @@ func (j *job) chooseSamples(counts *study.Counts, d *design.Design) (err error) 
 			return err
 		}
 	}
-	var notes []string
+	var notes []note.Note
 	j.pairs, notes = levelPairs(j.Design)
 	j.Notes = append(j.Notes, notes...)
 	return nil

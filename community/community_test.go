@@ -13,6 +13,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -37,7 +38,7 @@ func text(r *Result) string {
 
 func wantNote(t *testing.T, r *Result, part string) {
 	t.Helper()
-	if !strings.Contains(strings.Join(r.Notes, "\n"), part) {
+	if !strings.Contains(note.Text(r.Notes), part) {
 		t.Errorf("no note has %q: %q", part, r.Notes)
 	}
 }
@@ -75,7 +76,7 @@ func TestFewArrangementsAreCountedAndSaid(t *testing.T) {
 		if got := r.Permanova.Tested; got.Arrangements != c.arrangements || got.P != c.p || got.SmallestP != c.p {
 			t.Errorf("%s: %+v, want p = %v of %d", name, got, c.p, c.arrangements)
 		}
-		if said := strings.Contains(strings.Join(r.Notes, " "), "no p-value here can be below"); said != (c.p > level) {
+		if said := strings.Contains(note.Text(r.Notes), "no p-value here can be below"); said != (c.p > level) {
 			t.Errorf("%s: notes %q", name, r.Notes)
 		}
 	}

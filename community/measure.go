@@ -2,7 +2,6 @@ package community
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/normalize"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 	"github.com/wastenot-bio/wastenot/transform"
 )
@@ -42,7 +42,7 @@ type measurement struct {
 	// quieted is, per sample, the squared distance that rarefying would have added
 	// as noise and the expectation did not. It is nil for the other distances.
 	quieted []float64
-	notes   []string
+	notes   []note.Note
 }
 
 // Measure returns the distances between the samples that reach the common depth,
@@ -70,18 +70,18 @@ func measure(ctx context.Context, counts *study.Counts, opts Options) (m measure
 		return measureExpected(ctx, counts, opts)
 	case RarefiedBrayCurtis:
 		m.distances, err = meanOverRarefying(ctx, counts, brayCurtis, func(count float64, _ int32) float64 { return count }, opts)
-		m.notes = []string{fmt.Sprintf("Distance: Bray-Curtis, the mean over %d rarefied draws.", opts.Rarefactions)}
+		m.notes = []note.Note{note.Remarkf("Distance: Bray-Curtis, the mean over %d rarefied draws.", opts.Rarefactions)}
 	case RarefiedJaccard:
 		m.distances, err = meanOverRarefying(ctx, counts, jaccard, func(float64, int32) float64 { return 1 }, opts)
-		m.notes = []string{fmt.Sprintf("Distance: Jaccard on presence, the mean over %d rarefied draws.", opts.Rarefactions)}
+		m.notes = []note.Note{note.Remarkf("Distance: Jaccard on presence, the mean over %d rarefied draws.", opts.Rarefactions)}
 	case ProportionBrayCurtis:
 		depths := counts.Depths()
 		proportions := mapCells(counts, func(count float64, sample int32) float64 { return count / depths[sample] })
 		m.distances, err = brayCurtis.measure(ctx, counts.Samples, proportions, opts.Threads)
-		m.notes = []string{"Distance: Bray-Curtis on proportions."}
+		m.notes = []note.Note{note.Remarkf("Distance: Bray-Curtis on proportions.")}
 	case Aitchison:
 		m.distances, err = measureAitchison(ctx, counts, opts.Threads)
-		m.notes = []string{"Distance: Aitchison, with 1 added to every count."}
+		m.notes = []note.Note{note.Remarkf("Distance: Aitchison, with 1 added to every count.")}
 	}
 	return m, err
 }
@@ -94,7 +94,7 @@ func measureExpected(ctx context.Context, counts *study.Counts, opts Options) (m
 	if m.distances, err = euclidean.measure(ctx, counts.Samples, table.Sparse, opts.Threads); err != nil {
 		return m, err
 	}
-	m.notes = append([]string{"Distance: Euclidean on expected-vst."}, table.Notes...)
+	m.notes = append([]note.Note{note.Remarkf("Distance: Euclidean on expected-vst.")}, table.Notes...)
 	m.quieted, err = expectedSums(ctx, counts, opts, func(count float64) float64 {
 		value := transform.Stabilize(count, table.Phi)
 		return value * value

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 // level is the p-value that the notes take for significant.
 const level = 0.05
 
 func (j *job) notef(format string, args ...any) {
-	j.Notes = append(j.Notes, fmt.Sprintf(format, args...))
+	j.Notes = append(j.Notes, note.Remarkf(format, args...))
 }
 
 // noteLosses says which groups of the full design the shallow samples came from. Losing

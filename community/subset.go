@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -85,13 +86,13 @@ const maxPairedLevels = 50
 
 // levelPairs returns every two levels of a tested factor that has three or more,
 // and notes on those that cannot be compared.
-func levelPairs(d *design.Design) (pairs []comparison, notes []string) {
+func levelPairs(d *design.Design) (pairs []comparison, notes []note.Note) {
 	if len(d.Tested.Variables) > 1 || d.Groups == nil || len(d.Groups.Levels) < 3 {
 		return nil, nil
 	}
 	levels := d.Groups.Levels
 	if len(levels) > maxPairedLevels {
-		return nil, []string{fmt.Sprintf("%s has more than %d levels, so they are not compared in pairs: choose some with --where.", d.Groups.Name, maxPairedLevels)}
+		return nil, []note.Note{note.Remarkf("%s has more than %d levels, so they are not compared in pairs: choose some with --where.", d.Groups.Name, maxPairedLevels)}
 	}
 	for low := range levels {
 		for high := low + 1; high < len(levels); high++ {
@@ -101,7 +102,7 @@ func levelPairs(d *design.Design) (pairs []comparison, notes []string) {
 			})
 			var err error
 			if pair.design, err = subset(d, pair.samples); err != nil {
-				notes = append(notes, fmt.Sprintf("%s cannot be tested on its own: %v.", pair.label, err))
+				notes = append(notes, note.Remarkf("%s cannot be tested on its own: %v.", pair.label, err))
 				continue
 			}
 			pairs = append(pairs, pair)

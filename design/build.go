@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/wastenot-bio/wastenot/internal/nearmiss"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -131,7 +132,7 @@ func (d *Design) readTerms(meta *study.Metadata) error {
 		if variables[i], err = readVariable(meta, f.atoms[i], d.spec); err != nil {
 			return err
 		}
-		d.Notes = append(d.Notes, variables[i].describe())
+		d.Notes = append(d.Notes, note.Remarkf("%s", variables[i].describe()))
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.spec.References)) {
 		if !slices.ContainsFunc(variables, func(v Variable) bool { return v.Name == name && v.Factor != nil }) {
@@ -166,7 +167,7 @@ func (d *Design) readSubjects(meta *study.Metadata) error {
 	}
 	subjects := newFactor(column.Name, column.Values)
 	if len(subjects.Levels) == len(d.Samples) {
-		d.Notes = append(d.Notes, fmt.Sprintf("Every sample has a %s of its own, so the samples are independent.", column.Name))
+		d.Notes = append(d.Notes, note.Remarkf("Every sample has a %s of its own, so the samples are independent.", column.Name))
 		return nil
 	}
 	d.Subjects = subjects
@@ -175,7 +176,7 @@ func (d *Design) readSubjects(meta *study.Metadata) error {
 
 // describeTest notes what is tested, and against what.
 func (d *Design) describeTest() {
-	note := "Testing " + d.Tested.Name
+	text := "Testing " + d.Tested.Name
 	var others []string
 	for _, term := range d.Terms {
 		if term.Name != d.Tested.Name {
@@ -183,14 +184,14 @@ func (d *Design) describeTest() {
 		}
 	}
 	if len(others) > 0 {
-		note += ", adjusted for " + list(others)
+		text += ", adjusted for " + list(others)
 	}
 	if d.Subjects != nil {
-		note += fmt.Sprintf(", %s (%d values of %s)", d.Exchange(d.Tested).Kind, len(d.Subjects.Levels), d.Subjects.Name)
+		text += fmt.Sprintf(", %s (%d values of %s)", d.Exchange(d.Tested).Kind, len(d.Subjects.Levels), d.Subjects.Name)
 	}
-	d.Notes = append(d.Notes, note+".")
+	d.Notes = append(d.Notes, note.Remarkf("%s.", text))
 	if at := d.testedAt(); at != "" {
-		d.Notes = append(d.Notes, fmt.Sprintf("%s is part of an interaction, so its effect is the one at %s. For an average effect, remove the interaction.", d.Tested.Name, at))
+		d.Notes = append(d.Notes, note.Remarkf("%s is part of an interaction, so its effect is the one at %s. For an average effect, remove the interaction.", d.Tested.Name, at))
 	}
 }
 

@@ -3,7 +3,11 @@
 // hypothesis allows.
 package design
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/wastenot-bio/wastenot/note"
+)
 
 // Spec is what the user asks for.
 type Spec struct {
@@ -21,11 +25,11 @@ type Design struct {
 	Columns   []string   // a name for each column of Matrix
 	Terms     []Term     // without the intercept; main effects first, as in R
 	Tested    Term
-	Contrasts []Contrast // what to report; with more than one tested column an overall test comes first
-	Groups    *Factor    // the cells of the tested term's factors; nil if it has none
-	Subjects  *Factor    // nil if every sample is independent
-	Notes     []string   // how each term was read, and what to beware of
-	Findings  []Finding  // what may mislead this analysis; set by Apply
+	Contrasts []Contrast  // what to report; with more than one tested column an overall test comes first
+	Groups    *Factor     // the cells of the tested term's factors; nil if it has none
+	Subjects  *Factor     // nil if every sample is independent
+	Notes     []note.Note // how each term was read, and what to beware of
+	Findings  []Finding   // what may mislead this analysis; set by Apply
 
 	spec    Spec
 	columns []column // the recipe for each column of Matrix

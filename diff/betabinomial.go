@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/internal/overdispersed"
+	"github.com/wastenot-bio/wastenot/diff/internal/overdispersed"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -34,7 +35,7 @@ func (b betaBinomial) test(ctx context.Context, counts *study.Counts, d *design.
 		dispersion: shareDispersion,
 	}
 	if !b.constrained {
-		return tests.run(ctx, model, oddsNote)
+		return tests.run(ctx, model, note.Remarkf(oddsNote))
 	}
 	tests.loop.passes++
 	means, spreads, err := freeSpreads(ctx, tests)
@@ -49,7 +50,7 @@ func (b betaBinomial) test(ctx context.Context, counts *study.Counts, d *design.
 		return r.BetaBinomialTied(y, trend)
 	}
 	model.testDF = func(float64) float64 { return math.Inf(1) } // the trend is taken as known
-	return tests.run(ctx, model, oddsNote, fmt.Sprintf("Dispersions follow a cubic trend through the free fits of %d features.", len(means)))
+	return tests.run(ctx, model, note.Remarkf(oddsNote), note.Remarkf("Dispersions follow a cubic trend through the free fits of %d features.", len(means)))
 }
 
 // freeSpreads returns the points of the trend: the free fits in which both the mean

@@ -2,13 +2,13 @@ package diff
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"sync/atomic"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/internal/scoretest"
+	"github.com/wastenot-bio/wastenot/diff/internal/scoretest"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -103,22 +103,22 @@ const (
 	notableTypicalChange = 1
 )
 
-func defaultNotes(plan *scoretest.Plan, d *design.Design) []string {
+func defaultNotes(plan *scoretest.Plan, d *design.Design) []note.Note {
 	unit := "samples"
-	var notes []string
+	var notes []note.Note
 	if plan.Observations < len(d.Samples) {
 		unit = "observations"
-		notes = append(notes, fmt.Sprintf("The samples of each %s were summed, which leaves %d independent observations.", d.Subjects.Name, plan.Observations))
+		notes = append(notes, note.Remarkf("The samples of each %s were summed, which leaves %d independent observations.", d.Subjects.Name, plan.Observations))
 	}
-	notes = append(notes, fmt.Sprintf("Fold changes are relative to the typical common feature. Features seen in fewer than %d %s were not tested.", plan.MinPresent, unit))
+	notes = append(notes, note.Remarkf("Fold changes are relative to the typical common feature. Features seen in fewer than %d %s were not tested.", plan.MinPresent, unit))
 	for k, change := range plan.TypicalChanges {
 		if change /= math.Ln2; math.Abs(change) >= notableTypicalChange {
-			notes = append(notes, fmt.Sprintf("%s: the typical feature's share of the reads has a log2 fold change of %+.2f. "+
+			notes = append(notes, note.Remarkf("%s: the typical feature's share of the reads has a log2 fold change of %+.2f. "+
 				"That is taken for an effect of composition; add it to a feature's own to get the change in its proportion.", d.Contrasts[k].Label, change))
 		}
 	}
 	if slices.ContainsFunc(plan.Calibrations[:len(d.Contrasts)], func(c scoretest.Calibration) bool { return c.Tails != nil && c.Arrangements < fewArrangements }) {
-		notes = append(notes, "With so few replicates, small p-values rest on similar features behaving alike, as they do in any test of such a study.")
+		notes = append(notes, note.Remarkf("With so few replicates, small p-values rest on similar features behaving alike, as they do in any test of such a study."))
 	}
 	return notes
 }

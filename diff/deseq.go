@@ -6,8 +6,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/internal/exact"
+	"github.com/wastenot-bio/wastenot/diff/internal/exact"
 	"github.com/wastenot-bio/wastenot/model"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -40,7 +41,7 @@ func newDESeqTest(ctx context.Context, counts *study.Counts, d *design.Design, t
 			t.dispersions[i] = max(own, trend.At(mean))
 		}
 	}
-	t.notes = append(t.notes, "Dispersions: pooled within groups, and raised to the trend ("+trend.String()+") where below it.")
+	t.notes = append(t.notes, note.Remarkf("Dispersions: pooled within groups, and raised to the trend (%s) where below it.", trend))
 	t.damping = func(sizes []float64) float64 { // a total has the variance of the sum of its counts
 		total := floats.Sum(sizes)
 		return floats.Dot(sizes, sizes) / (total * total)

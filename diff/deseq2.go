@@ -6,10 +6,11 @@ import (
 	"math"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/diff/internal/deseq2"
 	"github.com/wastenot-bio/wastenot/dist"
-	"github.com/wastenot-bio/wastenot/internal/deseq2"
 	"github.com/wastenot-bio/wastenot/internal/fdr"
 	"github.com/wastenot-bio/wastenot/normalize"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -52,9 +53,9 @@ func (m deseq2Method) test(ctx context.Context, counts *study.Counts, d *design.
 		return nil, err
 	}
 
-	result := &Result{SizeFactors: centred(sizes), Notes: []string{sizeNote}}
+	result := &Result{SizeFactors: centred(sizes), Notes: []note.Note{note.Remarkf("%s", sizeNote)}}
 	if fitted.LocalTrend {
-		result.Notes = append(result.Notes, "The dispersions do not follow a/mean + b, so their trend is a local regression.")
+		result.Notes = append(result.Notes, note.Remarkf("The dispersions do not follow a/mean + b, so their trend is a local regression."))
 	}
 	fit, columns := fitted.Fits[0], len(d.Tested.Columns)
 	result.noteOutliers(fit)
@@ -148,7 +149,7 @@ func (r *Result) addFiltered(c Comparison, fit deseq2.Fit, test func(i int, e *E
 		c.Estimates[i].Q = q
 	}
 	if filtered > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("%s: independent filtering gives no q-value below a mean normalised count of %.3g (%d of %d features).",
+		r.Notes = append(r.Notes, note.Remarkf("%s: independent filtering gives no q-value below a mean normalised count of %.3g (%d of %d features).",
 			c.Label, threshold, filtered, len(means)))
 	}
 	r.Comparisons = append(r.Comparisons, c)
@@ -164,7 +165,7 @@ func (r *Result) noteOutliers(fit deseq2.Fit) {
 		}
 	}
 	if replaced+untestable > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("Features with outliers by Cook's distance: %d refitted with those counts replaced, %d left without a p-value.",
+		r.Notes = append(r.Notes, note.Remarkf("Features with outliers by Cook's distance: %d refitted with those counts replaced, %d left without a p-value.",
 			replaced, untestable))
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/format"
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 // deseq2Case reads a table of testdata/deseq2/reference.R, and DESeq2's results by test.
@@ -107,7 +108,7 @@ func TestDESeq2AgreesWithR(t *testing.T) {
 			wald := table.run(t, "deseq2", design.Spec{Formula: c.formula})
 			agreeWithDESeq2(t, wald.Comparisons[0], want["b vs a"])
 			agreeWithDESeq2(t, table.run(t, "deseq2-lrt", design.Spec{Formula: c.formula}).Comparisons[0], want["LRT"])
-			if notes := strings.Join(wald.Notes, "\n"); !strings.Contains(notes, c.note) {
+			if notes := note.Text(wald.Notes); !strings.Contains(notes, c.note) {
 				t.Errorf("no %q in the notes:\n%s", c.note, notes)
 			}
 		})

@@ -4,7 +4,8 @@ import (
 	"context"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/internal/overdispersed"
+	"github.com/wastenot-bio/wastenot/diff/internal/overdispersed"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -21,5 +22,5 @@ func (logLinear) test(ctx context.Context, counts *study.Counts, d *design.Desig
 		fit:        (*overdispersed.Regression).LogLinear,
 		testDF:     func(df float64) float64 { return df },
 		dispersion: func(fit overdispersed.Fit) float64 { return fit.Spread },
-	}, "Fold changes are of each feature's share of the reads, with a dispersion estimated from that feature alone.")
+	}, note.Remarkf("Fold changes are of each feature's share of the reads, with a dispersion estimated from that feature alone."))
 }

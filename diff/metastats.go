@@ -12,6 +12,7 @@ import (
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/fdr"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -45,8 +46,8 @@ func (metastats) test(ctx context.Context, counts *study.Counts, d *design.Desig
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{SizeFactors: centred(depths), Notes: []string{
-		"Proportions are tested by t against 1,000 shuffles, features with under one read a sample by Fisher's test; q-values are Storey's.",
+	result := &Result{SizeFactors: centred(depths), Notes: []note.Note{
+		note.Remarkf("Proportions are tested by t against 1,000 shuffles, features with under one read a sample by Fisher's test; q-values are Storey's."),
 	}}
 	result.setPairwise(d, pairs, func(p []float64) []float64 {
 		q, _ := fdr.Storey(p)

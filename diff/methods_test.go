@@ -12,6 +12,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/dist"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -137,7 +138,7 @@ func TestAFailedLibraryMakesNoHits(t *testing.T) {
 		if hits := result.Comparisons[0].Hits(0.01); len(hits) > 0 {
 			t.Errorf("%s: features %v are hits", method, hits)
 		}
-		named := strings.Contains(strings.Join(result.Notes, " "), "s3 is left out")
+		named := strings.Contains(note.Text(result.Notes), "s3 is left out")
 		if named != slices.Contains([]string{"deseq", "sseq", "rarefy"}, method) {
 			t.Errorf("%s: notes %q", method, result.Notes)
 		}
@@ -282,7 +283,7 @@ func TestRarefyNamesTheSamplesItDrops(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	notes := strings.Join(result.Notes, "\n")
+	notes := note.Text(result.Notes)
 	for _, want := range []string{"Rarefied to 1000 reads", "s0 is left out: fewer reads", "s4 is left out: it has no partner"} {
 		if !strings.Contains(notes, want) {
 			t.Errorf("the notes lack %q:\n%s", want, notes)

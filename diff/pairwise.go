@@ -7,8 +7,9 @@ import (
 	"slices"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/internal/exact"
+	"github.com/wastenot-bio/wastenot/diff/internal/exact"
 	"github.com/wastenot-bio/wastenot/internal/fdr"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -139,7 +140,7 @@ func (r *Result) setPairwise(d *design.Design, pairs []Comparison, adjust func([
 			overall.Estimates[i] = simes(pairs, i)
 		}
 		r.Comparisons = slices.Insert(pairs, 0, overall)
-		r.Notes = append(r.Notes, "The overall test combines each feature's pairwise p-values by Simes' rule.")
+		r.Notes = append(r.Notes, note.Remarkf("The overall test combines each feature's pairwise p-values by Simes' rule."))
 	}
 	setQValues(r.Comparisons, adjust)
 }

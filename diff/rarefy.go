@@ -8,9 +8,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/diff/internal/ranktest"
 	"github.com/wastenot-bio/wastenot/internal/fdr"
-	"github.com/wastenot-bio/wastenot/internal/ranktest"
 	"github.com/wastenot-bio/wastenot/normalize"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -55,11 +56,11 @@ func (rarefy) test(ctx context.Context, counts *study.Counts, d *design.Design, 
 		}
 		used += len(samples)
 	}
-	result := &Result{SizeFactors: centred(depths), Notes: []string{
-		fmt.Sprintf("Rarefied to %.0f reads a sample, which discards %.1f%% of all reads.", depth, 100*(1-depth*float64(used)/floats.Sum(depths))),
+	result := &Result{SizeFactors: centred(depths), Notes: []note.Note{
+		note.Remarkf("Rarefied to %.0f reads a sample, which discards %.1f%% of all reads.", depth, 100*(1-depth*float64(used)/floats.Sum(depths))),
 	}}
 	for _, e := range slices.Concat(leftOut, unpaired) {
-		result.Notes = append(result.Notes, fmt.Sprintf("Sample %s is left out: %s.", e.Sample, e.Reason))
+		result.Notes = append(result.Notes, note.Remarkf("Sample %s is left out: %s.", e.Sample, e.Reason))
 	}
 	if result.Comparisons, err = rankTests(ctx, rarefied, d, levels, opts); err != nil {
 		return nil, err

@@ -1,13 +1,17 @@
 package diff
 
-import "math"
+import (
+	"math"
+
+	"github.com/wastenot-bio/wastenot/note"
+)
 
 // Result holds one estimate for each feature and comparison.
 type Result struct {
 	Method      string
 	Comparisons []Comparison
-	SizeFactors []float64 // per sample, with geometric mean 1: what the method divided counts by
-	Notes       []string  // what the method chose, for the user
+	SizeFactors []float64   // per sample, with geometric mean 1: what the method divided counts by
+	Notes       []note.Note // what the method chose, for the user
 }
 
 // Comparison is one contrast, or the overall test of a term with several.

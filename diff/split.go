@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/diff/internal/exact"
 	"github.com/wastenot-bio/wastenot/dist"
-	"github.com/wastenot-bio/wastenot/internal/exact"
 	"github.com/wastenot-bio/wastenot/internal/fdr"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 	"github.com/wastenot-bio/wastenot/model"
 	"github.com/wastenot-bio/wastenot/normalize"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -27,7 +28,7 @@ type splitTest struct {
 	design      *design.Design
 	levels      []sampleSet // without failed libraries
 	sizes       []float64   // per sample
-	notes       []string
+	notes       []note.Note
 	dispersions []float64 // per feature
 	// damping is the dispersion of a group's total as a share of the feature's.
 	damping func(sizes []float64) float64
@@ -44,16 +45,16 @@ func newSplitTest(ctx context.Context, counts *study.Counts, d *design.Design, t
 	if err != nil {
 		return nil, err
 	}
-	note := "Size factors: median of ratios."
+	sizeNote := "Size factors: median of ratios."
 	if method != normalize.MedianOfRatios {
-		note = fmt.Sprintf("Size factors: %s, since too few features are free of zeros for the median of ratios.", method)
+		sizeNote = fmt.Sprintf("Size factors: %s, since too few features are free of zeros for the median of ratios.", method)
 	}
-	t := &splitTest{counts: counts, design: d, levels: make([]sampleSet, len(d.Groups.Levels)), sizes: centred(sizes), notes: []string{note}}
+	t := &splitTest{counts: counts, design: d, levels: make([]sampleSet, len(d.Groups.Levels)), sizes: centred(sizes), notes: []note.Note{note.Remarkf("%s", sizeNote)}}
 	depths := counts.Depths()
 	least := failedLibraryShare * vec.Median(slices.Clone(depths))
 	for j, level := range d.Groups.Index {
 		if depths[j] < least {
-			t.notes = append(t.notes, fmt.Sprintf("Sample %s is left out: it has under a hundredth of the median sample's reads.", d.Samples[j]))
+			t.notes = append(t.notes, note.Remarkf("Sample %s is left out: it has under a hundredth of the median sample's reads.", d.Samples[j]))
 		} else {
 			t.levels[level] = append(t.levels[level], j)
 		}

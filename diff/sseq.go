@@ -2,7 +2,6 @@ package diff
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -10,7 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/internal/exact"
+	"github.com/wastenot-bio/wastenot/diff/internal/exact"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -42,7 +42,7 @@ func (sseq) test(ctx context.Context, counts *study.Counts, d *design.Design, op
 	for i, moment := range t.dispersions {
 		t.dispersions[i] = (1-weight)*moment + weight*target
 	}
-	t.notes = append(t.notes, fmt.Sprintf("Dispersions: moment estimates blind to the groups, moved %.3g%% of the way to %.4g.", 100*weight, target))
+	t.notes = append(t.notes, note.Remarkf("Dispersions: moment estimates blind to the groups, moved %.3g%% of the way to %.4g.", 100*weight, target))
 	t.damping = func(sizes []float64) float64 { return 1 / floats.Sum(sizes) }
 	t.pValue = exact.Split.NoLikelier
 	return t.run(ctx, opts)

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/internal/scoretest"
+	"github.com/wastenot-bio/wastenot/diff/internal/scoretest"
 	"github.com/wastenot-bio/wastenot/study"
 )
 

@@ -3,8 +3,8 @@ package diff
 import (
 	"math"
 
+	"github.com/wastenot-bio/wastenot/diff/internal/exact"
 	"github.com/wastenot-bio/wastenot/dist"
-	"github.com/wastenot-bio/wastenot/internal/exact"
 )
 
 // TwoByTwo is a table of reads: one feature and all others, in two samples. Its

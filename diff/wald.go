@@ -9,9 +9,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/diff/internal/overdispersed"
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/fdr"
-	"github.com/wastenot-bio/wastenot/internal/overdispersed"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -100,7 +101,7 @@ func newWaldHypothesis(x *mat.Dense, depths []float64, columns []int, equalTo in
 	return waldHypothesis{weights, overdispersed.New(&null, depths), all}
 }
 
-func (w *waldTests) run(ctx context.Context, model waldModel, notes ...string) (*Result, error) {
+func (w *waldTests) run(ctx context.Context, model waldModel, notes ...note.Note) (*Result, error) {
 	err := w.loop.pass(ctx, func() func(int, []float64) {
 		return func(i int, y []float64) {
 			if len(w.loop.counts.Rows[i].Values) > 0 {

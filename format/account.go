@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 // account records how one file was read.
@@ -24,25 +26,26 @@ func (a *account) tell(format string, args ...any) {
 }
 
 // notesOf gives each note once, after the names of the files it concerns.
-func notesOf(accounts []*account) []string {
+func notesOf(accounts []*account) []note.Note {
 	var notes []string
 	files := map[string][]string{}
 	for _, a := range accounts {
-		for _, note := range a.notes {
-			if files[note] == nil {
-				notes = append(notes, note)
+		for _, text := range a.notes {
+			if files[text] == nil {
+				notes = append(notes, text)
 			}
-			files[note] = append(files[note], a.Name)
+			files[text] = append(files[text], a.Name)
 		}
 	}
-	for k, note := range notes {
-		names := files[note][0]
-		if others := len(files[note]) - 1; others > 0 {
+	var said []note.Note
+	for _, text := range notes {
+		names := files[text][0]
+		if others := len(files[text]) - 1; others > 0 {
 			names += " and " + plural(others, "other file")
 		}
-		notes[k] = names + ": " + note + "."
+		said = append(said, note.Remarkf("%s: %s.", names, text))
 	}
-	return notes
+	return said
 }
 
 // lineError is a fault on one line of a file.

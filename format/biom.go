@@ -13,7 +13,7 @@ import (
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-func (l *loader) readBIOM(ctx context.Context, in input) (*table, error) {
+func (l *loader) readBIOM(ctx context.Context, in input) (*rawTable, error) {
 	data, err := in.Bytes()
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func (l *loader) readBIOM(ctx context.Context, in input) (*table, error) {
 		}
 	}
 	in.SamplesIn, in.notes = inColumns, append(in.notes, b.Notes...)
-	t := &table{account: in.account, counts: b.Counts, lineages: biomLineages(b)}
+	t := &rawTable{account: in.account, counts: b.Counts, lineages: biomLineages(b)}
 	if l.SamplesIn == inRows || l.SamplesIn == "" && l.samples.overlap(b.Counts.Samples) == 0 && l.samples.overlap(b.Counts.Features) > 0 {
 		t.SamplesIn = inRows
 		t.tell("it is transposed: its observations were read as the samples")

@@ -81,7 +81,7 @@ func parseBlocks(ctx context.Context, r *delimited.Reader, layout *layout, threa
 
 // assemble joins the parts into a table that shares their storage. With an
 // error it still returns the rows before it.
-func assemble(parts []*part, columns *layout) (t *table, numbers spelling, err error) {
+func assemble(parts []*part, columns *layout) (t *rawTable, numbers spelling, err error) {
 	if k := slices.IndexFunc(parts, func(p *part) bool { return p.err != nil }); k >= 0 {
 		parts, err = parts[:k+1], parts[k].err
 	}
@@ -90,7 +90,7 @@ func assemble(parts []*part, columns *layout) (t *table, numbers spelling, err e
 		rows += len(p.rows)
 	}
 	c := &study.Counts{Samples: columns.names, Features: make([]string, 0, rows), Rows: make([]study.Row, 0, rows)}
-	t = &table{counts: c, program: columns.program, headerLine: columns.headerLine, lines: make([]int, 0, rows)}
+	t = &rawTable{counts: c, program: columns.program, headerLine: columns.headerLine, lines: make([]int, 0, rows)}
 	surplus := make([]int, columns.guesses)
 	for _, p := range parts {
 		var from partRow

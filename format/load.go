@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -40,7 +41,7 @@ type Request struct {
 type Loaded struct {
 	Study       *study.Study
 	Description Description
-	Notes       []string // what every user should be told; samples left out are in Study.LeftOut
+	Notes       []note.Note // what every user should be told; samples left out are in Study.LeftOut
 }
 
 // Description says what was read and how.
@@ -181,7 +182,7 @@ func (l *loader) excludeTaxa(s *study.Study) (*study.Study, error) {
 }
 
 func (l *loader) note(format string, args ...any) {
-	l.result.Notes = append(l.result.Notes, fmt.Sprintf(format, args...))
+	l.result.Notes = append(l.result.Notes, note.Remarkf(format, args...))
 }
 
 // check finds what is wrong with the request before any file is read.

@@ -39,15 +39,15 @@ func (l *loader) readTables(ctx context.Context) (*study.Study, error) {
 
 // merger sets tables side by side, matching their features by ID.
 type merger struct {
-	*table
+	*rawTable
 	rowOf  map[string]int
 	fileOf map[string]string // by sample
 	uneven bool
 }
 
-func (m *merger) add(t *table) error {
-	if m.table == nil {
-		m.table = t
+func (m *merger) add(t *rawTable) error {
+	if m.rawTable == nil {
+		m.rawTable = t
 		return nil
 	}
 	c := m.counts

@@ -64,7 +64,7 @@ func (l *loader) recognise(t *layout, remarks []delimited.Record) error {
 }
 
 // chooseStrand keeps one of STAR's three columns.
-func (l *loader) chooseStrand(t *table) {
+func (l *loader) chooseStrand(t *rawTable) {
 	chosen := slices.Index(strands[:], cmp.Or(l.STARColumn, strands[0]))
 	keep := make([]bool, len(t.counts.Samples))
 	var totals [len(strands)]float64
@@ -92,7 +92,7 @@ func (l *loader) chooseStrand(t *table) {
 
 // nameSamples names a file's only sample after the file, and shortens sample
 // names that are paths, such as featureCounts', to those of the metadata.
-func (l *loader) nameSamples(t *table, file string) {
+func (l *loader) nameSamples(t *rawTable, file string) {
 	samples := t.counts.Samples
 	if len(samples) == 1 && (plainHeadings.has(samples[0]) || countHeadings.has(samples[0])) && !l.samples.knows(samples[0]) {
 		names := sampleNames(shownName(file))

@@ -13,8 +13,8 @@ import (
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// table is a count file's content, on its way to being a study.
-type table struct {
+// rawTable is a count file's content, on its way to being a study.
+type rawTable struct {
 	*account
 	counts     *study.Counts // as in the file, until it is turned
 	lineages   []string      // the text of each row's, or nil
@@ -28,7 +28,7 @@ type table struct {
 var errNoRows = errors.New("it has a header but no rows of counts")
 
 // readTable reads one count table of any format.
-func (l *loader) readTable(ctx context.Context, name string) (t *table, err error) {
+func (l *loader) readTable(ctx context.Context, name string) (t *rawTable, err error) {
 	err = l.read(ctx, name, counts, func(in input) error {
 		if in.Kind == source.Text {
 			t, err = l.readText(ctx, in)
@@ -57,7 +57,7 @@ func (l *loader) readTable(ctx context.Context, name string) (t *table, err erro
 	return t, err
 }
 
-func (t *table) checkIDs() error {
+func (t *rawTable) checkIDs() error {
 	rowIs, columnIs := "feature", "sample"
 	if t.SamplesIn == inRows {
 		rowIs, columnIs = columnIs, rowIs
@@ -105,7 +105,7 @@ func errEncoding(line int, text string) error {
 }
 
 // dropSummaries removes the rows that count reads of no feature, and a first or last row of totals.
-func (t *table) dropSummaries(samples *sheet) {
+func (t *rawTable) dropSummaries(samples *sheet) {
 	c := t.counts
 	var dropped []string
 	var at []int

@@ -10,7 +10,7 @@ import (
 )
 
 // readText reads a count table from delimited text.
-func (l *loader) readText(ctx context.Context, in input) (*table, error) {
+func (l *loader) readText(ctx context.Context, in input) (*rawTable, error) {
 	r, err := in.text()
 	if err != nil {
 		return nil, err

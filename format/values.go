@@ -20,7 +20,7 @@ type survey struct {
 
 // makeCounts refuses a table that does not hold read counts, and rounds the
 // fractions of one that holds estimated counts.
-func (t *table) makeCounts() error {
+func (t *rawTable) makeCounts() error {
 	c := t.counts
 	s := survey{totals: make([]float64, len(c.Samples))}
 	for i, row := range c.Rows {
@@ -53,7 +53,7 @@ func (t *table) makeCounts() error {
 	return nil
 }
 
-func (s survey) whyNotCounts(t *table) string {
+func (s survey) whyNotCounts(t *rawTable) string {
 	totals := slices.DeleteFunc(slices.Clone(s.totals), func(v float64) bool { return v == 0 })
 	if len(totals) == 0 {
 		return ""

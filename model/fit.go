@@ -13,6 +13,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/parallel"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -37,7 +38,7 @@ const (
 // Model is a fitted model.
 type Model struct {
 	Conditions []Condition
-	Notes      []string
+	Notes      []note.Note
 }
 
 // Condition is the fit for one group of samples.
@@ -95,7 +96,7 @@ func Fit(ctx context.Context, counts *study.Counts, sizeFactors []float64, opts 
 		case opts.Sharing == PerCondition && size > 1:
 			condition.Dispersions, err = estimate(members)
 		case opts.Sharing == PerCondition:
-			model.Notes = append(model.Notes, fmt.Sprintf("Condition %s has no replicate, so it takes the dispersions pooled over the others.", name))
+			model.Notes = append(model.Notes, note.Remarkf("Condition %s has no replicate, so it takes the dispersions pooled over the others.", name))
 			if shared == nil {
 				shared, err = estimate(factor.Index)
 			}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/internal/vec"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -58,19 +59,19 @@ func SizeFactors(ctx context.Context, counts *study.Counts, method Method, threa
 
 // Estimate is SizeFactors for a user, to whom the notes say what was done. An empty
 // method means Choose, and a sample for which GMPR is undefined is scaled by its depth.
-func Estimate(ctx context.Context, counts *study.Counts, method Method, threads int) (factors []float64, notes []string, err error) {
+func Estimate(ctx context.Context, counts *study.Counts, method Method, threads int) (factors []float64, notes []note.Note, err error) {
 	if method == "" {
 		method = Choose(counts)
 	}
 	if factors, err = compute(ctx, counts, method, threads); err != nil {
 		return nil, nil, err
 	}
-	notes = []string{fmt.Sprintf("Size factors: %s.", method)}
+	notes = []note.Note{note.Remarkf("Size factors: %s.", method)}
 	switch {
 	case slices.Max(factors) == 0:
 		return nil, nil, fmt.Errorf("%w for GMPR: each sample %s: use %s size factors", ErrTooSparse, noPartner, Total)
 	case slices.Min(factors) == 0:
-		notes = append(notes, fmt.Sprintf("Scaled by depth alone, since each %s: %s", noPartner, strings.Join(fillFromDepths(factors, counts), ", ")))
+		notes = append(notes, note.Remarkf("Scaled by depth alone, since each %s: %s", noPartner, strings.Join(fillFromDepths(factors, counts), ", ")))
 	}
 	return factors, notes, nil
 }

@@ -47,7 +47,7 @@ func TestMedianOfRatiosTakesASmallFullTable(t *testing.T) {
 func TestEstimateScalesALoneSampleByItsDepth(t *testing.T) {
 	counts := reference.Counts(slices.Repeat([][]float64{{10, 40, 1}}, 5))
 	got, notes, err := Estimate(t.Context(), counts, GMPR, 1)
-	if err != nil || len(notes) != 2 || !strings.HasSuffix(notes[1], ": s2") {
+	if err != nil || len(notes) != 2 || !strings.HasSuffix(notes[1].String(), ": s2") {
 		t.Fatalf("notes %q, error %v", notes, err)
 	}
 	reference.CheckAll(t, "factors", got, []float64{0.5, 2, 0.05}, 1e-14)

@@ -14,6 +14,7 @@ import (
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/model"
 	"github.com/wastenot-bio/wastenot/normalize"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -68,7 +69,7 @@ type Table struct {
 	Sparse []study.Row
 	Depth  float64 // the common depth, or 0 if the method has none
 	Phi    float64 // the dispersion, or NaN if the method used no single one
-	Notes  []string
+	Notes  []note.Note
 
 	row func(i int, dst []float64)
 }
@@ -225,5 +226,5 @@ func (j *job) cellwise(f func(x float64) float64) {
 }
 
 func (j *job) notef(format string, args ...any) {
-	j.table.Notes = append(j.table.Notes, fmt.Sprintf(format, args...))
+	j.table.Notes = append(j.table.Notes, note.Remarkf(format, args...))
 }

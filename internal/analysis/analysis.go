@@ -15,6 +15,7 @@ import (
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/internal/report"
 	"github.com/wastenot-bio/wastenot/model"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 	"github.com/wastenot-bio/wastenot/transform"
 )
@@ -72,7 +73,7 @@ func Run(ctx context.Context, s *study.Study, d *design.Design, opts Options) (*
 		return nil, err
 	}
 	a := &Analysis{Page: describeSamples(s, d.Tested, d.Groups, d.Subjects)}
-	a.Page.Notes = append(a.Page.Notes, d.Notes...)
+	a.Page.Notes = append(a.Page.Notes, note.Words(d.Notes, note.Setting.String)...)
 	for _, finding := range d.Findings {
 		a.Page.Problems = append(a.Page.Problems, finding.Message)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/internal/report"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -37,7 +38,7 @@ func (a *Analysis) runCheck(ctx context.Context, counts *study.Counts, d *design
 	}
 	result := a.Check.Result
 	if checked != counts {
-		result.Notes = append(result.Notes, fmt.Sprintf("To save time, this check took %d of the %d features, evenly spaced.", len(checked.Rows), len(counts.Rows)))
+		result.Notes = append(result.Notes, note.Remarkf("To save time, this check took %d of the %d features, evenly spaced.", len(checked.Rows), len(counts.Rows)))
 	}
 	method := a.checked(opts.Method)
 	if method == nil {
@@ -47,7 +48,7 @@ func (a *Analysis) runCheck(ctx context.Context, counts *study.Counts, d *design
 	a.Page.Check = &report.Check{
 		NullHits: rateOf(method.NullHits), FDR: rateOf(method.FDR), Liberal: method.Liberal(), SmallestFold: method.SmallestFold(),
 		HasCommon: !math.IsNaN(method.Changes[len(method.Changes)-1].CommonPower.Value),
-		Notes:     slices.Concat(result.Notes, method.Notes),
+		Notes:     note.Words(slices.Concat(result.Notes, method.Notes), note.Setting.String),
 	}
 	for _, change := range method.Changes {
 		a.Page.Check.Changes = append(a.Page.Check.Changes, report.Change{Fold: change.Fold, Power: rateOf(change.Power), Common: rateOf(change.CommonPower)})

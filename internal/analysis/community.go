@@ -2,13 +2,13 @@ package analysis
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/wastenot-bio/wastenot/community"
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/report"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -20,7 +20,7 @@ func (a *Analysis) compareCommunities(ctx context.Context, counts *study.Counts,
 	result, err := community.Run(ctx, counts, d, options)
 	if refusal := err; refusal != nil && d != nil { // leaving out shallow samples may have broken the design
 		if result, err = community.Run(ctx, counts, nil, options); err == nil {
-			result.Notes = append(result.Notes, fmt.Sprintf("Communities could not be tested: %v.", refusal))
+			result.Notes = append(result.Notes, note.Remarkf("Communities could not be tested: %v.", refusal))
 		}
 	}
 	if a.Community = partOf(result, err); err == nil {
@@ -42,7 +42,7 @@ func describeCommunity(r *community.Result, samples []string) *report.Community 
 		return all
 	}
 	shown := &report.Community{
-		Depth: r.Depth, LeftOut: r.LeftOut, Notes: r.Notes,
+		Depth: r.Depth, LeftOut: r.LeftOut, Notes: note.Words(r.Notes, note.Setting.String),
 		Test: report.Permanova{P: math.NaN()}, SpreadP: pValue(r.Dispersion),
 		Axes: []report.Axis{},
 		Diversity: []report.Diversity{

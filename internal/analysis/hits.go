@@ -9,6 +9,7 @@ import (
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/internal/report"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -21,7 +22,7 @@ const (
 )
 
 func describeHits(s *study.Study, d *design.Design, result *diff.Result) *report.Hits {
-	hits := &report.Hits{Level: check.Level, Notes: result.Notes}
+	hits := &report.Hits{Level: check.Level, Notes: note.Words(result.Notes, note.Setting.String)}
 	limit := min(maxFeatures, maxRows/len(result.Comparisons), len(s.Counts.Rows))
 	for _, c := range result.Comparisons {
 		comparison := describeComparison(c)

@@ -12,6 +12,7 @@ import (
 	"github.com/wastenot-bio/wastenot/internal/report"
 	"github.com/wastenot-bio/wastenot/model"
 	"github.com/wastenot-bio/wastenot/normalize"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 	"github.com/wastenot-bio/wastenot/transform"
 )
@@ -39,7 +40,7 @@ func (a *Analysis) fitModel(ctx context.Context, counts *study.Counts, groups *d
 		a.Page.Missing.Model = nothingVaries
 		return
 	}
-	a.Page.Model.Notes = slices.Concat(notes, a.Model.Result.Notes)
+	a.Page.Model.Notes = note.Words(slices.Concat(notes, a.Model.Result.Notes), note.Setting.String)
 	if a.Transform.Err == nil {
 		a.Page.Model.Before, a.Page.Model.After = spreads(model.NewMoments(counts, sizes, nil), a.Transform.Result)
 		if a.Page.Model.After == nil {

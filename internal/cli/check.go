@@ -77,9 +77,9 @@ func (c *checkCmd) Run(ctx context.Context, con *console) error {
 	if err := con.writeFile(c.Out, checkTable(string(c.Out), result)); err != nil || con.quiet {
 		return err
 	}
-	con.notes(result.Notes)
+	con.tell(result.Notes...)
 	for _, method := range result.Methods {
-		con.notes(method.Notes)
+		con.tell(method.Notes...)
 	}
 	return summariseCheck(con.stderr, result)
 }
@@ -92,7 +92,7 @@ func checkTable(name string, result *check.Result) func(io.Writer) error {
 		}
 		return strconv.FormatFloat(x, 'g', 4, 64)
 	}
-	return table(name, func(write func(cells ...string)) error {
+	return textTable(name, func(write func(cells ...string)) error {
 		write("method", "measure", "fold_change", "estimate", "ci_low", "ci_high", "runs", "run_as")
 		for _, m := range result.Methods {
 			row := func(measure string, fold float64, r check.Rate) {

@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"reflect"
-	"slices"
 	"text/tabwriter"
 
 	"github.com/wastenot-bio/wastenot/community"
@@ -62,7 +61,7 @@ func (c *communityCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	con.notes(describeLeftOut(result.LeftOut))
-	con.notes(result.Notes)
+	con.tell(result.Notes...)
 	return summariseCommunity(con.stderr, result, c.Out)
 }
 
@@ -79,7 +78,8 @@ func (c *communityCmd) load(ctx context.Context, con *console) (*study.Study, *d
 	if err != nil {
 		return nil, nil, err
 	}
-	con.notes(slices.Concat(loaded.Notes, describeLeftOut(loaded.Study.LeftOut)))
+	con.tell(loaded.Notes...)
+	con.notes(describeLeftOut(loaded.Study.LeftOut))
 	con.notef("Nothing is tested, since there is no --design.")
 	return loaded.Study, nil, nil
 }
@@ -96,7 +96,7 @@ func (c *console) runCommunity(ctx context.Context, s *study.Study, d *design.De
 func communityTables(result *community.Result) []output {
 	var outputs []output
 	for _, t := range result.Tables() {
-		outputs = append(outputs, output{t.Name, table(t.Name, func(write func(cells ...string)) error {
+		outputs = append(outputs, output{t.Name, textTable(t.Name, func(write func(cells ...string)) error {
 			t.Rows(write)
 			return nil
 		})})

@@ -30,7 +30,7 @@ func (c *convertCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	s := loaded.Study
-	con.notes(loaded.Notes)
+	con.tell(loaded.Notes...)
 	con.notes(describeLeftOut(s.LeftOut))
 	err = con.writeFile(c.Out, func(w io.Writer) error {
 		return format.WriteCounts(ctx, w, string(c.Out), s.Counts, s.Lineages)

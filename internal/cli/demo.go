@@ -59,7 +59,7 @@ func (c *demoCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	con.notes(loaded.Notes)
+	con.tell(loaded.Notes...)
 	d, err := con.applyDesign(loaded.Study, design.Spec{Formula: "diet", Subject: "mouse"})
 	if err != nil {
 		return err

@@ -76,7 +76,7 @@ func (c *console) writeDiff(ctx context.Context, out outFile, s *study.Study, d 
 		return err
 	}
 	if !c.quiet {
-		c.notes(result.Notes)
+		c.tell(result.Notes...)
 		return summariseDiff(c.stderr, s, result)
 	}
 	return nil
@@ -84,7 +84,7 @@ func (c *console) writeDiff(ctx context.Context, out outFile, s *study.Study, d 
 
 // diffTable returns the function that writes the result table to a file of that name.
 func (c *console) diffTable(ctx context.Context, name string, s *study.Study, d *design.Design, result *diff.Result) func(io.Writer) error {
-	return table(name, func(write func(cells ...string)) error {
+	return textTable(name, func(write func(cells ...string)) error {
 		return result.WriteTable(ctx, s, d, c.threads, write)
 	})
 }

@@ -47,7 +47,7 @@ func (c *fitCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	con.notes(notes)
+	con.tell(notes...)
 	fitted, err := model.Fit(ctx, counts, sizeFactors, model.Options{Conditions: conditions, Sharing: c.Dispersion, Trend: c.Model.Trend, Threads: con.threads})
 	if err != nil {
 		return err
@@ -60,7 +60,7 @@ func (c *fitCmd) Run(ctx context.Context, con *console) error {
 	if err := con.writeFile(c.Out, fitTable(ctx, string(c.Out), s, fitted)); err != nil {
 		return err
 	}
-	con.notes(fitted.Notes)
+	con.tell(fitted.Notes...)
 	for _, condition := range fitted.Conditions {
 		con.notef("Condition %s: %s; dispersion trend: %s.", condition.Name, plural(condition.Samples, "sample"), condition.Dispersions.Trend)
 	}
@@ -69,11 +69,11 @@ func (c *fitCmd) Run(ctx context.Context, con *console) error {
 
 // fitTable returns the function that writes a fitted model to a file of that name.
 func fitTable(ctx context.Context, name string, s *study.Study, fitted *model.Model) func(io.Writer) error {
-	return table(name, func(write func(cells ...string)) error { return fitted.WriteTable(ctx, s, write) })
+	return textTable(name, func(write func(cells ...string)) error { return fitted.WriteTable(ctx, s, write) })
 }
 
 func sizeFactorTable(name string, counts *study.Counts, sizeFactors []float64) func(io.Writer) error {
-	return table(name, func(write func(cells ...string)) error {
+	return textTable(name, func(write func(cells ...string)) error {
 		write("sample", "depth", "size_factor")
 		for j, depth := range counts.Depths() {
 			write(counts.Samples[j], strconv.FormatFloat(depth, 'f', 0, 64), strconv.FormatFloat(sizeFactors[j], 'g', -1, 64))

@@ -43,7 +43,7 @@ func (f outFile) Validate() error {
 
 // checkTable refuses a suffix that a result table cannot have, before any work is spent.
 func (f outFile) checkTable() error {
-	if err := table(string(f), func(func(...string)) error { return nil })(io.Discard); err != nil {
+	if err := textTable(string(f), func(func(...string)) error { return nil })(io.Discard); err != nil {
 		return usageError{err}
 	}
 	return nil

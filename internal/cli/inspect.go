@@ -12,6 +12,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/format"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -82,7 +83,7 @@ func (c *inspectCmd) Run(ctx context.Context, con *console) error {
 // inspect reports a design that cannot be built as a result, not as a failure.
 func inspect(loaded *format.Loaded, spec design.Spec) *inspection {
 	s := loaded.Study
-	report := &inspection{Description: loaded.Description, Notes: loaded.Notes}
+	report := &inspection{Description: loaded.Description, Notes: note.Words(loaded.Notes, asFlag)}
 	var d *design.Design
 	if spec.Formula != "" {
 		var err error
@@ -94,7 +95,7 @@ func inspect(loaded *format.Loaded, spec design.Spec) *inspection {
 	var groups []*design.Factor
 	switch {
 	case d != nil:
-		report.Columns, report.Findings = d.Notes, d.Findings
+		report.Columns, report.Findings = note.Words(d.Notes, asFlag), d.Findings
 		for _, contrast := range d.Contrasts {
 			report.Comparisons = append(report.Comparisons, contrast.Label)
 		}

@@ -29,7 +29,7 @@ func (c *console) loadConditions(ctx context.Context, input *inputFlags, formula
 	if err != nil {
 		return nil, nil, err
 	}
-	c.notes(loaded.Notes)
+	c.tell(loaded.Notes...)
 	s := loaded.Study
 	var conditions *design.Factor
 	if formula != "" {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/wastenot-bio/wastenot/format"
+	"github.com/wastenot-bio/wastenot/table"
 )
 
 // output is one file of a folder, and the function that writes its content.
@@ -24,8 +26,8 @@ type output struct {
 	write func(w io.Writer) error
 }
 
-// table returns the function that writes a table's rows in the format that name's suffix asks for.
-func table(name string, rows func(write func(cells ...string)) error) func(w io.Writer) error {
+// textTable returns the function that writes a table's rows in the format that name's suffix asks for.
+func textTable(name string, rows func(write func(cells ...string)) error) func(w io.Writer) error {
 	return func(w io.Writer) error {
 		out, err := format.NewRowWriter(w, name)
 		if err != nil {
@@ -33,6 +35,11 @@ func table(name string, rows func(write func(cells ...string)) error) func(w io.
 		}
 		return errors.Join(rows(out.Write), out.Close())
 	}
+}
+
+// resultFile returns the output that writes t in the format that name's suffix asks for.
+func (c *console) resultFile(ctx context.Context, name string, t *table.Table) output {
+	return output{name, func(w io.Writer) error { return format.WriteTable(ctx, w, name, t, c.threads) }}
 }
 
 // writeFile gives write a buffered stream to path. A file appears whole or not at

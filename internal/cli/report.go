@@ -19,6 +19,7 @@ import (
 	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/internal/analysis"
 	"github.com/wastenot-bio/wastenot/internal/report"
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 type reportCmd struct {
@@ -86,7 +87,7 @@ func (c *console) reportFiles(ctx context.Context, loaded *format.Loaded, d *des
 	var outputs []output
 	add := func(name string, failure error, write func(io.Writer) error) {
 		if failure != nil {
-			write = table(name, func(write func(cells ...string)) error {
+			write = textTable(name, func(write func(cells ...string)) error {
 				write("not_available")
 				write(failure.Error())
 				return nil
@@ -110,7 +111,7 @@ func (c *console) reportFiles(ctx context.Context, loaded *format.Loaded, d *des
 
 	run.Version = version()
 	run.Formula = "~ " + strings.TrimLeft(strings.TrimSpace(run.Formula), "~ ")
-	a.Page.Run, a.Page.Notes = run, slices.Concat(loaded.Notes, a.Page.Notes)
+	a.Page.Run, a.Page.Notes = run, slices.Concat(note.Words(loaded.Notes, asFlag), a.Page.Notes)
 	return append(outputs, output{reportPage, func(w io.Writer) error { return report.Write(w, a.Page) }})
 }
 

@@ -25,6 +25,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 // root lists the commands, and the flags that all of them take.
@@ -60,6 +61,8 @@ const (
 
 // usageError is a mistake in the command line rather than in the data.
 type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
 
 func usageErrorf(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}
@@ -139,7 +142,7 @@ func (c *console) exitStatus(err error) int {
 		fmt.Fprintln(c.stderr, "\nwastenot: interrupted")
 		return exitInterrupted
 	}
-	fmt.Fprintf(c.stderr, "wastenot: %v\n", err)
+	fmt.Fprintf(c.stderr, "wastenot: %s\n", note.WordError(err, asFlag))
 	if errors.As(err, new(usageError)) {
 		return exitBadUsage
 	}

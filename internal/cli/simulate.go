@@ -99,7 +99,7 @@ func (c *simulateCmd) Run(ctx context.Context, con *console) error {
 		if err != nil {
 			return err
 		}
-		con.notes(loaded.Notes)
+		con.tell(loaded.Notes...)
 		con.notes(describeLeftOut(loaded.Study.LeftOut))
 		source, samples = loaded.Study, valueOr(c.Samples, len(loaded.Study.Counts.Samples))
 	}
@@ -117,7 +117,7 @@ func (c *simulateCmd) Run(ctx context.Context, con *console) error {
 	err = con.writeFolder(c.Out,
 		output{"counts.tsv", func(w io.Writer) error { return format.WriteCounts(ctx, w, ".tsv", counts, source.Lineages) }},
 		output{"samples.tsv", func(w io.Writer) error { return format.WriteMetadata(w, ".tsv", simulatedSheet(counts.Samples, along)) }},
-		output{"truth.tsv", table(".tsv", truthRows(counts.Features, along, truth))},
+		output{"truth.tsv", textTable(".tsv", truthRows(counts.Features, along, truth))},
 	)
 	if err == nil {
 		con.notef("Wrote %s by %s to %s; %d change along %s.",

@@ -22,7 +22,7 @@ func (c *console) loadDesign(ctx context.Context, input *inputFlags, flags *desi
 	if err != nil {
 		return nil, nil, err
 	}
-	c.notes(loaded.Notes)
+	c.tell(loaded.Notes...)
 	d, err := c.applyDesign(loaded.Study, spec)
 	return loaded, d, err
 }
@@ -36,7 +36,7 @@ func (c *console) applyDesign(s *study.Study, spec design.Spec) (*design.Design,
 		return nil, err
 	}
 	c.notes(describeLeftOut(s.LeftOut[len(unmatched):]))
-	c.notes(d.Notes)
+	c.tell(d.Notes...)
 	for _, finding := range d.Findings {
 		c.notef("Warning: %s", finding.Message)
 	}

@@ -55,7 +55,7 @@ func (c *transformCmd) Run(ctx context.Context, con *console) error {
 	if err := con.writeFile(c.Out, transformTable(ctx, string(c.Out), s, values)); err != nil {
 		return err
 	}
-	con.notes(values.Notes)
+	con.tell(values.Notes...)
 	con.notes(describeLeftOut(values.LeftOut))
 	return nil
 }

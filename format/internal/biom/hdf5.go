@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wastenot-bio/wastenot/internal/hdf5"
+	"github.com/wastenot-bio/wastenot/format/internal/hdf5"
 	"github.com/wastenot-bio/wastenot/study"
 )
 

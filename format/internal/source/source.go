@@ -15,7 +15,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/wastenot-bio/wastenot/internal/hdf5"
+	"github.com/wastenot-bio/wastenot/format/internal/hdf5"
 )
 
 // Limits on what a file may unpack to. A table of 99.9% zeros shrinks about

@@ -1,5 +1,5 @@
 # Compares wastenot's deseq2 methods with DESeq2 on a study whose last term has one column.
-#   Rscript bench/agreement.R ./wastenot counts.tsv samples.tsv '~ batch + group'
+#   Rscript evaluation/bench/agreement.R ./wastenot counts.tsv samples.tsv '~ batch + group'
 # Both files are tab-separated with IDs in the first column, and features are in rows.
 suppressMessages(library(DESeq2))
 arguments <- commandArgs(TRUE)

@@ -2,8 +2,8 @@
 // Computational Biology 10(4): e1003531, then runs them again with what they left
 // out. It prints the tables of docs/rarefying.md, as Markdown.
 //
-//	Rscript experiments/export.R globalpatterns
-//	go run ./experiments globalpatterns
+//	Rscript evaluation/experiments/export.R globalpatterns
+//	go run ./evaluation/experiments globalpatterns
 package main
 
 import (
@@ -64,7 +64,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	chosen := slices.DeleteFunc(slices.Clone(experiments), func(e experiment) bool { return *only != "" && e.name != *only })
 	switch {
 	case flags.NArg() != 1:
-		return errors.New("usage: experiments [flags] FOLDER, where `Rscript experiments/export.R FOLDER` has written GlobalPatterns")
+		return errors.New("usage: experiments [flags] FOLDER, where `Rscript evaluation/experiments/export.R FOLDER` has written GlobalPatterns")
 	case len(chosen) == 0:
 		return fmt.Errorf("there is no experiment %q: -help lists them", *only)
 	case !(l.scale > 0 && l.scale <= 1000):

@@ -1,5 +1,5 @@
 // Command bench times wastenot beside DESeq2, edgeR and glmGamPoi, and prints the
-// tables of docs/performance.md. From the top of the repository: go run ./bench
+// tables of docs/performance.md. From the top of the repository: go run ./evaluation/bench
 package main
 
 import (

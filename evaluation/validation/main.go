@@ -3,8 +3,8 @@
 // proportions. It prints the Markdown tables of docs/accuracy.md and exits with
 // status 1 if a target is missed.
 //
-//	go run ./validation
-//	go run ./validation -tables 40 -only 'pairs|cages'
+//	go run ./evaluation/validation
+//	go run ./evaluation/validation -tables 40 -only 'pairs|cages'
 package main
 
 import (
