@@ -5,85 +5,90 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
-
-// DefaultMethod names the method that Run uses unless told otherwise.
-const DefaultMethod = "default"
 
 // Options says how to test. The zero value runs the default method on all cores.
 type Options struct {
 	Method   string                // one of Methods
+	Baseline Baseline              // what counts as no change
+	MinFold  float64               // test that the change exceeds this many times, up or down; 0 means 1
 	Threads  int                   // 0 means all cores; never changes the result
 	Seed     uint64                // for the methods that draw at random
 	Depth    float64               // reads that rarefy, and no other method, draws from a sample; 0 means normalize.CommonDepth
 	Progress func(done, total int) // optional; may be called from several goroutines
 }
 
-// method is one way to test. Each lives in a file of its own.
-type method interface {
-	// accepts returns an error for a design that the method cannot honour.
-	accepts(d *design.Design) error
-	// test fills in everything but Result.Method.
-	test(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error)
-}
+const (
+	optBaseline note.Option = "baseline"
+	optMinFold  note.Option = "min fold"
+	optMethod   note.Option = "method"
+	optDepth    note.Option = "depth"
+)
 
-var methods = map[string]method{
-	DefaultMethod:              defaultTest{},
-	"betabinomial":             betaBinomial{},
-	"betabinomial-constrained": betaBinomial{constrained: true},
-	"deseq":                    deseq{},
-	"deseq2":                   deseq2Method{},
-	"deseq2-lrt":               deseq2Method{alwaysRatio: true},
-	"loglinear":                logLinear{},
-	"metastats":                metastats{},
-	"rarefy":                   rarefy{},
-	"sseq":                     sseq{},
-}
-
-var errOtherSamples = errors.New("the design was built for other samples than the table has")
-
-// Methods lists the names that Options.Method takes.
-func Methods() []string {
-	return slices.Sorted(maps.Keys(methods))
+// Validate returns the error that Run gives for these options on any table.
+func (o Options) Validate() error {
+	m, err := Describe(o.Method)
+	switch {
+	case err != nil:
+		return err
+	case o.Depth != 0 && !m.Rarefies:
+		return note.Errorf("%v is only for %v: the other methods use every read", optDepth, optMethod.Is("rarefy"))
+	case o.MinFold != 0 && !(o.MinFold >= 1 && o.MinFold < math.Inf(1)):
+		return note.Errorf("%v takes a fold change of 1 or more, such as 1.5; it applies both up and down", optMinFold)
+	case o.MinFold > 1 && !m.Baselines:
+		return note.Errorf("method %s tests against no change only: leave out %v, or use the default method", m.Name, optMinFold)
+	case o.Baseline.Kind != AutoBaseline && !m.Baselines:
+		return note.Errorf("method %s has a baseline of its own: leave out %v, or use the default method", m.Name, optBaseline)
+	}
+	return nil
 }
 
 // Accepts returns the error that Run gives if the named method is unknown or cannot honour d.
 func Accepts(name string, d *design.Design) error {
-	m, known := methods[name]
-	if !known {
-		return fmt.Errorf("unknown method %q: choose one of %s", name, strings.Join(Methods(), ", "))
+	m, err := Describe(name)
+	if err != nil {
+		return err
 	}
-	if err := m.accepts(d); err != nil {
-		return fmt.Errorf("method %s: %w", name, err)
+	if d == nil || d.Matrix == nil {
+		return errors.New("there is no design to test")
+	}
+	if err := m.tester.accepts(d); err != nil {
+		return fmt.Errorf("method %s: %w", m.Name, err)
 	}
 	return nil
 }
 
 // Run tests every feature of counts, whose samples must be those of d.
 func Run(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
-	name := opts.Method
-	if name == "" {
-		name = DefaultMethod
-	}
-	if err := Accepts(name, d); err != nil {
-		return nil, err
-	}
-	if opts.Depth != 0 && name != "rarefy" {
-		return nil, fmt.Errorf("method %s uses every read, so it takes no depth", name)
-	}
-	if !slices.Equal(counts.Samples, d.Samples) {
-		return nil, errOtherSamples
-	}
-	result, err := methods[name].test(ctx, counts, d, opts)
+	m, err := admit(counts, d, opts)
 	if err != nil {
 		return nil, err
 	}
-	result.Method = name
+	result, err := m.tester.test(ctx, counts, d, opts)
+	if err != nil {
+		return nil, err
+	}
+	result.finish(m, opts)
 	return result, nil
+}
+
+// admit returns the chosen method, if it can run on this input.
+func admit(counts *study.Counts, d *design.Design, opts Options) (Method, error) {
+	m, _ := Describe(opts.Method)
+	if err := opts.Validate(); err != nil {
+		return m, err
+	}
+	if err := Accepts(opts.Method, d); err != nil {
+		return m, err
+	}
+	if !slices.Equal(counts.Samples, d.Samples) {
+		return m, errors.New("the design was built for other samples than the table has")
+	}
+	return m, nil
 }

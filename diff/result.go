@@ -3,12 +3,14 @@ package diff
 import (
 	"math"
 
+	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/note"
 )
 
 // Result holds one estimate for each feature and comparison.
 type Result struct {
 	Method      string
+	MinFold     float64 // that the p-values test against; 1 is no change
 	Comparisons []Comparison
 	SizeFactors []float64   // per sample, with geometric mean 1: what the method divided counts by
 	Notes       []note.Note // what the method chose, for the user
@@ -19,12 +21,18 @@ type Comparison struct {
 	Label     string
 	Overall   bool       // a test without a fold change
 	Estimates []Estimate // one per feature, in the table's order
+	// Baseline is the kind that was used. It is empty for an overall test and for a method with a baseline of its own.
+	Baseline BaselineKind
+	// Shift is the log2 fold change of the baseline's share of the reads, over the whole range of a number.
+	Shift float64
 }
 
 // Estimate is what a method found for one feature. NaN stands for no value.
 type Estimate struct {
 	Log2FoldChange float64
 	CILow, CIHigh  float64 // 95% interval
+	Shrunken       float64 // Log2FoldChange drawn towards zero as far as it is unsure: for ranking and plots
+	Statistic      float64 // the normal score of P, with the sign of the change; never negative in an overall test
 	P, Q           float64
 	Dispersion     float64 // phi, with variance m + phi·m²
 	Status         Status
@@ -52,8 +60,28 @@ const (
 	Presence  Evidence = "presence"  // only the zeros or the shape are shown to differ
 )
 
+// smallestP stands for a p-value that is too small for a float64, so that its normal score is finite.
+const smallestP = 1e-300
+
+// finish fills in what is derived in the same way for every method.
+func (r *Result) finish(m Method, opts Options) {
+	r.Method, r.MinFold = m.Name, max(opts.MinFold, 1)
+	for _, c := range r.Comparisons {
+		for i := range c.Estimates {
+			e := &c.Estimates[i]
+			if e.Statistic == 0 || math.IsNaN(e.Statistic) {
+				e.Statistic = math.Abs(dist.NormalQuantile(max(e.P, smallestP) / 2))
+				if e.Log2FoldChange < 0 {
+					e.Statistic = -e.Statistic
+				}
+			}
+		}
+		shrink(c.Estimates)
+	}
+}
+
 // untested is the estimate of a feature that has no values.
 func untested(status Status) Estimate {
 	nan := math.NaN()
-	return Estimate{Log2FoldChange: nan, CILow: nan, CIHigh: nan, P: nan, Q: nan, Dispersion: nan, Status: status}
+	return Estimate{Log2FoldChange: nan, CILow: nan, CIHigh: nan, Shrunken: nan, Statistic: nan, P: nan, Q: nan, Dispersion: nan, Status: status}
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff/internal/scoretest"
@@ -26,8 +25,8 @@ func Prepare(ctx context.Context, counts *study.Counts, d *design.Design, opts O
 	if opts.Method != "" && opts.Method != DefaultMethod {
 		return nil, fmt.Errorf("method %s cannot run in steps", opts.Method)
 	}
-	if !slices.Equal(counts.Samples, d.Samples) {
-		return nil, errOtherSamples
+	if _, err := admit(counts, d, opts); err != nil {
+		return nil, err
 	}
 	plan, err := scoretest.Prepare(ctx, counts, d, opts.Threads)
 	if err != nil {
@@ -75,7 +74,8 @@ func (p Plan) Merge(parts []Part, counts *study.Counts, d *design.Design) (*Resu
 		return nil, errors.New("the parts do not cover the table")
 	}
 	result := finishDefault(plan, all, counts, d, 1)
-	result.Method = DefaultMethod
+	m, _ := Describe(DefaultMethod)
+	result.finish(m, Options{})
 	return result, nil
 }
 

@@ -2,22 +2,12 @@ package diff
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/study"
-)
-
-const (
-	// Significant digits, so a small p-value keeps as many as a large one.
-	estimateDigits    = 6
-	probabilityDigits = 8
-	// Rows are formatted this many at a time, which bounds the memory that text takes.
-	rowsPerBlock = 2048
+	"github.com/wastenot-bio/wastenot/table"
 )
 
 // Hits returns the features whose q-value is below level, the strongest first.
@@ -44,114 +34,58 @@ func (r *Result) MeanAbundance(row study.Row) float64 {
 	return sum / float64(len(r.SizeFactors))
 }
 
-// WriteTable passes the result table to write, the header first, then one row for
-// each comparison and feature in the study's order. s and d are those that were
-// tested. docs/commands.md defines the columns.
-func (r *Result) WriteTable(ctx context.Context, s *study.Study, d *design.Design, threads int, write func(cells ...string)) error {
-	header := []string{
-		"feature", "comparison", "log2_fold_change", "ci_low", "ci_high", "p_value", "q_value",
-		"status", "evidence", "mean_abundance", "dispersion", "prevalence",
+// Table returns one row for each comparison and feature, in the study's order. s and d
+// are those that were tested. docs/commands.md defines the columns.
+func (r *Result) Table(s *study.Study, d *design.Design) *table.Table {
+	counts := s.Counts
+	features := len(counts.Features)
+	at := func(row int) *Estimate { return &r.Comparisons[row/features].Estimates[row%features] }
+	effect, scale := "log2_fold_change", func(log2 float64) float64 { return log2 }
+	prefix := ""
+	if m, _ := Describe(r.Method); m.Effect == OddsRatio {
+		effect, prefix, scale = "odds_ratio", "odds_ratio_", math.Exp2
 	}
-	var sizes []int
-	if d.Groups != nil {
-		sizes = d.Groups.Sizes()
-		for _, level := range d.Groups.Levels {
-			header = append(header, "prevalence_"+level)
-		}
-	}
+	columns := []table.Column{table.Texts("feature", func(row int) string { return counts.Features[row%features] })}
+	columns = append(columns,
+		table.Texts("comparison", func(row int) string { return r.Comparisons[row/features].Label }),
+		table.Numbers(effect, table.Estimate, func(row int) float64 { return scale(at(row).Log2FoldChange) }),
+		table.Numbers(prefix+"ci_low", table.Estimate, func(row int) float64 { return scale(at(row).CILow) }),
+		table.Numbers(prefix+"ci_high", table.Estimate, func(row int) float64 { return scale(at(row).CIHigh) }),
+		table.Numbers("p_value", table.Precise, func(row int) float64 { return at(row).P }),
+		table.Numbers("q_value", table.Precise, func(row int) float64 { return at(row).Q }),
+		table.Texts("status", func(row int) string { return string(at(row).Status) }),
+		table.Numbers("statistic", table.Estimate, func(row int) float64 { return at(row).Statistic }),
+		table.Numbers("mean_abundance", table.Estimate, func(row int) float64 { return r.MeanAbundance(counts.Rows[row%features]) }),
+		table.Numbers("dispersion", table.Precise, func(row int) float64 { return at(row).Dispersion }), // p-values can be recomputed from it
+	)
+	columns = append(columns, prevalenceColumns(counts, d.Groups)...)
 	if s.Lineages != nil {
-		header = append(header, "taxonomy")
+		columns = append(columns, table.Texts("taxonomy", func(row int) string { return s.Lineages[row%features].String() }))
 	}
-	write(header...)
-
-	// Each block is written while the next is formatted.
-	features, width := len(s.Counts.Features), len(header)
-	capacity := min(features, rowsPerBlock) * width
-	ready, next := make([]string, 0, capacity), make([]string, 0, capacity)
-	writeReady := func() {
-		for row := range slices.Chunk(ready, width) {
-			write(row...)
-		}
-	}
-	for _, comparison := range r.Comparisons {
-		for first := 0; first < features; first += rowsPerBlock {
-			rows := min(rowsPerBlock, features-first)
-			next = next[:rows*width]
-			var err error
-			parallel.Beside(threads, func() {
-				err = parallel.For(ctx, rows, threads, func() func(int) {
-					f := rowFormatter{result: r, study: s, groups: d.Groups, sizes: sizes, present: make([]int, len(sizes))}
-					return func(k int) { f.format(&comparison, first+k, next[k*width:(k+1)*width]) }
-				})
-			}, writeReady)
-			if err != nil {
-				return err
-			}
-			ready, next = next, ready
-		}
-	}
-	writeReady()
-	return nil
+	columns = append(columns, table.Numbers("shrunken_"+effect, table.Estimate, func(row int) float64 { return scale(at(row).Shrunken) }))
+	return &table.Table{Rows: features * len(r.Comparisons), Columns: columns}
 }
 
-// rowFormatter is one worker's workspace. A row's text takes a single allocation.
-type rowFormatter struct {
-	result  *Result
-	study   *study.Study
-	groups  *design.Factor
-	sizes   []int // samples per group
-	present []int // of those, the ones that have the feature
-	text    []byte
-	ends    []int // of each cell in text
-}
-
-func (f *rowFormatter) format(c *Comparison, i int, cells []string) {
-	e, row := &c.Estimates[i], f.study.Counts.Rows[i]
-	f.text, f.ends = f.text[:0], f.ends[:0]
-	f.number(e.Log2FoldChange, estimateDigits)
-	f.number(e.CILow, estimateDigits)
-	f.number(e.CIHigh, estimateDigits)
-	f.number(e.P, probabilityDigits)
-	f.number(e.Q, probabilityDigits)
-	f.word(string(e.Status))
-	f.word(string(e.Evidence))
-	f.number(f.result.MeanAbundance(row), estimateDigits)
-	f.number(e.Dispersion, probabilityDigits) // p-values can be recomputed from it
-	f.number(float64(len(row.Samples))/float64(len(f.study.Counts.Samples)), estimateDigits)
-	if f.groups != nil {
-		clear(f.present)
+// prevalenceColumns give the share of all samples, and of each group's, that have the feature.
+func prevalenceColumns(counts *study.Counts, groups *design.Factor) []table.Column {
+	features := len(counts.Rows)
+	columns := []table.Column{table.Numbers("prevalence", table.Estimate, func(row int) float64 {
+		return float64(len(counts.Rows[row%features].Samples)) / float64(len(counts.Samples))
+	})}
+	if groups == nil {
+		return columns
+	}
+	sizes := groups.Sizes()
+	present := make([]int32, features*len(sizes))
+	for i, row := range counts.Rows {
 		for _, j := range row.Samples {
-			f.present[f.groups.Index[j]]++
-		}
-		for g, size := range f.sizes {
-			f.number(float64(f.present[g])/float64(size), estimateDigits)
+			present[i*len(sizes)+groups.Index[j]]++
 		}
 	}
-	cells[0], cells[1] = f.study.Counts.Features[i], c.Label
-	text, start := string(f.text), 0
-	for k, end := range f.ends {
-		cells[2+k], start = text[start:end], end
+	for g, size := range sizes {
+		columns = append(columns, table.Numbers("prevalence_"+groups.Levels[g], table.Estimate, func(row int) float64 {
+			return float64(present[row%features*len(sizes)+g]) / float64(size)
+		}))
 	}
-	if f.study.Lineages != nil {
-		cells[len(cells)-1] = cmp.Or(f.study.Lineages[i].String(), "NA")
-	}
-}
-
-func (f *rowFormatter) word(text string) {
-	f.text = append(f.text, cmp.Or(text, "NA")...)
-	f.ends = append(f.ends, len(f.text))
-}
-
-func (f *rowFormatter) number(x float64, digits int) {
-	switch {
-	case math.IsNaN(x):
-		f.word("")
-	case x == 0: // and not -0
-		f.word("0")
-	case x == 1:
-		f.word("1")
-	default:
-		f.text = strconv.AppendFloat(f.text, x, 'g', digits, 64)
-		f.ends = append(f.ends, len(f.text))
-	}
+	return columns
 }

@@ -9,41 +9,52 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/table"
 )
 
-func TestWriteTable(t *testing.T) {
-	// More features than one block of rows holds; the last two are checked.
-	features := rowsPerBlock + 2
-	var b study.Builder
-	for i := range features {
-		if i < features-1 {
-			b.Add(0, 3)
-			b.Add(2, 8)
-			b.Add(3, 4)
-		}
-		b.EndRow(fmt.Sprint("f", i))
+func TestTableHasARowForEachComparisonAndFeature(t *testing.T) {
+	s := &study.Study{
+		Counts:   study.FromDense([]string{"seen", "empty"}, []string{"s1", "s2", "s3", "s4"}, [][]float64{{3, 0, 8, 4}, {0, 0, 0, 0}}),
+		Lineages: []study.Lineage{{{Name: "Bacteria"}, {Name: "Firmicutes"}}, nil},
 	}
-	s := &study.Study{Counts: b.Counts([]string{"s1", "s2", "s3", "s4"}), Lineages: make([]study.Lineage, features)}
-	s.Lineages[features-2] = study.Lineage{{Name: "Bacteria"}, {Name: "Firmicutes"}}
 	d := &design.Design{Groups: &design.Factor{Levels: []string{"a", "b"}, Index: []int{0, 0, 1, 1}}}
-	estimates := slices.Repeat([]Estimate{untested(StatusTooRare)}, features)
-	estimates[features-2] = Estimate{
-		Log2FoldChange: math.Pi, CILow: math.Copysign(0, -1), CIHigh: 7, P: 1.23456789e-300, Q: 1,
-		Dispersion: 0.25, Status: StatusOK, Evidence: Abundance,
+	e := Estimate{Log2FoldChange: 3, CILow: 1, CIHigh: 7, Shrunken: 2, Statistic: 4, P: 1e-300, Q: 1, Dispersion: 0.25, Status: StatusOK}
+	result := Result{SizeFactors: []float64{0.5, 1, 2, 1}, Comparisons: []Comparison{
+		{Label: "all", Estimates: []Estimate{untested(StatusTooRare), untested(StatusTooRare)}},
+		{Label: "b vs a", Estimates: []Estimate{e, untested(StatusTooRare)}},
+	}}
+	got := result.Table(s, d)
+	rows := make([][]string, got.Rows+1)
+	for _, c := range got.Columns {
+		rows[0] = append(rows[0], c.Name)
+		for row := range got.Rows {
+			if c.Kind == table.Text {
+				rows[row+1] = append(rows[row+1], c.Text(row))
+			} else {
+				rows[row+1] = append(rows[row+1], fmt.Sprint(c.Number(row)))
+			}
+		}
 	}
-	result := Result{SizeFactors: []float64{0.5, 1, 2, 1}, Comparisons: []Comparison{{Label: "b vs a", Estimates: estimates}}}
+	for row, want := range map[int]string{
+		0: "feature|comparison|log2_fold_change|ci_low|ci_high|p_value|q_value|status|statistic|mean_abundance|dispersion|" +
+			"prevalence|prevalence_a|prevalence_b|taxonomy|shrunken_log2_fold_change",
+		3: "seen|b vs a|3|1|7|1e-300|1|ok|4|3.5|0.25|0.75|0.5|1|Bacteria; Firmicutes|2",
+		4: "empty|b vs a|NaN|NaN|NaN|NaN|NaN|too_rare|NaN|0|NaN|0|0|0||NaN",
+	} {
+		if got := strings.Join(rows[row], "|"); got != want {
+			t.Errorf("row %d is\n%s\nwant\n%s", row, got, want)
+		}
+	}
+}
 
-	var rows []string
-	err := result.WriteTable(t.Context(), s, d, 2, func(cells ...string) { rows = append(rows, strings.Join(cells, "|")) })
-	if err != nil || len(rows) != features+1 {
-		t.Fatalf("%d rows, %v", len(rows), err)
+func TestStatisticIsSignedAndFinite(t *testing.T) {
+	r := Result{Comparisons: []Comparison{{Estimates: []Estimate{{Log2FoldChange: -1, P: 0.05}, {Log2FoldChange: 9, P: 0}, {Log2FoldChange: 1, P: 1}}}}}
+	r.finish(Method{}, Options{})
+	var got []float64
+	for _, e := range r.Comparisons[0].Estimates {
+		got = append(got, math.Round(100*e.Statistic)/100)
 	}
-	want := []string{
-		"feature|comparison|log2_fold_change|ci_low|ci_high|p_value|q_value|status|evidence|mean_abundance|dispersion|prevalence|prevalence_a|prevalence_b|taxonomy",
-		"f2048|b vs a|3.14159|0|7|1.2345679e-300|1|ok|abundance|3.5|0.25|0.75|0.5|1|Bacteria; Firmicutes",
-		"f2049|b vs a|NA|NA|NA|NA|NA|too_rare|NA|0|NA|0|0|0|NA",
-	}
-	if got := []string{rows[0], rows[features-1], rows[features]}; !slices.Equal(got, want) {
-		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	if want := []float64{-1.96, 37.07, 0}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

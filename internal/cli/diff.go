@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -17,8 +16,8 @@ import (
 type diffCmd struct {
 	Input  inputFlags  `embed:""`
 	Design designFlags `embed:""`
-	Method diffMethod  `default:"default" placeholder:"NAME" help:"The test: ${diffMethods}."`
-	Depth  uint64      `placeholder:"N" help:"For --method rarefy: reads to draw from each sample (default: the smallest depth that is not an outlier)."`
+	Test   testFlags   `embed:""`
+	Depth  uint64      `group:"Test" placeholder:"N" help:"For --method rarefy: reads to draw from each sample (default: the smallest depth that is not an outlier)."`
 	seedFlag
 	outFileFlag
 }
@@ -33,29 +32,19 @@ Examples, on the files of "wastenot demo --out DIR":
   wastenot diff counts.tsv --metadata samples.tsv --design '~ day + diet' --subject mouse --taxonomy taxonomy.tsv --rank genus --out genera.csv`
 }
 
-// diffMethod is one of diff.Methods.
-type diffMethod string
-
-// Validate makes an unknown method a usage error.
-func (m diffMethod) Validate() error {
-	if !slices.Contains(diff.Methods(), string(m)) {
-		return fmt.Errorf("there is no method %q: choose one of %s", m, strings.Join(diff.Methods(), ", "))
-	}
-	return nil
-}
-
 func (c *diffCmd) Run(ctx context.Context, con *console) error {
 	if err := c.Out.checkTable(); err != nil {
 		return err
 	}
-	if c.Depth != 0 && c.Method != "rarefy" {
+	if c.Depth != 0 && c.Test.Method != "rarefy" {
 		return usageErrorf("--depth is only for --method rarefy: the other methods use every read")
 	}
-	loaded, d, err := con.loadDesign(ctx, &c.Input, &c.Design)
+	loaded, d, opts, err := con.loadTest(ctx, &c.Input, &c.Design, &c.Test)
 	if err != nil {
 		return err
 	}
-	result, err := con.runDiff(ctx, loaded.Study, d, diff.Options{Method: string(c.Method), Seed: c.Seed, Depth: float64(c.Depth)})
+	opts.Seed, opts.Depth = c.Seed, float64(c.Depth)
+	result, err := con.runDiff(ctx, loaded.Study, d, opts)
 	if err != nil {
 		return err
 	}
@@ -84,9 +73,7 @@ func (c *console) writeDiff(ctx context.Context, out outFile, s *study.Study, d 
 
 // diffTable returns the function that writes the result table to a file of that name.
 func (c *console) diffTable(ctx context.Context, name string, s *study.Study, d *design.Design, result *diff.Result) func(io.Writer) error {
-	return textTable(name, func(write func(cells ...string)) error {
-		return result.WriteTable(ctx, s, d, c.threads, write)
-	})
+	return c.resultFile(ctx, name, result.Table(s, d)).write
 }
 
 // What the summary calls a hit, and how many of them it lists.

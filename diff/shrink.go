@@ -1,0 +1,121 @@
+package diff
+
+import (
+	"math"
+	"slices"
+
+	"github.com/wastenot-bio/wastenot/internal/vec"
+)
+
+const (
+	// The prior is a mixture of normal laws about zero, each twice as wide as the last
+	// (Stephens 2017). These span a thousandfold range, and a point mass.
+	priorWidths = 12
+	// By then a round of EM moves no estimate by a hundredth of its standard error.
+	priorRounds = 40
+	// Of more features, this many evenly spaced by size fix the prior's weights to about 1%.
+	priorFeatures = 4000
+	// normal975 is the half-width of a 95% normal interval.
+	normal975 = 1.959963984540054
+)
+
+// measurement is a fold change with the variance of its error.
+type measurement struct{ value, variance float64 }
+
+// measured takes the error from the interval's end that is nearer to zero, since
+// shrinking goes that way, and failing an interval from the statistic.
+func (e *Estimate) measured() (m measurement, ok bool) {
+	near := e.CILow
+	if e.Log2FoldChange < 0 {
+		near = e.CIHigh
+	}
+	deviation := (e.Log2FoldChange - near) / normal975
+	if math.IsNaN(deviation) {
+		deviation = e.Log2FoldChange / e.Statistic
+	}
+	m = measurement{e.Log2FoldChange, deviation * deviation}
+	return m, m.variance > 0 && m.variance < math.Inf(1)
+}
+
+// shrink sets each Shrunken to the posterior mean of the fold change.
+func shrink(estimates []Estimate) {
+	var all []measurement
+	for i := range estimates {
+		if m, ok := estimates[i].measured(); ok {
+			all = append(all, m)
+		}
+	}
+	prior := fitPrior(all)
+	for i := range estimates {
+		e := &estimates[i]
+		if m, ok := e.measured(); ok {
+			e.Shrunken = prior.mean(m)
+		} else {
+			e.Shrunken = 0 * e.Log2FoldChange // NaN stays; a change with no evidence is none
+		}
+	}
+}
+
+type effectPrior struct{ variances, weights, scratch [priorWidths]float64 }
+
+// fitPrior finds the mixture's weights by maximum likelihood. It reorders all.
+func fitPrior(all []measurement) *effectPrior {
+	p := new(effectPrior)
+	if len(all) == 0 {
+		return p
+	}
+	slices.SortFunc(all, func(a, b measurement) int {
+		if x, y := math.Abs(a.value), math.Abs(b.value); x < y || x == y && a.variance < b.variance {
+			return -1
+		}
+		return 1
+	})
+	widest := all[len(all)-1].value
+	for k := range p.weights {
+		p.weights[k] = 1. / priorWidths
+		if k > 0 {
+			p.variances[k] = math.Ldexp(widest*widest, 2*(k-priorWidths+1))
+		}
+	}
+	n := min(len(all), priorFeatures)
+	densities := vec.NewColumns(n, priorWidths, func(int, int) float64 { return 0 })
+	for i := range n {
+		for k, density := range p.densities(all[(2*i+1)*len(all)/(2*n)]) {
+			densities.Column(k)[i] = density
+		}
+	}
+	marginal, shares := make([]float64, vec.Padded(n)), make([]float64, vec.Padded(priorWidths))
+	for range priorRounds {
+		densities.Combine(marginal, p.weights[:])
+		for i, density := range marginal[:n] {
+			marginal[i] = 1 / density
+		}
+		densities.Project(shares, marginal)
+		for k := range p.weights { // one imagined feature, spread over all widths, keeps each weight above zero
+			p.weights[k] = (p.weights[k]*shares[k] + 1./priorWidths) / float64(n+1)
+		}
+	}
+	return p
+}
+
+// densities returns the likelihood of m under each width, less a common factor.
+func (p *effectPrior) densities(m measurement) []float64 {
+	d := p.scratch[:]
+	for k, v := range p.variances {
+		d[k] = -m.value * m.value / (2 * (v + m.variance))
+	}
+	vec.Exp(d, d)
+	for k, v := range p.variances {
+		d[k] *= math.Sqrt(m.variance / (v + m.variance))
+	}
+	return d
+}
+
+func (p *effectPrior) mean(m measurement) float64 {
+	var total, kept float64
+	for k, density := range p.densities(m) {
+		total += p.weights[k] * density
+		kept += p.weights[k] * density * p.variances[k] / (p.variances[k] + m.variance)
+	}
+	return m.value * kept / total
+}
