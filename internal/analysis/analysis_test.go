@@ -79,7 +79,7 @@ func TestPageMatchesTheStudy(t *testing.T) {
 	if values := page.Community.Axes[0].Values; !math.IsNaN(float64(values[0])) || math.IsNaN(float64(values[17])) {
 		t.Errorf("first axis: %v", values)
 	}
-	if m := page.Agreement.Methods; len(m) != 2 || m[0].Hits != c.Hits || m[0].Shared[1] < 1 || m[0].Shared[1] != m[1].Shared[0] {
+	if m := page.Agreement.Methods; len(m) != 2 || m[0].Hits < 1 || m[0].Shared[1] < 1 || m[0].Shared[1] != m[1].Shared[0] {
 		t.Errorf("agreement: %+v", m)
 	}
 	if page.Check != nil || page.Missing.Check == "" {

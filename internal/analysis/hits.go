@@ -68,7 +68,7 @@ func describeComparison(c diff.Comparison) report.Comparison {
 	for i, e := range c.Estimates {
 		row := report.Row{
 			Feature: i, Fold: report.Number(e.Log2FoldChange), Low: report.Number(e.CILow), High: report.Number(e.CIHigh),
-			P: report.Number(e.P), Q: report.Number(e.Q), Hit: e.Q < check.Level, Status: string(e.Status), Evidence: string(e.Evidence),
+			P: report.Number(e.P), Q: report.Number(e.Q), Hit: e.Q < check.Level, Status: string(e.Status),
 		}
 		comparison.Rows = append(comparison.Rows, row)
 		if !math.IsNaN(e.P) {
@@ -79,12 +79,9 @@ func describeComparison(c diff.Comparison) report.Comparison {
 			continue
 		}
 		comparison.Hits++
-		switch {
-		case e.Evidence == diff.Presence:
-			comparison.Presence++
-		case row.Fold > 0:
+		if row.Fold > 0 {
 			comparison.Up++
-		default:
+		} else {
 			comparison.Down++
 		}
 	}

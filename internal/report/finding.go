@@ -55,13 +55,10 @@ func hitCount(page *Page) string {
 		up, down = "higher in "+page.Groups[c.High].Name, "higher in "+page.Groups[c.Low].Name
 	}
 	var kinds []string
-	for k, n := range []int{c.Up, c.Down, c.Presence} {
+	for k, n := range []int{c.Up, c.Down} {
 		if n > 0 {
-			kinds = append(kinds, whole(n)+" "+[]string{up, down, "in presence or spread"}[k])
+			kinds = append(kinds, whole(n)+" "+[]string{up, down}[k])
 		}
-	}
-	if len(kinds) == 3 {
-		kinds = []string{kinds[0] + ", " + kinds[1], kinds[2]}
 	}
 	return sentence + ": " + strings.Join(kinds, " and ") + "."
 }
@@ -75,7 +72,7 @@ func clearestHit(page *Page) string {
 	}
 	opening += page.Hits.Features[top.Feature].Label
 	fold, low, high := float64(top.Fold), float64(top.Low), float64(top.High)
-	if page.Numeric && top.Evidence != "presence" && !math.IsNaN(fold) {
+	if page.Numeric && !math.IsNaN(fold) {
 		opening += map[bool]string{true: ", which rises with ", false: ", which falls with "}[fold > 0] + page.Term
 	}
 	if c.High < 0 || math.IsNaN(fold) {
@@ -88,8 +85,6 @@ func clearestHit(page *Page) string {
 	switch {
 	case top.Status == "absent_in_group":
 		return fmt.Sprintf("%s, found in %s and in no sample of %s (%s).", opening, higher, lower, q)
-	case top.Evidence == "presence":
-		return fmt.Sprintf("%s, which differs in how often or how evenly it is found, though not clearly in its mean (%s).", opening, q)
 	case !math.IsNaN(high-low) && !math.IsInf(high-low, 0):
 		q = fmt.Sprintf("95%% interval %s to %s; %s", decimal(math.Exp2(low)), decimal(math.Exp2(high)), q)
 	}

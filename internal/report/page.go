@@ -147,24 +147,22 @@ type Comparison struct {
 	Rows      []Row  `json:"rows"`      // by rising q-value; in a huge analysis, only the first
 	Histogram []int  `json:"histogram"` // of p-values, in equal bins
 
-	Tested   int `json:"-"`
-	Hits     int `json:"-"`
-	Up       int `json:"-"`
-	Down     int `json:"-"`
-	Presence int `json:"-"` // hits that are neither Up nor Down, since their mean is not shown to differ
+	Tested int `json:"-"`
+	Hits   int `json:"-"`
+	Up     int `json:"-"`
+	Down   int `json:"-"`
 }
 
 // Row is one feature's result in one comparison. Fold, Low and High are on the log2 scale.
 type Row struct {
-	Feature  int    `json:"feature"` // into Hits.Features
-	Fold     Number `json:"fold"`
-	Low      Number `json:"low"`
-	High     Number `json:"high"`
-	P        Number `json:"p"`
-	Q        Number `json:"q"`
-	Hit      bool   `json:"hit"`
-	Status   string `json:"status"`
-	Evidence string `json:"evidence,omitempty"`
+	Feature int    `json:"feature"` // into Hits.Features
+	Fold    Number `json:"fold"`
+	Low     Number `json:"low"`
+	High    Number `json:"high"`
+	P       Number `json:"p"`
+	Q       Number `json:"q"`
+	Hit     bool   `json:"hit"`
+	Status  string `json:"status"`
 }
 
 // Model shows how the count model fits. Every X is a mean normalised count.

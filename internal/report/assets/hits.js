@@ -5,7 +5,6 @@ const ROWS_IN_PRINT = 25;
 const FOREST_ROWS = 20;
 const VOLCANO_LABELS = 8;
 const NEUTRAL_HIT = "#332288";
-const PRESENCE_HIT = "#4a5058";
 
 const STATUS_WORDS = {
   ok: "",
@@ -15,10 +14,7 @@ const STATUS_WORDS = {
   not_converged: "fit did not converge",
 };
 
-const remark = (row) => [
-  STATUS_WORDS[row.status] ?? row.status.replaceAll("_", " "),
-  row.hit && row.evidence === "presence" ? "presence or spread" : "",
-].filter(Boolean).join("; ");
+const remark = (row) => STATUS_WORDS[row.status] ?? row.status.replaceAll("_", " ");
 
 const minusLog10 = (p) => -Math.log10(Math.max(p, 1e-300));
 const interval = (row) => (row.low === null || row.high === null ? "–" : `${fixed(row.low)} to ${fixed(row.high)}`);
@@ -32,7 +28,6 @@ function hitGroup(comparison, row) {
 
 function rowColour(comparison, row) {
   if (!row.hit) return GREY;
-  if (row.evidence === "presence") return PRESENCE_HIT;
   const g = hitGroup(comparison, row);
   return g === null ? NEUTRAL_HIT : groupColour(g);
 }
@@ -42,7 +37,6 @@ function kinds(page, comparison, rows) {
   const name = (row) => {
     if (!row.hit) return "Not a hit";
     const g = hitGroup(comparison, row);
-    if (row.evidence === "presence") return "Differs in presence or spread";
     return g === null ? "Hit" : `Higher in ${page.groups[g].name}`;
   };
   const found = new Map();
@@ -50,7 +44,7 @@ function kinds(page, comparison, rows) {
     if (!found.has(name(row))) found.set(name(row), { name: name(row), colour: rowColour(comparison, row), rows: [] });
     found.get(name(row)).rows.push(row);
   }
-  const order = ({ rows: [row] }) => (!row.hit ? 0 : row.evidence === "presence" ? 3 : row.fold > 0 ? 2 : 1);
+  const order = ({ rows: [row] }) => (!row.hit ? 0 : row.fold > 0 ? 2 : 1);
   return [...found.values()].sort((a, b) => order(a) - order(b));
 }
 
