@@ -33,15 +33,29 @@ func Build(meta *study.Metadata, spec Spec) (*Design, error) {
 	if err := d.readSubjects(meta); err != nil {
 		return nil, err
 	}
-	if err := d.assemble(); err != nil {
-		return nil, &UntestableError{d.Tested, err}
+	if err := d.complete(); err != nil {
+		return nil, err
 	}
-	if err := d.checkReplication(); err != nil {
-		return nil, &UntestableError{d.Tested, err}
+	if _, err := d.repeated(); err != nil {
+		return nil, err
 	}
 	d.describeTest()
 	return d, nil
 }
+
+// complete derives the rest of a design from its terms and subjects, and refuses one that cannot support the test.
+func (d *Design) complete() error {
+	err := d.assemble()
+	if err == nil {
+		err = d.checkReplication()
+	}
+	if err != nil {
+		return &UntestableError{d.Tested, err}
+	}
+	return nil
+}
+
+var errTooFewSamples = errors.New("fewer than two samples are left to compare")
 
 // UntestableError is Build's error for a sound request that the samples cannot
 // answer, since terms are confounded or groups lack replicates. The samples can
@@ -116,7 +130,7 @@ func columnNames(meta *study.Metadata) []string {
 // readTerms sets Terms and Tested, still without their columns.
 func (d *Design) readTerms(meta *study.Metadata) error {
 	if len(meta.Samples) < 2 {
-		return errors.New("fewer than two samples are left to compare")
+		return errTooFewSamples
 	}
 	names := columnNames(meta)
 	f, err := parseFormula(d.spec.Formula, names)

@@ -115,7 +115,10 @@ func isNested(inner, outer *Factor) bool {
 	return true
 }
 
+// With fewer groups than this, a column is more likely a batch or a trait than a subject.
+const manySubjects = 5
+
 // manySmallGroups is the shape of subjects: at least as many groups as samples in each.
 func (g grouping) manySmallGroups() bool {
-	return len(g.Levels) >= 5 && len(g.Levels)*len(g.Levels) >= g.present
+	return len(g.Levels) >= manySubjects && len(g.Levels)*len(g.Levels) >= g.present
 }

@@ -44,6 +44,10 @@ func isPair(a, b column) bool {
 //	drug vs placebo in sex=F          a nested effect
 func (d *Design) contrast(plus, minus int) Contrast {
 	c := Contrast{Plus: plus, Minus: minus, High: NoGroup, Low: NoGroup}
+	c.Weights = make([]float64, len(d.columns))
+	if c.Weights[plus] = 1; minus != NoColumn {
+		c.Weights[minus] = -1
+	}
 	high := d.columns[plus]
 	if high.isCells() {
 		c.High = d.groupOf(high)

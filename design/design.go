@@ -40,13 +40,20 @@ type Term struct {
 	Name      string
 	Variables []Variable
 	Columns   []int // of Design.Matrix
+
+	optional bool // to be dropped, not refused, if it adds nothing to the others
 }
 
 // Variable is a metadata column read as a factor or as a number.
 type Variable struct {
-	Name   string
+	Name   string    // as the formula has it, such as "log(dose + 1)"
 	Factor *Factor   // nil for a number
-	Values []float64 // nil for a factor
+	Values []float64 // nil for a factor; after any logarithm, and for a curve what it is a curve in
+
+	// For figures:
+	Column   string    // of the metadata
+	Recorded []float64 // a number as the metadata has it
+	Steps    *Factor   // the levels of a trend in ordered levels, whose Values count them from 1
 
 	guessed bool // whole numbers that were taken for labels
 }
@@ -58,11 +65,13 @@ type Factor struct {
 	Index  []int    // per sample, into Levels
 }
 
-// Contrast is one reported comparison: coefficient Plus less coefficient Minus.
+// Contrast is one reported comparison: a weighted sum of the coefficients.
 type Contrast struct {
 	Label string // such as "Tumor vs Healthy"
-	Plus  int    // a column of Design.Matrix
-	Minus int    // another column, or NoColumn for the reference
+	// Weights has an element for each column of Design.Matrix, and is zero outside the tested term.
+	Weights []float64
+	Plus    int // a column of Design.Matrix
+	Minus   int // another column, or NoColumn for the reference
 	// High and Low index Design.Groups.Levels when the contrast compares two
 	// groups, and are NoGroup otherwise.
 	High, Low int

@@ -106,12 +106,12 @@ func (e *Exchange) blockBySubject() (whole [][]int) {
 		return block
 	}
 	if e.design.Subjects == nil {
-		e.Blocks = []Block{singly(identity(len(e.design.Samples)))}
+		e.Blocks = []Block{singly(e.design.byID(identity(len(e.design.Samples))))}
 		return nil
 	}
 	var between Block
 	for _, samples := range e.design.Subjects.members() {
-		if e.Moved.constantOver(samples) {
+		if e.design.byID(samples); e.Moved.constantOver(samples) {
 			between, whole = append(between, samples), append(whole, samples)
 		} else {
 			e.Blocks = append(e.Blocks, singly(samples))
@@ -168,6 +168,12 @@ func (b Block) leaders() []int {
 		leaders[k] = unit[0]
 	}
 	return leaders
+}
+
+// byID sorts samples by their IDs, so that no draw depends on the order of the table.
+func (d *Design) byID(samples []int) []int {
+	slices.SortFunc(samples, func(a, b int) int { return cmp.Compare(d.Samples[a], d.Samples[b]) })
+	return samples
 }
 
 func identity(n int) []int {
@@ -275,21 +281,13 @@ func (e *Exchange) Matrix(source []int, dst *mat.Dense) {
 // Design returns the design under a rearrangement, without notes or findings.
 // If that happens to confound two terms it returns an error: draw again.
 func (e *Exchange) Design(source []int) (*Design, error) {
-	moved := e.Moved
-	if f := moved.Factor; f != nil {
-		moved.Factor = &Factor{Name: f.Name, Levels: f.Levels, Index: gather(f.Index, source)}
-	} else {
-		moved.Values = gather(moved.Values, source)
-	}
-	old := e.design
-	d := &Design{Samples: old.Samples, Tested: old.Tested, Subjects: old.Subjects, spec: old.spec}
-	for _, term := range old.Terms {
-		term.Variables = slices.Clone(term.Variables)
-		if k := slices.IndexFunc(term.Variables, func(v Variable) bool { return v.Name == moved.Name }); k >= 0 {
-			term.Variables[k] = moved
+	moved := e.Moved.pick(source)
+	d := e.design.derive(func(v Variable) Variable {
+		if v.Name == moved.Name {
+			return moved
 		}
-		d.Terms = append(d.Terms, term)
-	}
+		return v
+	})
 	if err := d.assemble(); err != nil {
 		return nil, err
 	}
@@ -297,6 +295,9 @@ func (e *Exchange) Design(source []int) (*Design, error) {
 }
 
 func gather[T any](values []T, indices []int) []T {
+	if values == nil {
+		return nil
+	}
 	gathered := make([]T, len(indices))
 	for k, j := range indices {
 		gathered[k] = values[j]

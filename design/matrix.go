@@ -130,6 +130,7 @@ func (d *Design) assemble() error {
 			d.Tested = *term
 		}
 	}
+	d.Terms = slices.DeleteFunc(d.Terms, func(t Term) bool { return t.Columns == nil })
 	d.Matrix = mat.NewDense(len(d.Samples), len(d.columns), nil)
 	d.Columns = make([]string, len(d.columns))
 	for k, c := range d.columns {
@@ -163,7 +164,7 @@ func (d *Design) dropRedundant(recipes [][]column) error {
 	model := newSpan(len(d.Samples))
 	for k, t := range order {
 		kept := model.add(recipes[t])
-		if len(kept) == 0 || len(kept) < len(recipes[t]) && d.Terms[t].Name == d.Tested.Name {
+		if len(kept) == 0 && !d.Terms[t].optional || len(kept) < len(recipes[t]) && d.Terms[t].Name == d.Tested.Name {
 			return d.confounded(t, order[:k], recipes, len(kept) > 0)
 		}
 		recipes[t] = kept

@@ -8,11 +8,12 @@ import (
 
 // Words in column names that say what the column holds.
 var (
-	subjectWords = strings.Fields("subject subj patient participant donor individual person volunteer host animal " +
-		"mouse mice rat pig infant child mother cage pen tank litter family household pair twin")
-	batchWords = strings.Fields("batch plate run lane flowcell kit site center centre cohort group block plot cluster id")
-	timeWords  = strings.Fields("time timepoint date timestamp hour hours day days week weeks month months year years visit age")
-	idSuffixes = strings.Fields("id ids no nr num number code name")
+	individualWords = strings.Fields("subject subj patient participant donor individual person volunteer host animal " +
+		"mouse mice rat pig infant child mother")
+	housingWords = strings.Fields("cage pen tank litter family household pair twin")
+	batchWords   = strings.Fields("batch plate run lane flowcell kit site center centre cohort group block plot cluster")
+	timeWords    = strings.Fields("time timepoint date timestamp hour hours day days week weeks month months year years visit age")
+	idSuffixes   = strings.Fields("id ids no nr num number code name")
 )
 
 var namePart = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
@@ -40,9 +41,13 @@ func nameEndsIn(name string, words []string) bool {
 	return slices.Contains(words, last) || slices.Contains(words, strings.TrimSuffix(last, "id"))
 }
 
-func namesSubject(name string) bool { return nameEndsIn(name, subjectWords) }
+func namesSubject(name string) bool {
+	return nameEndsIn(name, individualWords) || nameEndsIn(name, housingWords)
+}
 
-func namesLabel(name string) bool { return namesSubject(name) || nameEndsIn(name, batchWords) }
+func namesLabel(name string) bool {
+	return namesSubject(name) || nameEndsIn(name, batchWords) || nameEndsIn(name, []string{"id"})
+}
 
 func namesTime(name string) bool {
 	return slices.ContainsFunc(nameWords(name), func(word string) bool { return slices.Contains(timeWords, word) })

@@ -91,7 +91,7 @@ func readVariable(meta *study.Metadata, a atom, spec Spec) (Variable, error) {
 		return Variable{}, fmt.Errorf("%s is %q in every sample used, so it cannot explain a difference: remove it from the formula, or choose more samples", a.column, column.Values[0])
 	}
 	reference, hasReference := spec.References[a.column]
-	v := Variable{Name: a.name()}
+	v := Variable{Name: a.name(), Column: column.Name}
 	switch {
 	case a.function == "factor":
 	case a.function != "":
@@ -124,10 +124,11 @@ func readVariable(meta *study.Metadata, a atom, spec Spec) (Variable, error) {
 }
 
 func readNumber(meta *study.Metadata, column *study.Column, a atom) (Variable, error) {
-	v := Variable{Name: a.name(), Values: make([]float64, len(column.Values))}
+	v := Variable{Name: a.name(), Column: column.Name, Values: make([]float64, len(column.Values))}
 	logarithm := logarithms[a.function]
 	for j, text := range column.Values {
 		x, isNumber := parseNumber(text)
+		v.Recorded = append(v.Recorded, x)
 		switch {
 		case !isNumber:
 			return v, notANumber(meta, column, j)

@@ -1,12 +1,23 @@
 // Package random derives independent random streams from one seed.
 package random
 
-import "math/rand/v2"
+import (
+	"hash/fnv"
+	"math/rand/v2"
+)
 
 // Stream returns the generator for the item with the given index. A result drawn
 // from it does not depend on the thread or shard that handles the item.
 func Stream(seed uint64, index int) *rand.Rand {
 	return rand.New(rand.NewPCG(scramble(seed), scramble(scramble(seed)+uint64(index))))
+}
+
+// Keyed returns the generator for the sample or feature with the given ID. A
+// result drawn from it does not depend on the order of rows or columns either.
+func Keyed(seed uint64, id string) *rand.Rand {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(id)) // a hash never fails
+	return rand.New(rand.NewPCG(scramble(scramble(seed)^hash.Sum64()), scramble(hash.Sum64())))
 }
 
 // scramble is the SplitMix64 finaliser (Steele, Lea and Flood 2014), which sends
