@@ -4,13 +4,13 @@
 package format
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
@@ -22,9 +22,14 @@ type Request struct {
 	Metadata string   // sample sheet
 	Taxonomy string   // replaces any taxonomy in the table
 
-	Where       []study.Condition // which samples to keep
-	ExcludeTaxa []string          // leave out features with one of these names in their lineage
-	Rank        string            // add up features at this rank, such as "genus"
+	// These are handed to [study.Study.Prepare], whose Selection describes them.
+	Where           []study.Condition
+	Reads           string
+	MinReads        float64
+	ExcludeTaxa     []string
+	ExcludeFeatures []string
+	Rank            string
+	MinPrevalence   float64
 
 	Sheets     []string // worksheets to read in place of a workbook's first
 	Label      string   // which label of a mothur shared file
@@ -110,75 +115,21 @@ func (l *loader) load(ctx context.Context) (*study.Study, error) {
 			return nil, err
 		}
 	}
-	if err := l.chooseSamples(s); err != nil {
-		return nil, err
-	}
-	if s, err = l.excludeTaxa(s); err != nil || l.Rank == "" {
-		return s, err
-	}
-	collapsed, err := s.Collapse(l.Rank)
-	if err != nil {
-		return nil, err
-	}
-	l.note("Added up %d features into %d at rank %s.", len(s.Counts.Features), len(collapsed.Counts.Features), l.Rank)
-	return collapsed, ctx.Err()
-}
-
-// chooseSamples joins s to the metadata and applies the conditions. It works
-// them out on the IDs alone, so that the table is then compacted, not copied.
-func (l *loader) chooseSamples(s *study.Study) error {
-	if l.samples == nil {
-		return nil
-	}
-	sheet, err := l.samples.metadata(s.Counts.Samples)
-	if err != nil {
-		return located(l.Metadata, err)
-	}
-	joined, err := study.Join(&study.Counts{Samples: s.Counts.Samples}, sheet)
-	if err != nil {
-		return err
-	}
-	chosen, err := joined.Where(l.Where...)
-	if err != nil {
-		return err
-	}
-	if len(l.Where) > 0 {
-		l.note("Chose %d of %d samples by --where.", len(chosen.Counts.Samples), len(joined.Counts.Samples))
-	}
-	keep, wanted := make([]bool, len(s.Counts.Samples)), setOf(chosen.Counts.Samples)
-	for j, id := range s.Counts.Samples {
-		keep[j] = wanted[id]
-	}
-	s.Counts.KeepSamplesInPlace(keep)
-	s.Metadata, s.LeftOut = chosen.Metadata, chosen.LeftOut
-	return nil
-}
-
-func (l *loader) excludeTaxa(s *study.Study) (*study.Study, error) {
-	for _, name := range l.ExcludeTaxa {
-		inside, err := s.InTaxon(strings.TrimSpace(name))
+	if l.samples != nil {
+		sheet, err := l.samples.metadata(s.Counts.Samples)
 		if err != nil {
+			return nil, located(l.Metadata, err)
+		}
+		if err := s.JoinInPlace(sheet); err != nil {
 			return nil, err
 		}
-		keep := make([]bool, len(inside))
-		features, reads := 0, 0.0
-		for i := range keep {
-			if keep[i] = !inside[i]; inside[i] {
-				features++
-				reads += s.Counts.Rows[i].Total()
-			}
-		}
-		switch features {
-		case 0:
-			l.note("No feature belongs to a taxon named %q, so none was left out for it.", name)
-		case len(keep):
-			return nil, fmt.Errorf("leaving out %q leaves no feature", name)
-		default:
-			l.note("Left out %s: %s with %.0f reads.", name, plural(features, "feature"), reads)
-			s = s.KeepFeatures(keep)
-		}
 	}
-	return s, nil
+	err = s.Prepare(study.Selection{
+		Where: l.Where, Reads: l.Reads, MinReads: l.MinReads,
+		ExcludeTaxa: l.ExcludeTaxa, ExcludeFeatures: l.ExcludeFeatures, Rank: l.Rank, MinPrevalence: l.MinPrevalence,
+	})
+	l.result.Notes = append(l.result.Notes, s.History.Notes()...)
+	return s, cmp.Or(err, ctx.Err())
 }
 
 func (l *loader) note(format string, args ...any) {
@@ -190,8 +141,6 @@ func (l *loader) check() error {
 	switch {
 	case len(l.Tables) == 0:
 		return errors.New("no count table was named")
-	case len(l.Where) > 0 && l.Metadata == "":
-		return errors.New("--where chooses samples by their metadata; give --metadata")
 	case l.STARColumn != "" && !slices.Contains(strands[:], l.STARColumn):
 		return fmt.Errorf("the STAR column %q is not one of %s", l.STARColumn, some(strands[:]))
 	case l.SamplesIn != "" && l.SamplesIn != inRows && l.SamplesIn != inColumns:

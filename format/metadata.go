@@ -7,10 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/wastenot-bio/wastenot/format/internal/delimited"
 	"github.com/wastenot-bio/wastenot/study"
@@ -31,6 +27,9 @@ func (s *sheet) metadata(samples []string) (*study.Metadata, error) {
 			plural(countFunc(s.rows, isShort), "row")+" had", s.rows[k].Line)
 	}
 	m := &study.Metadata{Source: s.Name, Samples: ids}
+	if heading := s.header.Cells[idAt]; key(heading) != "sampleid" {
+		m.IDHeading = heading
+	}
 	seen := map[string]bool{}
 	for k, name := range s.header.Cells {
 		if k == idAt || name == "" {
@@ -104,7 +103,7 @@ func (s *sheet) uniteSpellings(c study.Column) {
 	}
 	spellings := map[string][]string{}
 	for _, v := range slices.Sorted(maps.Keys(uses)) {
-		folded := foldLevel(v)
+		folded := study.FoldLevel(v)
 		if _, err := strconv.ParseFloat(folded, 64); err != nil && folded != "" {
 			spellings[folded] = append(spellings[folded], v)
 		}
@@ -135,35 +134,6 @@ func (s *sheet) uniteSpellings(c study.Column) {
 	for j, v := range c.Values {
 		c.Values[j] = cmp.Or(replace[v], v)
 	}
-}
-
-// foldLevel keeps of a value what a reader would take it to mean.
-func foldLevel(value string) string {
-	if len(value) >= 8 && len(value) <= 20 && isDigits(value[len(value)-2:]) {
-		// Forms such as 3/1/2024 are not here, since they may be day or month first.
-		for _, layout := range []string{"2006-1-2", "2006-1-2 15:04:05", "2006/1/2", "2.1.2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2, 2006"} {
-			if date, err := time.Parse(layout, value); err == nil {
-				return date.Format(time.DateTime)
-			}
-		}
-	}
-	var folded []rune
-	spaced := false
-	for _, r := range strings.TrimSuffix(norm.NFKC.String(value), ".") {
-		switch {
-		case unicode.IsSpace(r):
-			spaced = true
-			continue
-		case r == '\u2019' || r == '\u2018':
-			r = '\''
-		case unicode.Is(unicode.Pd, r):
-			r = '-'
-		case spaced && unicode.IsDigit(r) && len(folded) > 0 && unicode.IsDigit(folded[len(folded)-1]):
-			folded = append(folded, ' ') // "1 12" is not "11 2"
-		}
-		folded, spaced = append(folded, unicode.ToLower(r)), false
-	}
-	return string(folded)
 }
 
 // isGenotype reports whether a value in lower case is pairs of alleles, as in "aa", "aabb" and "db/db".

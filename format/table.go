@@ -3,9 +3,6 @@ package format
 import (
 	"context"
 	"errors"
-	"fmt"
-	"hash/maphash"
-	"math/bits"
 	"slices"
 	"unicode/utf8"
 
@@ -73,31 +70,18 @@ func (t *rawTable) checkIDs() error {
 	})
 }
 
-// checkIDs finds the first ID that is empty, repeated or not text.
+// checkIDs gives the line of the first ID that is empty, repeated or not text.
 func checkIDs(ids []string, kind string, line func(int) int) error {
-	// A table of positions takes a sixth of the memory of a map.
-	slots := make([]uint32, 2<<bits.Len(uint(len(ids))))
-	mask, seed := uint64(len(slots)-1), maphash.MakeSeed()
-	for i, id := range ids {
-		if id == "" {
-			return atLine(line(i), "%s number %d has no ID", kind, i+1)
-		}
-		if !utf8.ValidString(id) {
-			return errEncoding(line(i), id)
-		}
-		at := maphash.String(seed, id) & mask
-		for ; slots[at] != 0; at = (at + 1) & mask {
-			if first := int(slots[at] - 1); ids[first] == id {
-				where := "twice"
-				if line(first) != line(i) {
-					where = fmt.Sprintf("on line %d too", line(first))
-				}
-				return atLine(line(i), "the %s ID %.80q is a duplicate: it appears %s; rename one, or merge the two", kind, id, where)
-			}
-		}
-		slots[at] = uint32(i + 1)
+	bad, found := errors.AsType[*study.IDError](study.CheckIDs(ids, kind))
+	switch {
+	case !found:
+		return nil
+	case !utf8.ValidString(ids[bad.At]):
+		return errEncoding(line(bad.At), ids[bad.At])
+	case line(bad.First) != line(bad.At):
+		return atLine(line(bad.At), "%v (the first is on line %d)", bad, line(bad.First))
 	}
-	return nil
+	return atLine(line(bad.At), "%v", bad)
 }
 
 func errEncoding(line int, text string) error {

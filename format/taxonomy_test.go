@@ -39,7 +39,7 @@ func TestExcludeAndCollapse(t *testing.T) {
 	f := files{"counts": fixture(t, "study/biom-convert.txt")}
 	loaded := f.mustLoad(t, Request{Rank: "Genus", ExcludeTaxa: []string{"chloroplasts", "mitochondria"}})
 	equal(t, show(loaded.Study.Counts), "001 1E5 100143.518580 S4 | Blautia 1512 2 3000000000 48 | unclassified Lachnospiraceae 0 0 0 0 | unclassified 3 0 0 250")
-	mentions(t, loaded.Notes, "1 feature with 100010 reads", `named "mitochondria"`)
+	mentions(t, loaded.Notes, "1 feature in the taxon chloroplasts, with 100010 reads", `named "mitochondria"`)
 	_, err := files{"counts": threeSamples}.load(t, Request{Rank: "genus"})
-	mentions(t, err, "--taxonomy")
+	mentions(t, err, `option "taxonomy"`)
 }

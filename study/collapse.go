@@ -1,16 +1,17 @@
 package study
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 const unclassified = "unclassified"
 
-var errNoTaxonomy = errors.New("the features have no taxonomy; give one with --taxonomy")
+var errNoTaxonomy = note.Errorf("the features have no taxonomy; give one with %v", optTaxonomy)
 
 // Ranks lists the ranks whose order is known, from the highest down. It covers
 // the usual seven and those that PR2 and NCBI add.
@@ -27,6 +28,9 @@ func Ranks() []string {
 // Lachnospiraceae". A group's ID is its name, or its lineage where two groups
 // have one name.
 func (s *Study) Collapse(rank string) (*Study, error) {
+	if err := s.Validate(); err != nil {
+		return nil, err
+	}
 	if s.Lineages == nil {
 		return nil, errNoTaxonomy
 	}
@@ -52,7 +56,7 @@ func (s *Study) Collapse(rank string) (*Study, error) {
 		groups[g].rows = append(groups[g].rows, s.Counts.Rows[i])
 	}
 	collapsed := *s
-	collapsed.Lineages = make([]Lineage, len(groups))
+	collapsed.Lineages, collapsed.Names = make([]Lineage, len(groups)), nil
 	var b Builder
 	sums := make([]float64, len(s.Counts.Samples))
 	for g, group := range groups {
@@ -62,7 +66,7 @@ func (s *Study) Collapse(rank string) (*Study, error) {
 		group.addTo(&b, sums)
 		collapsed.Lineages[g] = group.lineage
 	}
-	collapsed.Counts = b.Counts(s.Counts.Samples)
+	collapsed.Counts = s.Counts.WithRows(b.counts.Features, b.counts.Rows)
 	return &collapsed, nil
 }
 
@@ -130,18 +134,25 @@ func (s *Study) cutter(rank string) (func(Lineage) (Lineage, bool), error) {
 	}, nil
 }
 
-// InTaxon reports for each feature whether its lineage has the name at any
-// rank. Case and a plural "s" do not matter.
+// InTaxon reports for each feature whether its lineage has the name at any rank,
+// or its ID or name is that name, as in Bracken's tables. Case and a plural "s" do not matter.
 func (s *Study) InTaxon(name string) ([]bool, error) {
-	if s.Lineages == nil {
-		return nil, errNoTaxonomy
+	if err := s.Validate(); err != nil {
+		return nil, err
 	}
-	singular := strings.TrimSuffix(name, "s")
-	inside := make([]bool, len(s.Lineages))
+	is := func(taxon string) bool {
+		return taxon != "" && (strings.EqualFold(taxon, name) || strings.EqualFold(taxon, strings.TrimSuffix(name, "s")))
+	}
+	inside := make([]bool, len(s.Counts.Features))
+	for i, id := range s.Counts.Features {
+		inside[i] = is(id) || is(s.name(i))
+	}
+	if s.Lineages == nil && !slices.Contains(inside, true) {
+		return nil, fmt.Errorf("no feature is named %q, and %w", name, errNoTaxonomy)
+	}
 	for i, lineage := range s.Lineages {
-		inside[i] = slices.ContainsFunc(lineage, func(t Taxon) bool {
-			return t.Name != "" && (strings.EqualFold(t.Name, name) || strings.EqualFold(t.Name, singular))
-		}) || len(lineage) == 0 && (strings.EqualFold(name, unclassified) || strings.EqualFold(name, "unassigned"))
+		inside[i] = inside[i] || slices.ContainsFunc(lineage, func(t Taxon) bool { return is(t.Name) }) ||
+			len(lineage) == 0 && (is(unclassified) || is("unassigned"))
 	}
 	return inside, nil
 }

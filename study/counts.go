@@ -2,18 +2,36 @@
 // the metadata of its samples and the taxonomy of its features, joined by ID.
 package study
 
-// Counts is a sparse table of read counts with features in rows. IDs are unique
-// and kept byte for byte. Analyses never change a Counts, so tables may share rows.
+import (
+	"fmt"
+	"slices"
+)
+
+// Counts is a sparse table with features in rows. IDs are unique and kept byte
+// for byte. Analyses never change a Counts, so tables may share rows.
 type Counts struct {
 	Features []string
 	Samples  []string
 	Rows     []Row // one per feature
+	Kind     Kind
+	// Resolution is, for Proportions, about the least value that each sample could
+	// have shown. If it is nil, AtResolution estimates it.
+	Resolution []float64
+
+	fault error // found by FromDense, for Validate to return
 }
 
-// Row holds the non-zero counts of one feature.
+// Row holds the non-zero values of one feature.
 type Row struct {
 	Samples []int32   // indices into Counts.Samples, ascending
-	Values  []float64 // positive whole numbers, exact up to 2^53
+	Values  []float64 // positive and below 2^53; whole numbers, except in Proportions
+}
+
+// WithRows returns a table of other features in the same samples, of the same kind and resolution.
+func (c *Counts) WithRows(features []string, rows []Row) *Counts {
+	other := *c
+	other.Features, other.Rows = features, rows
+	return &other
 }
 
 // Dense writes the row, zeros included, into dst, which has one element per sample.
@@ -33,7 +51,7 @@ func (r Row) Total() float64 {
 	return total
 }
 
-// Depths returns each sample's number of reads.
+// Depths returns each sample's total, which for counts is its number of reads.
 func (c *Counts) Depths() []float64 {
 	depths := make([]float64, len(c.Samples))
 	for _, row := range c.Rows {
@@ -52,15 +70,17 @@ func (c *Counts) KeepSamples(keep []bool) *Counts {
 		return c
 	}
 	var b Builder
-	for i, row := range c.Rows {
+	for _, row := range c.Rows {
 		for k, j := range row.Samples {
 			if keep[j] {
 				b.Add(int(position[j]), row.Values[k])
 			}
 		}
-		b.EndRow(c.Features[i])
+		b.EndRow("")
 	}
-	return b.Counts(samples)
+	out := c.WithRows(slices.Clone(c.Features), b.counts.Rows)
+	out.Samples, out.Resolution = samples, kept(c.Resolution, keep)
+	return out
 }
 
 // KeepSamplesInPlace is KeepSamples without a second copy of the table. Only
@@ -70,7 +90,7 @@ func (c *Counts) KeepSamplesInPlace(keep []bool) {
 	if len(samples) == len(c.Samples) {
 		return
 	}
-	c.Samples = samples
+	c.Samples, c.Resolution = samples, kept(c.Resolution, keep)
 	for i, row := range c.Rows {
 		n := 0
 		for k, j := range row.Samples {
@@ -116,17 +136,41 @@ func (c *Counts) Transposed() *Counts {
 			rows[j] = Row{append(rows[j].Samples, int32(i)), append(rows[j].Values, row.Values[k])}
 		}
 	}
-	return &Counts{Features: c.Samples, Samples: c.Features, Rows: rows}
+	return &Counts{Features: c.Samples, Samples: c.Features, Rows: rows, Kind: c.Kind, fault: c.fault}
 }
 
-// FromDense makes a table from one slice of counts per feature.
+// FromDense makes a table of Reads from one slice per feature; set Kind for other
+// values. If the slices do not fit the IDs, Validate and every analysis say so.
 func FromDense(features, samples []string, rows [][]float64) *Counts {
 	var b Builder
-	for i, row := range rows {
-		for j, v := range row {
+	var fault error
+	if len(rows) != len(features) {
+		fault = fmt.Errorf("the table has %d rows for %d feature IDs", len(rows), len(features))
+	}
+	for i, row := range rows[:min(len(rows), len(features))] {
+		if len(row) != len(samples) && fault == nil {
+			fault = fmt.Errorf("feature %.80q has %d values for %d samples", features[i], len(row), len(samples))
+		}
+		for j, v := range row[:min(len(row), len(samples))] {
 			b.Add(j, v)
 		}
 		b.EndRow(features[i])
 	}
-	return b.Counts(samples)
+	c := b.Counts(samples)
+	c.fault = fault
+	return c
+}
+
+// kept returns the values for which keep is true, or nil for nil.
+func kept[T any](values []T, keep []bool) []T {
+	if values == nil {
+		return nil
+	}
+	out := []T{}
+	for k, v := range values {
+		if keep[k] {
+			out = append(out, v)
+		}
+	}
+	return out
 }

@@ -21,6 +21,34 @@ const maxComparisons = 200_000
 // the samples that both have, in the table's order; the others are in LeftOut,
 // with near misses. It is an error if no sample is shared.
 func Join(counts *Counts, metadata *Metadata) (*Study, error) {
+	if err := counts.Validate(); err != nil {
+		return nil, err
+	}
+	s := &Study{Counts: counts}
+	keep, err := s.match(metadata)
+	if err != nil {
+		return nil, err
+	}
+	s.Counts = counts.KeepSamples(keep)
+	return s, nil
+}
+
+// JoinInPlace is Join for a valid study without metadata, and makes no second copy
+// of the table. Only the sole owner of s and of its rows may call it.
+func (s *Study) JoinInPlace(metadata *Metadata) error {
+	keep, err := s.match(metadata)
+	if err == nil {
+		s.Counts.KeepSamplesInPlace(keep)
+	}
+	return err
+}
+
+// match sets the study's Metadata and LeftOut, and returns which of the table's samples stay.
+func (s *Study) match(metadata *Metadata) ([]bool, error) {
+	if err := metadata.Validate(); err != nil {
+		return nil, err
+	}
+	counts := s.Counts
 	rowOf := make(map[string]int, len(metadata.Samples))
 	for row, id := range metadata.Samples {
 		rowOf[id] = row
@@ -46,7 +74,15 @@ func Join(counts *Counts, metadata *Metadata) (*Study, error) {
 	if len(rows) == 0 {
 		return nil, noSharedSample(counts, metadata, leftOut)
 	}
-	return &Study{Counts: counts.KeepSamples(keep), Metadata: metadata.pick(rows), LeftOut: leftOut}, nil
+	s.LeftOut = append(s.LeftOut, leftOut...)
+	s.Metadata = metadata.mapColumns(func(values []string) []string {
+		picked := make([]string, len(rows))
+		for j, row := range rows {
+			picked[j] = values[row]
+		}
+		return picked
+	})
+	return keep, nil
 }
 
 func unmatched(ids, others []string, reason string) []Exclusion {

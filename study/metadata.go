@@ -11,9 +11,10 @@ import (
 
 // Metadata is a sample sheet. Every value is text; package design decides what is a number.
 type Metadata struct {
-	Source  string // the file's name, for messages
-	Samples []string
-	Columns []Column // without the ID column
+	Source    string // the file's name, for messages
+	IDHeading string // of the column that held the IDs; empty for the usual "sample-id"
+	Samples   []string
+	Columns   []Column // without the ID column
 }
 
 // Column is one variable of a sample sheet.
@@ -48,14 +49,26 @@ func (m *Metadata) Column(name string) (*Column, error) {
 
 func (m *Metadata) name() string { return cmp.Or(m.Source, "the metadata") }
 
-// pick returns the sheet of the given rows, in that order.
-func (m *Metadata) pick(rows []int) *Metadata {
-	picked := &Metadata{Source: m.Source, Samples: pick(m.Samples, rows)}
+// KeepSamples returns the sheet of the samples for which keep is true.
+func (m *Metadata) KeepSamples(keep []bool) *Metadata {
+	return m.mapColumns(func(values []string) []string { return kept(values, keep) })
+}
+
+// mapColumns returns a sheet whose IDs and columns have all been through f.
+func (m *Metadata) mapColumns(f func([]string) []string) *Metadata {
+	other := &Metadata{Source: m.Source, IDHeading: m.IDHeading, Samples: f(m.Samples)}
 	for _, column := range m.Columns {
-		column.Values = pick(column.Values, rows)
-		picked.Columns = append(picked.Columns, column)
+		column.Values = f(column.Values)
+		other.Columns = append(other.Columns, column)
 	}
-	return picked
+	return other
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func didYouMean(name string, candidates []string) string {

@@ -1,16 +1,15 @@
 package study
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Study is a count table with what is known of its samples and features.
 type Study struct {
 	Counts   *Counts
 	Metadata *Metadata // in the order of Counts.Samples; nil without a sample sheet
 	Lineages []Lineage // in the order of Counts.Features; nil without taxonomy
+	Names    []string  // likewise, such as gene symbols; nil without any, and empty for a feature without one
 	LeftOut  []Exclusion
+	History  History
 }
 
 // Exclusion names a sample that takes no part in an analysis, and says why.
@@ -37,54 +36,23 @@ func (s *Study) KeepSamplesInPlace(keep []bool, reason string) {
 
 // withoutCounts applies keep to everything but the count table.
 func (s *Study) withoutCounts(keep []bool, reason string) *Study {
-	kept := *s
-	kept.LeftOut = slices.Clip(s.LeftOut)
-	var rows []int
+	rest := *s
+	rest.LeftOut = slices.Clip(s.LeftOut)
 	for j, id := range s.Counts.Samples {
-		if keep[j] {
-			rows = append(rows, j)
-		} else {
-			kept.LeftOut = append(kept.LeftOut, Exclusion{Sample: id, Reason: reason})
+		if !keep[j] {
+			rest.LeftOut = append(rest.LeftOut, Exclusion{Sample: id, Reason: reason})
 		}
 	}
 	if s.Metadata != nil {
-		kept.Metadata = s.Metadata.pick(rows)
+		rest.Metadata = s.Metadata.KeepSamples(keep)
 	}
-	return &kept
-}
-
-// DisplayName is a short name by which a person knows feature i: its lowest
-// named taxon if there is one, and otherwise its ID.
-func (s *Study) DisplayName(i int) string {
-	id := s.Counts.Features[i]
-	if s.Lineages != nil {
-		if name := s.Lineages[i].ShortName(); name != "" && !strings.HasPrefix(id, unclassified) {
-			return name
-		}
-	}
-	return id
+	return &rest
 }
 
 // KeepFeatures returns the study of the features for which keep is true. It shares its rows with s.
 func (s *Study) KeepFeatures(keep []bool) *Study {
-	var indices []int
-	for i := range s.Counts.Features {
-		if keep[i] {
-			indices = append(indices, i)
-		}
-	}
-	kept := *s
-	kept.Counts = &Counts{Features: pick(s.Counts.Features, indices), Samples: s.Counts.Samples, Rows: pick(s.Counts.Rows, indices)}
-	if s.Lineages != nil {
-		kept.Lineages = pick(s.Lineages, indices)
-	}
-	return &kept
-}
-
-func pick[T any](values []T, indices []int) []T {
-	picked := make([]T, len(indices))
-	for k, i := range indices {
-		picked[k] = values[i]
-	}
-	return picked
+	rest := *s
+	rest.Counts = s.Counts.WithRows(kept(s.Counts.Features, keep), kept(s.Counts.Rows, keep))
+	rest.Lineages, rest.Names = kept(s.Lineages, keep), kept(s.Names, keep)
+	return &rest
 }

@@ -11,6 +11,7 @@ import (
 type convertCmd struct {
 	Tables  []string     `arg:"" name:"table" help:"Count tables in any supported format, or - for standard input. Several are merged."`
 	Reading readingFlags `embed:""`
+	prevalenceFlag
 	outFileFlag
 }
 
@@ -25,7 +26,9 @@ Examples, on the files of "wastenot demo --out DIR":
 }
 
 func (c *convertCmd) Run(ctx context.Context, con *console) error {
-	loaded, err := format.Load(ctx, c.Reading.request(os.Stdin, con.threads, c.Tables...))
+	request := c.Reading.request(os.Stdin, con.threads, c.Tables...)
+	request.MinPrevalence = c.MinPrevalence
+	loaded, err := format.Load(ctx, request)
 	if err != nil {
 		return err
 	}

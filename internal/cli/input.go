@@ -13,30 +13,42 @@ import (
 type inputFlags struct {
 	Table   string       `arg:"" help:"Count table in any supported format, or - for standard input."`
 	Reading readingFlags `embed:""`
+	prevalenceFlag
+}
+
+// prevalenceFlag stands apart from readingFlags, since simulate has a flag of that name for another use.
+type prevalenceFlag struct {
+	MinPrevalence float64 `group:"Input" placeholder:"X" help:"Leave out features seen in less than this share of the samples, such as 0.1."`
 }
 
 // readingFlags say what to read beside the count table, and how.
 type readingFlags struct {
-	Metadata    string            `group:"Input" placeholder:"FILE" help:"Sample sheet, joined to the table by sample ID."`
-	Where       []study.Condition `group:"Input" placeholder:"COLUMN=VALUE" sep:"none" help:"Use only these samples; also COLUMN=A,B and COLUMN!=VALUE. Repeatable."`
-	Taxonomy    string            `group:"Input" placeholder:"FILE" help:"Taxonomy of the features, if the table has none."`
-	Rank        string            `group:"Input" placeholder:"RANK" help:"Add up features at this rank, such as genus."`
-	ExcludeTaxa []string          `group:"Input" placeholder:"NAME" help:"Leave out these taxa, such as mitochondria,chloroplast."`
-	Sheet       []string          `group:"Input" placeholder:"NAME" sep:"none" help:"Worksheet to read in place of the first. Give it twice for counts, then metadata."`
-	MothurLabel string            `group:"Input" placeholder:"LABEL" help:"Label to read from a mothur shared file that has several."`
-	STARColumn  string            `group:"Input" placeholder:"STRAND" name:"star-column" enum:",unstranded,forward,reverse" default:"" help:"Column of STAR's gene counts: unstranded (the default), forward or reverse."`
-	SamplesIn   string            `group:"Input" placeholder:"rows|columns" enum:",rows,columns" default:"" help:"Where a text table has its samples, if neither metadata nor the format tells."`
+	Metadata        string            `group:"Input" placeholder:"FILE" help:"Sample sheet, joined to the table by sample ID."`
+	Where           []study.Condition `group:"Input" placeholder:"COLUMN=VALUE" sep:"none" help:"Use only these samples; also COLUMN=A,B, !=, <, <=, > and >=. The column sample is the ID. Repeatable."`
+	MinReads        float64           `group:"Input" placeholder:"N" help:"Leave out samples with fewer reads."`
+	Taxonomy        string            `group:"Input" placeholder:"FILE" help:"Taxonomy of the features, if the table has none."`
+	Rank            string            `group:"Input" placeholder:"RANK" help:"Add up features at this rank, such as genus."`
+	ExcludeTaxa     []string          `group:"Input" placeholder:"NAME" help:"Leave out these taxa, such as mitochondria,chloroplast."`
+	ExcludeFeatures []string          `group:"Input" placeholder:"ID" help:"Leave out these features, by ID or name."`
+	Reads           string            `group:"Input" placeholder:"COLUMN" help:"For proportions: the metadata column of each sample's number of reads."`
+	Sheet           []string          `group:"Input" placeholder:"NAME" sep:"none" help:"Worksheet to read in place of the first. Give it twice for counts, then metadata."`
+	MothurLabel     string            `group:"Input" placeholder:"LABEL" help:"Label to read from a mothur shared file that has several."`
+	STARColumn      string            `group:"Input" placeholder:"STRAND" name:"star-column" enum:",unstranded,forward,reverse" default:"" help:"Column of STAR's gene counts: unstranded (the default), forward or reverse."`
+	SamplesIn       string            `group:"Input" placeholder:"rows|columns" enum:",rows,columns" default:"" help:"Where a text table has its samples, if neither metadata nor the format tells."`
 }
 
 // load reads the study, which the caller then owns.
 func (f *inputFlags) load(ctx context.Context, stdin io.Reader, threads int) (*format.Loaded, error) {
-	return format.Load(ctx, f.Reading.request(stdin, threads, f.Table))
+	request := f.Reading.request(stdin, threads, f.Table)
+	request.MinPrevalence = f.MinPrevalence
+	return format.Load(ctx, request)
 }
 
 func (f *readingFlags) request(stdin io.Reader, threads int, tables ...string) format.Request {
 	return format.Request{
 		Tables: tables, Metadata: f.Metadata, Taxonomy: f.Taxonomy,
-		Where: f.Where, ExcludeTaxa: f.ExcludeTaxa, Rank: f.Rank,
+		Where: f.Where, Reads: f.Reads, MinReads: f.MinReads,
+		ExcludeTaxa: f.ExcludeTaxa, ExcludeFeatures: f.ExcludeFeatures, Rank: f.Rank,
 		Sheets: f.Sheet, Label: f.MothurLabel, STARColumn: f.STARColumn, SamplesIn: f.SamplesIn,
 		Threads: threads, Stdin: stdin,
 	}

@@ -1,0 +1,45 @@
+package study
+
+import (
+	"fmt"
+
+	"github.com/wastenot-bio/wastenot/note"
+)
+
+// History records what Prepare did to a study. With Study.LeftOut, which has the
+// samples that could not be used, it accounts for everything that was read.
+type History struct {
+	Selection        // as it was asked for
+	Steps     []Step // in the order taken
+}
+
+// Step is one thing that was done to the data.
+type Step struct {
+	Text     string   `json:"text"`                        // a sentence in the past tense, which names no option
+	Samples  []string `json:"samples_left_out,omitempty"`  // that a condition did not choose
+	Features []string `json:"features_left_out,omitempty"` // by ID
+}
+
+// Subset words the conditions that chose the samples, as in "site=gut and day>7". It is empty if there were none.
+func (h History) Subset() string { return describe(h.Where) }
+
+// Notes gives each step as a caveat, with the first few of the names that it left out.
+func (h History) Notes() (notes []note.Note) {
+	const shown = 6
+	for _, step := range h.Steps {
+		switch {
+		case step.Samples != nil:
+			notes = append(notes, note.Caveatf("%s Not chosen: %s.", step.Text, list(step.Samples, shown)))
+		case step.Features != nil:
+			notes = append(notes, note.Caveatf("%s Left out: %s.", step.Text, list(step.Features, shown)))
+		default:
+			notes = append(notes, note.Caveatf("%s", step.Text))
+		}
+	}
+	return notes
+}
+
+func (h *History) add(step Step, format string, args ...any) {
+	step.Text = fmt.Sprintf(format, args...)
+	h.Steps = append(h.Steps, step)
+}

@@ -1,0 +1,101 @@
+package study
+
+import (
+	"math"
+	"slices"
+)
+
+// AtResolution returns a table of Proportions with each sample divided by its
+// Resolution, so that 1 is about the least amount that it could have shown. A
+// sample's total is then its effective depth, and a zero says as much as it would
+// among that many reads. The Kind stays, and the values need not be whole. For
+// other kinds, and for its own result, it returns c. c must be valid.
+func (c *Counts) AtResolution() *Counts {
+	if c.Kind != Proportions {
+		return c
+	}
+	least := c.Resolution
+	if least == nil {
+		least = c.detectionLimits()
+	}
+	if c.Resolution != nil && !slices.ContainsFunc(least, func(v float64) bool { return v != 1 }) {
+		return c
+	}
+	scaled := c.WithRows(c.Features, make([]Row, len(c.Rows)))
+	scaled.Resolution = slices.Repeat([]float64{1}, len(c.Samples))
+	for i, row := range c.Rows {
+		values := make([]float64, len(row.Values))
+		for k, j := range row.Samples {
+			values[k] = min(max(row.Values[k]/least[j], math.SmallestNonzeroFloat64), MaxValue-1)
+		}
+		scaled.Rows[i] = Row{row.Samples, values}
+	}
+	return scaled
+}
+
+// detectionLimits estimates the Resolution from the values alone. If the table is
+// counts that were divided by a number for each sample, it is the value of one
+// read. Otherwise it is one of the sample's lowest values: the 5% quantile, since
+// programs that share out reads report a few amounts far below one read.
+func (c *Counts) detectionLimits() []float64 {
+	limits, steps := make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
+	stepped := 0
+	for j, sample := range c.Transposed().Rows {
+		values := sample.Values
+		if limits[j], steps[j] = 1, 1; len(values) == 0 {
+			continue
+		}
+		slices.Sort(values)
+		limits[j], steps[j] = values[len(values)/20], values[len(values)/20]
+		if step, found := commonStep(slices.Compact(values)); found {
+			steps[j] = step
+			stepped++
+		}
+	}
+	if 2*stepped > len(c.Samples) {
+		return steps
+	}
+	return limits
+}
+
+// commonStep returns the largest number of which the lowest of the distinct, rising values are whole multiples.
+func commonStep(values []float64) (step float64, found bool) {
+	const (
+		tried    = 30   // values; in higher ones, the printed digits hide a single read
+		maxReads = 50   // behind the lowest value; filters on counts are seldom set higher
+		chance   = 1e-4 // that unrelated values pass
+	)
+	if values = values[:min(len(values), tried)]; len(values) < 2 {
+		return 0, false
+	}
+	tolerance := min(0.5*math.Pow(chance/maxReads, 1/float64(len(values)-1)), 0.1)
+	for reads := 1; reads <= maxReads && !found; reads++ {
+		step, found = values[0]/float64(reads), true
+		for k := 1; k < len(values) && found; k++ {
+			multiple := math.Round(values[k] / step)
+			step, found = values[k]/multiple, math.Abs(values[k]/step-multiple) <= tolerance
+		}
+	}
+	// A power of ten only shows how many digits were printed.
+	return step, found && math.Abs(math.Remainder(math.Log10(step), 1)) > 1e-9
+}
+
+// resolutionFromReads makes each sample's effective depth proportional to its
+// reads. The factor comes from the detection limits: it is 1 where a single read
+// can show, and far less for a profiler that needs many reads to report a taxon.
+func resolutionFromReads(limits, totals, reads []float64) []float64 {
+	var needed []float64
+	for j, total := range totals {
+		if total > 0 {
+			needed = append(needed, limits[j]/total*reads[j])
+		}
+	}
+	slices.Sort(needed)
+	least := slices.Clone(limits)
+	for j, total := range totals {
+		if total > 0 {
+			least[j] = needed[(len(needed)-1)/2] * total / reads[j]
+		}
+	}
+	return least
+}
