@@ -2,12 +2,18 @@ package format
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"math"
-	"strconv"
+	"slices"
 	"strings"
 
+	"github.com/wastenot-bio/wastenot/format/internal/biom"
+	"github.com/wastenot-bio/wastenot/format/internal/encode"
+	"github.com/wastenot-bio/wastenot/format/internal/qza"
 	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/table"
 )
 
 // Matrix is a table of real numbers, features in rows, that is produced one
@@ -16,99 +22,153 @@ type Matrix struct {
 	Features []string
 	Samples  []string
 	Lineages []study.Lineage // nil without taxonomy
+	Metadata *study.Metadata // for BIOM; nil, or a sheet that has every one of Samples
+	Shares   bool            // whether each sample's values are parts of 1, which a .qza declares
+	Threads  int             // 0 means all cores
 	// Row fills dst, which has one element per sample, with the values of
-	// feature i. It is called once for each feature, in order.
+	// feature i. It may be called from several goroutines at once.
 	Row func(i int, dst []float64)
+
+	sparse *study.Counts // the same values, where they are at hand
+}
+
+// StudyMatrix returns a study's table, to be written.
+func StudyMatrix(s *study.Study) (Matrix, error) {
+	if s == nil || s.Counts == nil {
+		return Matrix{}, errors.New("there is no table to write")
+	}
+	c := s.Counts
+	row := func(i int, dst []float64) { c.Rows[i].Dense(dst) }
+	return Matrix{Features: c.Features, Samples: c.Samples, Lineages: s.Lineages, Metadata: s.Metadata, Row: row, sparse: c}, nil
 }
 
 // WriteCounts writes a count table as WriteMatrix does. lineages may be nil.
 func WriteCounts(ctx context.Context, w io.Writer, name string, counts *study.Counts, lineages []study.Lineage) error {
-	if outputFor(name).suffix == ".biom" {
-		return writeBIOM(ctx, w, name, counts, lineages)
+	m, err := StudyMatrix(&study.Study{Counts: counts, Lineages: lineages})
+	if err != nil {
+		return err
 	}
-	row := func(i int, dst []float64) { counts.Rows[i].Dense(dst) }
-	return WriteMatrix(ctx, w, name, Matrix{counts.Features, counts.Samples, lineages, row})
+	return WriteMatrix(ctx, w, name, m)
 }
 
-// WriteMatrix writes m to w in the format that name ends in: BIOM 2.1 for
-// ".biom", and otherwise as NewRowWriter does. Numbers are written with as many
-// digits as it takes to read them back exactly, and NaN as NA.
+// WriteMatrix writes m, with every digit of its values, in the format that name ends in:
+//
+//   - ".biom" is BIOM 2.1, and ".qza" a QIIME 2 feature table.
+//   - ".json" is BIOM 1.0. So is ".biom.gz", since the biom package opens no compressed HDF5.
+//   - Any other is as for WriteTable.
 func WriteMatrix(ctx context.Context, w io.Writer, name string, m Matrix) error {
-	values := make([]float64, len(m.Samples))
-	if outputFor(name).suffix == ".biom" {
+	if m.Row == nil || m.Lineages != nil && len(m.Lineages) != len(m.Features) {
+		return errors.New("the table needs values, and a lineage for every feature or for none")
+	}
+	if err := CheckMatrixName(name); err != nil {
+		return err
+	}
+	o := outputFor(name)
+	if o.suffix != ".biom" && o.suffix != ".qza" && o.suffix != ".json" {
+		return WriteTable(ctx, w, name, m.Table(), m.Threads)
+	}
+	content, err := m.biomContent(ctx)
+	if err != nil {
+		return err
+	}
+	if o.suffix == ".json" || o.compression != "" {
+		return o.write(w, func(w io.Writer) error { return content.WriteJSON(ctx, w, m.Threads) })
+	}
+	data, err := content.HDF5(ctx)
+	switch {
+	case err != nil:
+		return err
+	case o.suffix == ".biom":
+		_, err = w.Write(data)
+		return err
+	case m.Shares:
+		return qza.Write(w, qza.RelativeFrequency, data)
+	}
+	return qza.Write(w, qza.Frequency, data)
+}
+
+// Table returns the matrix as it is written to text: the feature, its values, and what is known of it.
+func (m Matrix) Table() *table.Table {
+	columns := []table.Column{table.Texts("feature", table.Of(m.Features)), table.Block(m.Samples, table.Exact, m.Row)}
+	if m.Lineages != nil {
+		columns = append(columns, table.Texts("taxonomy", func(i int) string { return strings.Join(lineageLabels(m.Lineages[i]), "; ") }))
+	}
+	return &table.Table{Rows: len(m.Features), Columns: columns}
+}
+
+func lineageLabels(lineage study.Lineage) []string {
+	if len(lineage) == 0 {
+		return []string{"Unassigned"} // QIIME's word; the biom package cannot export an empty lineage
+	}
+	return labels(lineage)
+}
+
+func (m Matrix) biomContent(ctx context.Context) (content biom.Content, err error) {
+	if content.Values = m.sparse; m.sparse == nil {
 		var b study.Builder
+		values := make([]float64, len(m.Samples))
 		for i := 0; i < len(m.Features) && ctx.Err() == nil; i++ {
 			m.Row(i, values)
 			for j, v := range values {
+				if math.IsNaN(v) || math.IsInf(v, 0) {
+					return content, fmt.Errorf("BIOM cannot hold the value %v of %s in %s: write TSV", v, m.Features[i], m.Samples[j])
+				}
 				b.Add(j, v)
 			}
 			b.EndRow(m.Features[i])
 		}
-		return writeBIOM(ctx, w, name, b.Counts(m.Samples), m.Lineages)
+		content.Values = b.Counts(m.Samples)
 	}
-	out, err := NewRowWriter(w, name)
-	if err != nil {
-		return err
+	for _, lineage := range m.Lineages {
+		content.Taxonomy = append(content.Taxonomy, lineageLabels(lineage))
 	}
-	header := append([]string{"feature"}, m.Samples...)
-	if m.Lineages != nil {
-		header = append(header, "taxonomy")
+	if m.Metadata != nil {
+		content.Sheet, err = columnsFor(m.Metadata, m.Samples)
 	}
-	out.Write(header...)
-	for i, feature := range m.Features {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		m.Row(i, values)
-		out.text(feature)
-		for _, v := range values {
-			out.line = append(appendNumber(out.line, v), out.separator)
-		}
-		if m.Lineages != nil {
-			out.text(strings.Join(labels(m.Lineages[i]), "; "))
-		}
-		out.endRow()
-	}
-	return out.Close()
+	return content, errors.Join(err, ctx.Err())
 }
 
-func appendNumber(dst []byte, v float64) []byte {
-	switch {
-	case v == 0:
-		return append(dst, '0')
-	case math.IsNaN(v):
-		return append(dst, "NA"...)
-	case v == math.Trunc(v) && math.Abs(v) <= 1<<53:
-		return strconv.AppendInt(dst, int64(v), 10)
+// columnsFor returns the sheet's columns with the rows of these samples.
+func columnsFor(sheet *study.Metadata, samples []string) ([]study.Column, error) {
+	rows := map[string]int{}
+	for row, id := range sheet.Samples {
+		rows[id] = row
 	}
-	return strconv.AppendFloat(dst, v, 'g', -1, 64)
+	columns := slices.Clone(sheet.Columns)
+	for k, column := range sheet.Columns {
+		columns[k].Values = make([]string, len(samples))
+		for j, id := range samples {
+			row, found := rows[id]
+			if !found || row >= len(column.Values) {
+				return nil, fmt.Errorf("the sample sheet has no %s for %s", column.Name, id)
+			}
+			columns[k].Values[j] = column.Values[row]
+		}
+	}
+	return columns, nil
 }
 
-// WriteMetadata writes a sample sheet as NewRowWriter does. Declared column
-// types go into a #q2:types row.
+// WriteMetadata writes a sample sheet as TSV or CSV, as WriteTable does but with
+// missing values empty. Declared column types go into a #q2:types row.
 func WriteMetadata(w io.Writer, name string, m *study.Metadata) error {
-	out, err := NewRowWriter(w, name)
+	o := outputFor(name)
+	if m == nil || CheckTableName(name) != nil || o.suffix == ".xlsx" || o.suffix == ".json" {
+		return fmt.Errorf("%s: give a sample sheet, and a name that ends in .tsv or .csv", name)
+	}
+	columns, err := columnsFor(m, m.Samples)
 	if err != nil {
 		return err
 	}
-	header, types, declared := []string{"sample-id"}, []string{"#q2:types"}, false
-	for _, column := range m.Columns {
-		header = append(header, column.Name)
+	t := &table.Table{Rows: len(m.Samples), Columns: []table.Column{table.Texts("sample-id", table.Of(m.Samples))}}
+	dialect, types := encode.Delimited{Comma: o.suffix == ".csv"}, []string{"#q2:types"}
+	for _, column := range columns {
+		t.Columns = append(t.Columns, table.Texts(column.Name, table.Of(column.Values)))
 		types = append(types, typeNames[column.Declared])
-		declared = declared || column.Declared != study.Undeclared
 	}
-	out.Write(header...)
-	if declared {
-		out.Write(types...)
+	if strings.Join(types[1:], "") != "" {
+		dialect.Types = types
 	}
-	for j, id := range m.Samples {
-		out.text(id)
-		for _, column := range m.Columns {
-			out.text(column.Values[j])
-		}
-		out.endRow()
-	}
-	return out.Close()
+	return o.write(w, func(w io.Writer) error { return dialect.Write(context.Background(), w, t, 1) })
 }
 
 // typeNames are the words of a #q2:types row.

@@ -19,7 +19,7 @@ func TestWrittenTablesReadBack(t *testing.T) {
 		features := rapid.SliceOfNDistinct(id, 1, 6, rapid.ID).Draw(r, "features")
 		samples := rapid.SliceOfNDistinct(id, 1, 5, rapid.ID).Draw(r, "samples")
 		rows := rapid.SliceOfN(rapid.SliceOfN(count, len(samples), len(samples)), len(features), len(features)).Draw(r, "rows")
-		name := rapid.SampledFrom([]string{"t.tsv", "t.CSV", "t.biom", "t.tsv.gz", "t.csv.zst", "t.biom.gz"}).Draw(r, "name")
+		name := rapid.SampledFrom([]string{"t.tsv", "t.CSV", "t.biom", "t.tsv.gz", "t.csv.zst", "t.biom.gz", "t.json", "t.qza"}).Draw(r, "name")
 		want := study.FromDense(features, samples, rows)
 		lineages := make([]study.Lineage, len(features))
 		lineages[0] = study.Lineage{{Rank: "domain", Name: "Eukaryota"}, {Rank: "supergroup"}, {Rank: "genus", Name: "A b"}}
@@ -52,7 +52,8 @@ func TestOnlyCSVEscapesFormulas(t *testing.T) {
 		}
 		equal(t, file.String(), want)
 	}
-	mentions(t, WriteMatrix(t.Context(), &strings.Builder{}, "t.xlsx", m), ".tsv or .csv")
+	mentions(t, WriteMatrix(t.Context(), &strings.Builder{}, "t.biom.zst", m), "leave out .zst")
+	mentions(t, WriteMatrix(t.Context(), &strings.Builder{}, "t.json", m), "NaN of =SUM(A1) in -1")
 }
 
 func TestWrittenMetadataReadsBack(t *testing.T) {

@@ -16,6 +16,8 @@ import (
 type console struct {
 	stdout, stderr io.Writer
 	quiet          bool
+	force          bool // whether a folder's files may be replaced whoever wrote them
+	typedTables    bool
 	threads        int           // for the library's Threads options
 	args           []string      // the command line, less the program's name
 	inputs         []os.FileInfo // files that no output may replace
@@ -36,15 +38,30 @@ func (c *console) notes(notes []string) {
 	}
 }
 
+// tableWouldBurySummary reports whether a long table would scroll past a person who
+// did not ask for it. A pipe, --quiet and "--out -" all get the table.
+func (c *console) tableWouldBurySummary(out outFile) bool {
+	return out == "" && !c.quiet && isTerminal(c.stdout)
+}
+
+// sayHowToGetTable ends a summary that was shown in place of its table.
+func (c *console) sayHowToGetTable() {
+	c.notef("\nFor every feature's result, add --out results.tsv (or .xlsx, .csv, .json), or pipe this command to another.")
+}
+
+func isTerminal(w io.Writer) bool {
+	file, isFile := w.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
+}
+
 // progress returns a callback for the library's Progress options, which draws a
 // bar on a terminal, and a function that erases the bar.
 func (c *console) progress(label string) (update func(done, total int), erase func()) {
-	file, isFile := c.stderr.(*os.File)
-	if c.quiet || !isFile || !term.IsTerminal(int(file.Fd())) {
+	if c.quiet || !isTerminal(c.stderr) {
 		return func(int, int) {}, func() {}
 	}
 	bar := progressbar.NewOptions(1,
-		progressbar.OptionSetWriter(file),
+		progressbar.OptionSetWriter(c.stderr),
 		progressbar.OptionSetDescription(label),
 		progressbar.OptionThrottle(100*time.Millisecond),
 		progressbar.OptionClearOnFinish(),

@@ -3,20 +3,16 @@ package cli
 import (
 	"bufio"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/alecthomas/kong"
 
 	"github.com/wastenot-bio/wastenot/format"
+	"github.com/wastenot-bio/wastenot/study"
 	"github.com/wastenot-bio/wastenot/table"
 )
 
@@ -29,17 +25,47 @@ type output struct {
 // textTable returns the function that writes a table's rows in the format that name's suffix asks for.
 func textTable(name string, rows func(write func(cells ...string)) error) func(w io.Writer) error {
 	return func(w io.Writer) error {
-		out, err := format.NewRowWriter(w, name)
-		if err != nil {
-			return err
+		lines := [][]string{}
+		if err := rows(func(cells ...string) { lines = append(lines, slices.Clone(cells)) }); err != nil || len(lines) == 0 {
+			return errors.Join(err, format.CheckTableName(name))
 		}
-		return errors.Join(rows(out.Write), out.Close())
+		t := &table.Table{Rows: len(lines) - 1}
+		for k, name := range lines[0] {
+			t.Columns = append(t.Columns, table.Texts(name, func(row int) string { return lines[row+1][k] }))
+		}
+		return format.WriteTable(context.Background(), w, name, t, 0)
 	}
 }
 
 // resultFile returns the output that writes t in the format that name's suffix asks for.
 func (c *console) resultFile(ctx context.Context, name string, t *table.Table) output {
+	if c.typedTables {
+		return output{name, func(w io.Writer) error { return format.WriteTypedTable(ctx, w, t, c.threads) }}
+	}
 	return output{name, func(w io.Writer) error { return format.WriteTable(ctx, w, name, t, c.threads) }}
+}
+
+// matrixFile is resultFile for a table of features by samples, which has more formats.
+func (c *console) matrixFile(ctx context.Context, name string, m format.Matrix) output {
+	if c.typedTables && filepath.Ext(name) == ".tsv" {
+		return c.resultFile(ctx, name, m.Table())
+	}
+	m.Threads = c.threads
+	return output{name, func(w io.Writer) error { return format.WriteMatrix(ctx, w, name, m) }}
+}
+
+// writeTable writes a result to a file or to standard output.
+func (c *console) writeTable(ctx context.Context, path outFile, t *table.Table) error {
+	return c.writeFile(path, c.resultFile(ctx, string(path), t).write)
+}
+
+// writeStudy writes a study's table, with as much of its taxonomy and sample sheet as the format holds.
+func (c *console) writeStudy(ctx context.Context, path outFile, s *study.Study) error {
+	m, err := format.StudyMatrix(s)
+	if err != nil {
+		return err
+	}
+	return c.writeFile(path, c.matrixFile(ctx, string(path), m).write)
 }
 
 // writeFile gives write a buffered stream to path. A file appears whole or not at
@@ -55,38 +81,26 @@ func (c *console) writeFile(path outFile, write func(w io.Writer) error) error {
 		}
 		return errors.Join(buffered(file, write), file.Close())
 	default:
-		return c.writeAll("", []output{{name, write}})
-	}
-}
-
-// writeFolder writes the outputs into folder, all or none. Other files there stay.
-func (c *console) writeFolder(folder outFolder, outputs ...output) error {
-	if err := c.drafts.makeFolder(string(folder)); err != nil {
-		return err
-	}
-	return c.writeAll(string(folder), outputs)
-}
-
-func (c *console) writeAll(folder string, outputs []output) error {
-	defer c.drafts.discard()
-	for _, out := range outputs {
-		path := filepath.Join(folder, out.name)
-		if err := c.writeDraft(path, out.write); err != nil {
-			return fmt.Errorf("writing %s: %w", path, err)
+		defer c.drafts.discard()
+		if err := c.writeDraft(name, write); err != nil {
+			return err
 		}
+		return c.drafts.publish()
 	}
-	return c.drafts.publish()
 }
 
-func (c *console) writeDraft(path string, write func(w io.Writer) error) error {
+// writeDraft writes what is to become the file at path.
+func (c *console) writeDraft(path string, write func(w io.Writer) error) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("writing %s: %w", path, err)
+		}
+	}()
 	target := path
 	existing, err := os.Stat(path)
 	if err == nil {
-		if slices.ContainsFunc(c.inputs, func(input os.FileInfo) bool { return os.SameFile(input, existing) }) {
-			return usageErrorf("it is an input of this command: choose another --out")
-		}
-		if !existing.Mode().IsRegular() {
-			return errors.New("it exists and is not an ordinary file")
+		if err := c.checkReplaceable(path, existing); err != nil {
+			return err
 		}
 		if target, err = filepath.EvalSymlinks(path); err != nil { // write through a link, as a shell would
 			return err
@@ -115,96 +129,4 @@ func buffered(w io.Writer, write func(w io.Writer) error) error {
 		return err
 	}
 	return buffer.Flush()
-}
-
-// filesNamed finds the existing files that the command line names, other than by --out.
-func filesNamed(parsed *kong.Context) []os.FileInfo {
-	var files []os.FileInfo
-	for _, step := range parsed.Path {
-		value := step.Positional
-		if step.Flag != nil {
-			value = step.Flag.Value
-		}
-		if value == nil {
-			continue
-		}
-		var paths []string
-		switch given := value.Target.Interface().(type) { // --out has a type of its own
-		case string:
-			paths = []string{given}
-		case []string:
-			paths = given
-		}
-		for _, path := range paths {
-			if info, err := os.Stat(path); err == nil {
-				files = append(files, info)
-			}
-		}
-	}
-	return files
-}
-
-// drafts tracks unfinished output, so that an error or Ctrl-C leaves none behind.
-type drafts struct {
-	mutex  sync.Mutex
-	files  []draft
-	folder string // made for the drafts, and removed with them
-}
-
-type draft struct {
-	file   *os.File
-	target string
-}
-
-func (d *drafts) makeFolder(path string) error {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		d.folder = path
-	}
-	return os.MkdirAll(path, 0o777)
-}
-
-// create opens a hidden file beside target, since only a rename within one file system is atomic.
-func (d *drafts) create(target string) (*os.File, error) {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	path := filepath.Join(filepath.Dir(target), ".wastenot-"+rand.Text()+".tmp")
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return nil, errors.Unwrap(err) // the draft's name means nothing to the user
-	}
-	d.files = append(d.files, draft{file, target})
-	return file, nil
-}
-
-func (d *drafts) publish() error {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	for _, draft := range d.files {
-		if err := os.Rename(draft.file.Name(), draft.target); err != nil {
-			return err
-		}
-	}
-	d.files, d.folder = nil, ""
-	return nil
-}
-
-func (d *drafts) discard() {
-	d.abandon()
-	d.mutex.Unlock()
-}
-
-// abandon removes the drafts and keeps the lock, so that a command which is still
-// running can start no other before the process exits.
-func (d *drafts) abandon() {
-	d.mutex.Lock()
-	for _, draft := range d.files {
-		_ = draft.file.Close() // Windows removes no open file
-		_ = os.Remove(draft.file.Name())
-	}
-	if d.folder != "" {
-		_ = os.Remove(d.folder)
-	}
-	d.files, d.folder = nil, ""
 }

@@ -43,8 +43,11 @@ type root struct {
 	Shard     shardCmd     `cmd:"" help:"Run diff in pieces, for a cluster."`
 
 	Threads int         `placeholder:"N" help:"Cores to use (default: all). Never changes a result."`
-	Quiet   bool        `short:"q" help:"Print only results and errors."`
+	Quiet   bool        `short:"q" help:"Print only results, errors, and what changes the meaning of a result."`
+	Force   bool        `help:"In an --out folder, also replace files that wastenot did not write."`
 	Version versionFlag `help:"Print the version."`
+
+	TypedTables bool `hidden:"" help:"For the R and Python packages: write tables as format.WriteTypedTable does."`
 }
 
 const description = `Find what differs in a table of sequencing counts, with no read thrown away.
@@ -91,6 +94,9 @@ func Main(args []string) int {
 		args = []string{"--help"}
 	}
 	parsed, err := parser.Parse(args)
+	if err == nil {
+		err = refuseRepeats(parsed)
+	}
 	if err == nil && flags.Threads < 0 {
 		err = errors.New("--threads cannot be negative")
 	}
@@ -106,14 +112,30 @@ func Main(args []string) int {
 		runtime.GOMAXPROCS(min(flags.Threads, runtime.NumCPU()))
 	}
 	con := &console{
-		stdout:  os.Stdout,
-		stderr:  os.Stderr,
-		quiet:   flags.Quiet,
-		threads: runtime.GOMAXPROCS(0),
-		args:    args,
-		inputs:  filesNamed(parsed),
+		stdout:      os.Stdout,
+		stderr:      os.Stderr,
+		quiet:       flags.Quiet,
+		force:       flags.Force,
+		typedTables: flags.TypedTables,
+		threads:     runtime.GOMAXPROCS(0),
+		args:        args,
+		inputs:      inputFiles(parsed),
 	}
 	return con.exitStatus(runUntilInterrupted(parsed, con))
+}
+
+// refuseRepeats finds a flag that takes one value and was given more, of which kong would keep the last.
+func refuseRepeats(parsed *kong.Context) error {
+	seen := map[*kong.Flag]bool{}
+	for _, step := range parsed.Path {
+		if flag := step.Flag; flag != nil && !flag.IsCumulative() && !flag.IsBool() {
+			if seen[flag] {
+				return fmt.Errorf("--%s takes one value, but is given more than once", flag.Name)
+			}
+			seen[flag] = true
+		}
+	}
+	return nil
 }
 
 // runUntilInterrupted returns at once on Ctrl-C, even if the command is blocked in a read.

@@ -11,6 +11,7 @@ import (
 	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/simulate"
 	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/table"
 )
 
 // Flags that apply to only some sources are pointers, so that the others can refuse them.
@@ -117,7 +118,7 @@ func (c *simulateCmd) Run(ctx context.Context, con *console) error {
 	err = con.writeFolder(c.Out,
 		output{"counts.tsv", func(w io.Writer) error { return format.WriteCounts(ctx, w, ".tsv", counts, source.Lineages) }},
 		output{"samples.tsv", func(w io.Writer) error { return format.WriteMetadata(w, ".tsv", simulatedSheet(counts.Samples, along)) }},
-		output{"truth.tsv", textTable(".tsv", truthRows(counts.Features, along, truth))},
+		con.resultFile(ctx, "truth.tsv", truthTable(counts.Features, along, truth)),
 	)
 	if err == nil {
 		con.notef("Wrote %s by %s to %s; %d change along %s.",
@@ -163,19 +164,19 @@ func simulatedSheet(samples []string, along design.Variable) *study.Metadata {
 	return &study.Metadata{Samples: samples, Columns: []study.Column{{Name: along.Name, Values: values}}}
 }
 
-// truthRows labels its comparisons as diff does, so that the two tables join.
-func truthRows(features []string, along design.Variable, truth *simulate.Truth) func(write func(cells ...string)) error {
-	return func(write func(cells ...string)) error {
-		write("feature", "comparison", "log2_fold_change")
-		for i, change := range truth.Changes {
-			if along.Factor == nil {
-				write(features[i], "per unit of "+along.Name, fmt.Sprint(change.Log2FoldChange))
-				continue
-			}
-			for k, level := range along.Factor.Levels[1:] {
-				write(features[i], level+" vs "+along.Factor.Levels[0], fmt.Sprint(truth.Between(i, k+1, 0)))
-			}
+// truthTable labels its comparisons as diff does, so that the two tables join.
+func truthTable(features []string, along design.Variable, truth *simulate.Truth) *table.Table {
+	labels, change := []string{"per unit of " + along.Name}, func(i, _ int) float64 { return truth.Changes[i].Log2FoldChange }
+	if f := along.Factor; f != nil {
+		labels, change = nil, func(i, k int) float64 { return truth.Between(i, k+1, 0) }
+		for _, level := range f.Levels[1:] {
+			labels = append(labels, level+" vs "+f.Levels[0])
 		}
-		return nil
 	}
+	n := len(labels)
+	return &table.Table{Rows: len(features) * n, Columns: []table.Column{
+		table.Texts("feature", func(row int) string { return features[row/n] }),
+		table.Texts("comparison", func(row int) string { return labels[row%n] }),
+		table.Numbers("log2_fold_change", table.Exact, func(row int) float64 { return change(row/n, row%n) }),
+	}}
 }

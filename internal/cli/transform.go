@@ -52,12 +52,17 @@ func (c *transformCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	if err := con.writeFile(c.Out, transformTable(ctx, string(c.Out), s, values)); err != nil {
+	if err := con.writeFile(c.Out, con.transformFile(ctx, string(c.Out), s, values).write); err != nil {
 		return err
 	}
 	con.tell(values.Notes...)
 	con.notes(describeLeftOut(values.LeftOut))
 	return nil
+}
+
+// transformFile returns the output that writes transformed values to a file of that name.
+func (c *console) transformFile(ctx context.Context, name string, s *study.Study, values *transform.Table) output {
+	return c.matrixFile(ctx, name, format.Matrix{Features: values.Features, Samples: values.Samples, Lineages: s.Lineages, Metadata: s.Metadata, Row: values.Row})
 }
 
 // transformTable returns the function that writes transformed values to a file of that name.

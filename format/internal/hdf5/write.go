@@ -12,11 +12,12 @@ import (
 	"github.com/klauspost/compress/zlib"
 )
 
-// The B-tree widths that the library uses by default. Every tree written here
-// is a single node.
+// Every B-tree written here is a single node. Those of groups are wider than the
+// library's default, to hold a sample sheet of thousands of columns.
 const (
-	groupLeafK    = 4
-	groupNodeK    = 16
+	groupLeafK    = 32
+	groupNodeK    = 32
+	maxMembers    = 2 * groupLeafK * 2 * groupNodeK
 	chunkNodeK    = 32
 	minChunkBytes = 1 << 18
 )
@@ -165,27 +166,28 @@ func (w *Writer) treeNode(kind byte, count int, entries buffer, k, keySize int) 
 	return w.put(buffer("TREE").add(kind, 0).u16(count).u64(undefined).u64(undefined).add(entries...))
 }
 
-// Group writes a group of at most eight members.
+// Group writes a group of at most 4,096 members.
 func (w *Writer) Group(members map[string]Object, attributes map[string]Array) Object {
-	if len(members) > 2*groupLeafK {
-		w.err = fmt.Errorf("a group of %d members cannot be written", len(members))
+	if len(members) > maxMembers {
+		w.err = fmt.Errorf("an HDF5 group of %d members is over the limit of %d", len(members), maxMembers)
 		return Object{}
 	}
 	names := make(buffer, 8) // the empty name, which is the tree's first key
-	node := buffer("SNOD").u16(1).u16(len(members))
-	var last uint64
-	for _, name := range slices.Sorted(maps.Keys(members)) {
-		last = uint64(len(names))
-		names = names.text(name).add(0).pad()
-		node = node.u64(last).u64(members[name].address).zeros(24)
+	entries, leaves := buffer{}.u64(0), 0
+	for part := range slices.Chunk(slices.Sorted(maps.Keys(members)), 2*groupLeafK) {
+		leaf := buffer("SNOD").u16(1).u16(len(part))
+		var last uint64
+		for _, name := range part {
+			last = uint64(len(names))
+			names = names.text(name).add(0).pad()
+			leaf = leaf.u64(last).u64(members[name].address).zeros(24)
+		}
+		entries = entries.u64(w.put(leaf.zeros(40 * (2*groupLeafK - len(part))))).u64(last)
+		leaves++
 	}
 	const noFreeBlock = 1
 	heap := w.put(buffer("HEAP").zeros(4).u64(uint64(len(names))).u64(noFreeBlock).u64(w.put(names)))
-	var entries buffer
-	if len(members) > 0 {
-		entries = entries.u64(0).u64(w.put(node.zeros(40 * (2*groupLeafK - len(members))))).u64(last)
-	}
-	tree := w.treeNode(groupTree, min(len(members), 1), entries, groupNodeK, 8)
+	tree := w.treeNode(groupTree, leaves, entries, groupNodeK, 8)
 	messages := []buffer{headerMessage(msgSymbolTable, buffer{}.u64(tree).u64(heap))}
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
 		a := attributes[name]

@@ -1,0 +1,69 @@
+// Package encode writes a table as delimited text, JSON or a workbook.
+package encode
+
+import (
+	"context"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/wastenot-bio/wastenot/internal/parallel"
+	"github.com/wastenot-bio/wastenot/table"
+)
+
+var digits = [...]int{table.Integer: -1, table.Estimate: 6, table.Precise: 8, table.Exact: -1}
+
+// Number appends x with the digits that its kind deserves. It is the one number formatter of all output files.
+func Number(dst []byte, x float64, kind table.Kind) []byte {
+	switch size := math.Abs(x); {
+	case x == 0: // and not -0
+		return append(dst, '0')
+	case x == math.Trunc(x) && (size < 1e6 || digits[kind] < 0 && size <= 1<<53):
+		return strconv.AppendInt(dst, int64(x), 10)
+	case math.IsInf(x, 1):
+		return append(dst, "Inf"...)
+	}
+	return strconv.AppendFloat(dst, x, 'g', digits[kind], 64)
+}
+
+// Text is made a round of pieces at a time, which bounds its memory to a few megabytes.
+const (
+	cellsPerPiece  = 2048
+	piecesPerRound = 64
+)
+
+// Rows writes the text of rows 0 to n-1, which have about width cells each. Workers
+// make one round of it while the last is written. Each gets its function from newWorker.
+func Rows(ctx context.Context, w io.Writer, n, width, threads int, newWorker func() (appendRow func(dst []byte, row int) []byte)) error {
+	height := max(cellsPerPiece/max(width, 1), 1)
+	var ready, next [piecesPerRound][]byte
+	var unwritten int
+	var writeErr error
+	writeReady := func() {
+		for k := 0; k < unwritten && writeErr == nil; k++ {
+			_, writeErr = w.Write(ready[k])
+		}
+	}
+	for first := 0; first < n && writeErr == nil; first += piecesPerRound * height {
+		pieces := min((n-first-1)/height+1, piecesPerRound)
+		var err error
+		parallel.Beside(threads, func() {
+			err = parallel.For(ctx, pieces, threads, func() func(int) {
+				appendRow := newWorker()
+				return func(k int) {
+					text := next[k][:0]
+					for row := first + k*height; row < min(first+(k+1)*height, n); row++ {
+						text = appendRow(text, row)
+					}
+					next[k] = text
+				}
+			})
+		}, writeReady)
+		if err != nil {
+			return err
+		}
+		ready, next, unwritten = next, ready, pieces
+	}
+	writeReady()
+	return writeErr
+}
