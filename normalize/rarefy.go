@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
+	"strings"
 
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/random"
@@ -14,6 +16,9 @@ import (
 // AtLeast returns the samples that have depth reads or more, and names the others.
 // It is an error if none is left, or if depth is not a positive whole number.
 func AtLeast(counts *study.Counts, depth float64) (*study.Counts, []study.Exclusion, error) {
+	if err := counts.Validate(); err != nil {
+		return nil, nil, err
+	}
 	if !(depth >= 1) || depth != math.Floor(depth) {
 		return nil, nil, fmt.Errorf("the common depth must be a whole number of reads, at least 1, not %v", depth)
 	}
@@ -24,7 +29,12 @@ func AtLeast(counts *study.Counts, depth float64) (*study.Counts, []study.Exclus
 		deepest = max(deepest, reads)
 		if keep[j] = reads >= depth; !keep[j] {
 			reason := fmt.Sprintf("fewer reads than the common depth of %.0f", depth)
-			if reads == 0 {
+			switch {
+			case counts.Kind == study.Proportions && reads == 0:
+				reason = "nothing detected"
+			case counts.Kind == study.Proportions:
+				reason = fmt.Sprintf("a detection limit above the common one of 1 part in %.0f", depth)
+			case reads == 0:
 				reason = "no reads"
 			}
 			leftOut = append(leftOut, study.Exclusion{Sample: counts.Samples[j], Reason: reason})
@@ -41,11 +51,15 @@ func AtLeast(counts *study.Counts, depth float64) (*study.Counts, []study.Exclus
 
 // Rarefy draws depth reads from each sample without replacement. Samples with fewer
 // are left out, as by AtLeast. Every feature keeps its row, even if it loses all its
-// reads. The time grows with the number of non-zero counts, not of reads.
+// reads. The time grows with the number of non-zero counts, not of reads. The draws
+// follow the IDs, so the order of rows and columns changes none of them.
 func Rarefy(counts *study.Counts, depth float64, seed uint64) (*study.Counts, []study.Exclusion, error) {
 	kept, leftOut, err := AtLeast(counts, depth)
 	if err != nil {
 		return nil, nil, err
+	}
+	if counts.Kind == study.Proportions {
+		return nil, nil, errors.New("proportions have no reads to draw")
 	}
 	// Given the draws for earlier features, the next is hypergeometric in what remains.
 	type urn struct {
@@ -54,10 +68,16 @@ func Rarefy(counts *study.Counts, depth float64, seed uint64) (*study.Counts, []
 	}
 	urns := make([]urn, len(kept.Samples))
 	for j, reads := range kept.Depths() {
-		urns[j] = urn{reads, depth, random.Stream(seed, j)}
+		urns[j] = urn{reads, depth, random.Keyed(seed, kept.Samples[j])}
 	}
+	byID := make([]int, len(kept.Rows))
+	for i := range byID {
+		byID[i] = i
+	}
+	slices.SortFunc(byID, func(a, b int) int { return strings.Compare(kept.Features[a], kept.Features[b]) })
 	var b study.Builder
-	for i, row := range kept.Rows {
+	for _, i := range byID {
+		row := kept.Rows[i]
 		for k, j := range row.Samples {
 			u := &urns[j]
 			drawn := dist.Hypergeometric{Total: u.reads, Marked: row.Values[k], Draws: u.draws}.Rand(u.rng)
@@ -67,5 +87,9 @@ func Rarefy(counts *study.Counts, depth float64, seed uint64) (*study.Counts, []
 		}
 		b.EndRow(kept.Features[i])
 	}
-	return b.Counts(kept.Samples), leftOut, nil
+	rows := make([]study.Row, len(byID))
+	for k, row := range b.Counts(kept.Samples).Rows {
+		rows[byID[k]] = row
+	}
+	return kept.WithRows(kept.Features, rows), leftOut, nil
 }
