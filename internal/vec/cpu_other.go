@@ -21,4 +21,7 @@ func meanTermsAVX2(_, _, _, _ *float64, _ int, _ float64) (_, _, _ float64) { pa
 func scoringAVX2(_, _, _, _, _, _ *float64, _ int, _, _ float64) float64    { panic(noKernel) }
 func risingAVX2(_, _ *float64, _ int, _ float64) (_, _, _ float64)          { panic(noKernel) }
 
+func sumMinAVX2(_, _ []float64) float64              { panic(noKernel) }
+func addBandsAVX2(_, _, _ *float64, _ *int32, _ int) { panic(noKernel) }
+
 const noKernel = "vec: AVX2 kernel called on another processor"

@@ -37,3 +37,9 @@ func scoringAVX2(weights *float64, response *float64, counts *float64, offsets *
 
 //go:noescape
 func risingAVX2(points *float64, times *float64, n int, phi float64) (value float64, slope float64, curvature float64)
+
+//go:noescape
+func sumMinAVX2(x []float64, y []float64) float64
+
+//go:noescape
+func addBandsAVX2(sums *float64, table *float64, weights *float64, bands *int32, n int)

@@ -1350,3 +1350,121 @@ DATA cbf9999999999999a<>+8(SB)/8, $0xbf9999999999999a
 DATA cbf9999999999999a<>+16(SB)/8, $0xbf9999999999999a
 DATA cbf9999999999999a<>+24(SB)/8, $0xbf9999999999999a
 GLOBL cbf9999999999999a<>(SB), RODATA|NOPTR, $32
+
+// func sumMinAVX2(x []float64, y []float64) float64
+// Requires: AVX, SSE2
+TEXT ·sumMinAVX2(SB), NOSPLIT, $0-56
+	MOVQ    x_base+0(FP), AX
+	MOVQ    y_base+24(FP), CX
+	MOVQ    x_len+8(FP), DX
+	VMOVUPD c0000000000000000<>+0(SB), Y0
+	VMOVUPD c0000000000000000<>+0(SB), Y1
+	VMOVUPD c0000000000000000<>+0(SB), Y2
+	VMOVUPD c0000000000000000<>+0(SB), Y3
+
+wide:
+	CMPQ    DX, $0x10
+	JL      narrow
+	VMOVUPD (AX), Y4
+	VMINPD  (CX), Y4, Y4
+	VADDPD  Y4, Y0, Y0
+	VMOVUPD 32(AX), Y4
+	VMINPD  32(CX), Y4, Y4
+	VADDPD  Y4, Y1, Y1
+	VMOVUPD 64(AX), Y4
+	VMINPD  64(CX), Y4, Y4
+	VADDPD  Y4, Y2, Y2
+	VMOVUPD 96(AX), Y4
+	VMINPD  96(CX), Y4, Y4
+	VADDPD  Y4, Y3, Y3
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x10, DX
+	JMP     wide
+
+narrow:
+	CMPQ    DX, $0x04
+	JL      tail
+	VMOVUPD (AX), Y4
+	VMINPD  (CX), Y4, Y4
+	VADDPD  Y4, Y0, Y0
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x04, DX
+	JMP     narrow
+
+tail:
+	TESTQ      DX, DX
+	JZ         done
+	LEAQ       tailMasks<>+0(SB), BX
+	SHLQ       $0x05, DX
+	VMOVUPD    (BX)(DX*1), Y4
+	VMASKMOVPD (CX), Y4, Y5
+	VMASKMOVPD (AX), Y4, Y4
+	VMINPD     Y5, Y4, Y4
+	VADDPD     Y4, Y1, Y1
+
+done:
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X0, X1, X1
+	VHADDPD      X1, X1, X1
+	MOVSD        X1, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func addBandsAVX2(sums *float64, table *float64, weights *float64, bands *int32, n int)
+// Requires: AVX, FMA3
+TEXT ·addBandsAVX2(SB), NOSPLIT, $0-40
+	MOVQ sums+0(FP), AX
+	MOVQ table+8(FP), CX
+	MOVQ weights+16(FP), DX
+	MOVQ bands+24(FP), BX
+	MOVQ n+32(FP), SI
+
+band:
+	MOVLQSX (BX), DI
+	SHLQ    $0x08, DI
+	ADDQ    AX, DI
+	MOVLQSX 4(BX), R8
+	SHLQ    $0x08, R8
+	ADDQ    CX, R8
+	MOVLQSX 8(BX), R9
+	VMOVUPD (DI), Y0
+	VMOVUPD 32(DI), Y1
+	VMOVUPD 64(DI), Y2
+	VMOVUPD 96(DI), Y3
+	VMOVUPD 128(DI), Y4
+	VMOVUPD 160(DI), Y5
+	VMOVUPD 192(DI), Y6
+	VMOVUPD 224(DI), Y7
+
+weight:
+	VBROADCASTSD (DX), Y8
+	VFMADD231PD  (R8), Y8, Y0
+	VFMADD231PD  32(R8), Y8, Y1
+	VFMADD231PD  64(R8), Y8, Y2
+	VFMADD231PD  96(R8), Y8, Y3
+	VFMADD231PD  128(R8), Y8, Y4
+	VFMADD231PD  160(R8), Y8, Y5
+	VFMADD231PD  192(R8), Y8, Y6
+	VFMADD231PD  224(R8), Y8, Y7
+	ADDQ         $0x08, DX
+	ADDQ         $0x00000100, R8
+	DECQ         R9
+	JG           weight
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y2, 64(DI)
+	VMOVUPD      Y3, 96(DI)
+	VMOVUPD      Y4, 128(DI)
+	VMOVUPD      Y5, 160(DI)
+	VMOVUPD      Y6, 192(DI)
+	VMOVUPD      Y7, 224(DI)
+	ADDQ         $0x0c, BX
+	DECQ         SI
+	JG           band
+	VZEROUPPER
+	RET

@@ -7,7 +7,16 @@ import (
 )
 
 func dot() {
-	begin("dotAVX2", "func(x, y []float64) float64")
+	sumOver("dotAVX2", func(x, y Op, sum VecVirtual) { VFMADD231PD(y, x, sum) })
+}
+
+func sumMin() {
+	sumOver("sumMinAVX2", func(x, y Op, sum VecVirtual) { VADDPD(apply(VMINPD, y, x), sum, sum) })
+}
+
+// sumOver emits a sum of terms of two slices. The term of two zeros must be zero.
+func sumOver(name string, addTerm func(x, y Op, sum VecVirtual)) {
+	begin(name, "func(x, y []float64) float64")
 	x := Mem{Base: Load(Param("x").Base(), GP64())}
 	y := Mem{Base: Load(Param("y").Base(), GP64())}
 	left := Load(Param("x").Len(), GP64())
@@ -20,7 +29,7 @@ func dot() {
 		CMPQ(left, U8(step))
 		JL(LabelRef(next))
 		for i, sum := range sums {
-			VFMADD231PD(y.Offset(8*lanes*i), load(x.Offset(8*lanes*i)), sum)
+			addTerm(load(x.Offset(8*lanes*i)), y.Offset(8*lanes*i), sum)
 		}
 		ADDQ(U32(8*step), x.Base)
 		ADDQ(U32(8*step), y.Base)
@@ -34,7 +43,8 @@ func dot() {
 	TESTQ(left, left)
 	JZ(LabelRef("done"))
 	mask := tailMask(left)
-	VFMADD231PD(loadMasked(y, mask), loadMasked(x, mask), sums[1])
+	last := loadMasked(y, mask)
+	addTerm(loadMasked(x, mask), last, sums[1])
 
 	Label("done")
 	end(add(add(sums[0], sums[1]), add(sums[2], sums[3])))

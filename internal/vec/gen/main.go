@@ -20,5 +20,7 @@ func main() {
 	meanTerms()
 	scoring()
 	rising()
+	sumMin()
+	addBands()
 	Generate()
 }
