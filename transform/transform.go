@@ -102,6 +102,14 @@ var recipes = map[Method]recipe{
 	Bayes: {apply: (*job).bayes, sizeFactors: true, phi: true, trend: true},
 }
 
+// Methods returns the name of every transform, sorted.
+func Methods() (names []string) {
+	for _, method := range slices.Sorted(maps.Keys(recipes)) {
+		names = append(names, string(method))
+	}
+	return names
+}
+
 // Validate returns an error for options that no table could be transformed with.
 func (o Options) Validate() error {
 	method := cmp.Or(o.Method, ExpectedVST)

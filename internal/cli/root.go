@@ -30,17 +30,18 @@ import (
 
 // root lists the commands, and the flags that all of them take.
 type root struct {
-	Demo      demoCmd      `cmd:"" help:"Run diff on a built-in real study."`
-	Inspect   inspectCmd   `cmd:"" help:"Say what was read and how, and what is wrong with the design."`
-	Diff      diffCmd      `cmd:"" help:"Find the features that differ between groups."`
-	Fit       fitCmd       `cmd:"" help:"Estimate each feature's mean and dispersion."`
-	Transform transformCmd `cmd:"" help:"Write variance-stabilised, normalised or rarefied values."`
-	Community communityCmd `cmd:"" help:"Test whether whole communities differ: PERMANOVA, ordination, diversity."`
-	Check     checkCmd     `cmd:"" help:"Measure false discoveries and power on this very table."`
-	Report    reportCmd    `cmd:"" help:"Run the whole analysis, and write its tables and a page of figures."`
-	Convert   convertCmd   `cmd:"" help:"Merge, collapse or filter count tables, or change their format."`
-	Simulate  simulateCmd  `cmd:"" help:"Make a table with a known truth, from a real one or from the model."`
-	Shard     shardCmd     `cmd:"" help:"Run diff in pieces, for a cluster."`
+	Demo       demoCmd       `cmd:"" help:"Run diff on a built-in real study."`
+	Inspect    inspectCmd    `cmd:"" help:"Say what was read and how, and what is wrong with the design."`
+	Diff       diffCmd       `cmd:"" help:"Find the features that differ between groups."`
+	Fit        fitCmd        `cmd:"" help:"Estimate each feature's mean and dispersion."`
+	Transform  transformCmd  `cmd:"" help:"Write variance-stabilised, normalised or rarefied values."`
+	Community  communityCmd  `cmd:"" help:"Test whether whole communities differ: PERMANOVA, ordination, diversity."`
+	Check      checkCmd      `cmd:"" help:"Measure false discoveries and power on this very table."`
+	Report     reportCmd     `cmd:"" help:"Run the whole analysis, and write its tables and a page of figures."`
+	Convert    convertCmd    `cmd:"" help:"Merge, collapse or filter count tables, or change their format."`
+	Simulate   simulateCmd   `cmd:"" help:"Make a table with a known truth, from a real one or from the model."`
+	Shard      shardCmd      `cmd:"" help:"Run diff in pieces, for a cluster."`
+	Completion completionCmd `cmd:"" help:"Print a script for Tab completion in bash, zsh or fish."`
 
 	Threads int         `placeholder:"N" help:"Cores to use (default: all). Never changes a result."`
 	Quiet   bool        `short:"q" help:"Print only results, errors, and what changes the meaning of a result."`
@@ -80,16 +81,7 @@ func Main(args []string) int {
 	defer runtime.KeepAlive(ballast)
 
 	var flags root
-	parser := kong.Must(&flags,
-		kong.Name("wastenot"),
-		kong.Description(description),
-		kong.Vars{
-			"seed":        strconv.Itoa(defaultSeed),
-			"checkRuns":   strconv.Itoa(defaultCheckRuns),
-			"diffMethods": strings.Join(diff.Methods(), ", "),
-		},
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
-	)
+	parser := newParser(&flags)
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
@@ -122,6 +114,19 @@ func Main(args []string) int {
 		inputs:      inputFiles(parsed),
 	}
 	return con.exitStatus(runUntilInterrupted(parsed, con))
+}
+
+func newParser(flags *root) *kong.Kong {
+	return kong.Must(flags,
+		kong.Name("wastenot"),
+		kong.Description(description),
+		kong.Vars{
+			"seed":        strconv.Itoa(defaultSeed),
+			"checkRuns":   strconv.Itoa(defaultCheckRuns),
+			"diffMethods": strings.Join(diff.Methods(), ", "),
+		},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
+	)
 }
 
 // refuseRepeats finds a flag that takes one value and was given more, of which kong would keep the last.

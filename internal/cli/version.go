@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"runtime/debug"
-	"strings"
 
 	"github.com/alecthomas/kong"
 )
@@ -21,21 +21,31 @@ func (versionFlag) BeforeReset(app *kong.Kong) error {
 	return nil
 }
 
-// version is the tag or commit that the Go tool recorded in the binary. Where that
-// does not identify the code, the start of the binary's own SHA-256 follows it.
+// release is the version of this source. The R and Python packages carry the same
+// number, and run no binary that has another.
+const release = "0.2.0"
+
+// version is the release, if the binary was built from its tag. Otherwise "+" follows,
+// and the commit or, where that does not identify the code, the start of the binary's own SHA-256.
 func version() string {
-	recorded := "devel"
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		if recorded = info.Main.Version; !strings.HasSuffix(recorded, "+dirty") {
-			return recorded
+	const tag = "v" + release
+	if info, ok := debug.ReadBuildInfo(); ok {
+		if info.Main.Version == tag {
+			return tag
+		}
+		if commit := pseudoVersion.FindStringSubmatch(info.Main.Version); commit != nil {
+			return tag + "+" + commit[1]
 		}
 	}
 	sum, err := programChecksum()
 	if err != nil {
-		return recorded
+		return tag + "+devel"
 	}
-	return fmt.Sprintf("%s-%x", recorded, sum[:6])
+	return fmt.Sprintf("%s+devel.%x", tag, sum[:6])
 }
+
+// pseudoVersion matches what the Go tool records for a commit without a tag, in a tree without changes.
+var pseudoVersion = regexp.MustCompile(`\d{14}-([0-9a-f]{12})$`)
 
 func programChecksum() ([]byte, error) {
 	path, err := os.Executable()
