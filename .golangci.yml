@@ -25,27 +25,52 @@ linters:
     - wastedassign
   settings:
     depguard:
+      # Imports point down the layers of docs/architecture.md. Each rule names the folders that
+      # may import a layer: those above it, and its own. Go itself guards the private parts.
       rules:
-        statistics:
-          files:
-            - "**/design/*.go"
-            - "**/diff/*.go"
-            - "**/dist/*.go"
-            - "**/model/*.go"
-            - "**/normalize/*.go"
-            - "**/study/*.go"
-            - "**/transform/*.go"
-            - "**/community/*.go"
-            - "**/check/*.go"
-            - "**/simulate/*.go"
-            - "!$test"
+        front:
+          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo}/**", "!$test"]
           deny:
-            - pkg: github.com/wastenot-bio/wastenot/format
-              desc: statistics packages know nothing of files
-            - pkg: github.com/wastenot-bio/wastenot/internal/cli
-              desc: imports point down the architecture
-            - pkg: github.com/wastenot-bio/wastenot/internal/report
-              desc: imports point down the architecture
+            - { pkg: github.com/wastenot-bio/wastenot/internal/cli, desc: imports point down }
+            - { pkg: github.com/wastenot-bio/wastenot/internal/report, desc: imports point down }
+            - { pkg: github.com/wastenot-bio/wastenot/internal/shard, desc: imports point down }
+            - { pkg: github.com/wastenot-bio/wastenot/internal/demo, desc: imports point down }
+            - { pkg: github.com/wastenot-bio/wastenot/evaluation, desc: imports point down }
+        analysis:
+          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,analysis}/**", "!$test"]
+          deny:
+            - { pkg: github.com/wastenot-bio/wastenot/analysis, desc: imports point down }
+        check:
+          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,analysis,check}/**", "!$test"]
+          deny:
+            - { pkg: github.com/wastenot-bio/wastenot/check, desc: imports point down }
+        diff:
+          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,analysis,check,diff}/**", "!$test"]
+          deny:
+            - { pkg: github.com/wastenot-bio/wastenot/diff, desc: imports point down }
+        analyses:
+          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,analysis,check,diff,community,transform,simulate}/**", "!$test"]
+          deny:
+            - { pkg: github.com/wastenot-bio/wastenot/community, desc: imports point down }
+            - { pkg: github.com/wastenot-bio/wastenot/transform, desc: imports point down }
+            - { pkg: github.com/wastenot-bio/wastenot/simulate, desc: imports point down }
+        models:
+          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,analysis,check,diff,community,transform,simulate,model,normalize}/**", "!$test"]
+          deny:
+            - { pkg: github.com/wastenot-bio/wastenot/model, desc: imports point down }
+            - { pkg: github.com/wastenot-bio/wastenot/normalize, desc: imports point down }
+        files:
+          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,format}/**", "!$test"]
+          deny:
+            - { pkg: github.com/wastenot-bio/wastenot/format, desc: statistics know nothing of files }
+        core:
+          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,analysis,check,diff,community,transform,simulate,model,normalize,format,study,tree,table,design,dist,internal/reference}/**", "!$test"]
+          deny:
+            - { pkg: github.com/wastenot-bio/wastenot/study, desc: internal/ holds numerics and plumbing only }
+            - { pkg: github.com/wastenot-bio/wastenot/tree, desc: internal/ holds numerics and plumbing only }
+            - { pkg: github.com/wastenot-bio/wastenot/table, desc: internal/ holds numerics and plumbing only }
+            - { pkg: github.com/wastenot-bio/wastenot/design, desc: internal/ holds numerics and plumbing only }
+            - { pkg: github.com/wastenot-bio/wastenot/dist, desc: internal/ holds numerics and plumbing only }
     errcheck:
       exclude-functions: # writes to a buffer, whose Flush reports the error, or to standard error
         - fmt.Fprint
