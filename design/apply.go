@@ -14,7 +14,8 @@ const minReads = 2
 
 // Apply returns the study that an analysis uses, and its design with Findings. It
 // leaves out, and adds to LeftOut, each sample that lacks a value which spec needs,
-// has fewer than two reads, or is in a stray tested level without a replicate.
+// has fewer than two reads, or is in a stray tested level without a replicate. Beyond
+// what Build refuses, it refuses samples whose counts show that they are not independent.
 // s is not changed; its table is copied at most once.
 func Apply(s *study.Study, spec Spec) (*study.Study, *Design, error) {
 	return apply(s, spec, func(keep []bool) *study.Study { return s.KeepSamples(keep, "") })
@@ -84,7 +85,9 @@ func apply(s *study.Study, spec Spec, subset func(keep []bool) *study.Study) (*s
 	if err != nil {
 		return nil, nil, chosen.explain(err)
 	}
-	d.Findings = d.diagnose(used.Metadata, chosen.keptDepths())
+	if err := d.diagnose(used); err != nil {
+		return nil, nil, err
+	}
 	return used, d, nil
 }
 
@@ -95,13 +98,13 @@ func apply(s *study.Study, spec Spec, subset func(keep []bool) *study.Study) (*s
 func straySamples(meta *study.Metadata, spec Spec, tested Term) []study.Exclusion {
 	v := tested.Variables[0]
 	spec, err := spec.respelled(meta)
-	d := &Design{Samples: meta.Samples, Groups: v.Factor, spec: spec}
+	d := &Design{Samples: meta.Samples, Tested: tested, spec: spec}
 	if err != nil || len(tested.Variables) > 1 || v.Factor == nil || v.guessed || d.readSubjects(meta) != nil {
 		return nil
 	}
 	var strays []study.Exclusion
 	members := v.Factor.members()
-	for _, k := range d.unreplicated() {
+	for _, k := range d.unreplicated(v.Factor) {
 		if _, chosen := spec.References[v.Name]; chosen && k == 0 {
 			return nil
 		}
@@ -119,26 +122,34 @@ func straySamples(meta *study.Metadata, spec Spec, tested Term) []study.Exclusio
 // choice is a study's samples, with the reason for each that is to be left out.
 type choice struct {
 	study   *study.Study
-	depths  []float64
 	keep    []bool
 	leftOut []study.Exclusion
 }
 
 // choose leaves out the samples that have too few reads or lack a value that spec needs.
 func choose(s *study.Study, spec Spec) (choice, error) {
+	if err := s.Validate(); err != nil {
+		return choice{}, err
+	}
 	unusable, err := Missing(s.Metadata, spec)
 	if err != nil {
 		return choice{}, err
 	}
-	depths := s.Counts.Depths()
-	for j, depth := range depths {
-		if depth == 0 {
-			unusable = append(unusable, study.Exclusion{Sample: s.Counts.Samples[j], Reason: "no reads"})
-		} else if depth < minReads {
-			unusable = append(unusable, study.Exclusion{Sample: s.Counts.Samples[j], Reason: "a single read"})
+	for j, depth := range s.Counts.Depths() {
+		reason := ""
+		switch proportions := s.Counts.Kind == study.Proportions; {
+		case depth == 0 && proportions:
+			reason = "only zeros"
+		case depth == 0:
+			reason = "no reads"
+		case depth < minReads && !proportions:
+			reason = "a single read"
+		default:
+			continue
 		}
+		unusable = append(unusable, study.Exclusion{Sample: s.Counts.Samples[j], Reason: reason})
 	}
-	return choice{study: s, depths: depths, keep: slices.Repeat([]bool{true}, len(s.Counts.Samples))}.without(unusable), nil
+	return choice{study: s, keep: slices.Repeat([]bool{true}, len(s.Counts.Samples))}.without(unusable), nil
 }
 
 // without leaves out more samples. Of several reasons for one, the last stands.
@@ -157,19 +168,7 @@ func (c choice) without(samples []study.Exclusion) choice {
 }
 
 // metadata is that of the kept samples. It does not touch the table.
-func (c choice) metadata() *study.Metadata {
-	idsOnly := study.Study{Counts: &study.Counts{Samples: c.study.Counts.Samples}, Metadata: c.study.Metadata}
-	return idsOnly.KeepSamples(c.keep, "").Metadata
-}
-
-func (c choice) keptDepths() (depths []float64) {
-	for j, kept := range c.keep {
-		if kept {
-			depths = append(depths, c.depths[j])
-		}
-	}
-	return depths
-}
+func (c choice) metadata() *study.Metadata { return c.study.Metadata.KeepSamples(c.keep) }
 
 func (c choice) from(subset func(keep []bool) *study.Study) *study.Study {
 	leftOut := slices.Concat(c.study.LeftOut, c.leftOut)

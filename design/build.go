@@ -52,7 +52,8 @@ func (d *Design) complete() error {
 	if err != nil {
 		return &UntestableError{d.Tested, err}
 	}
-	return nil
+	d.Contrasts, err = d.contrasts()
+	return err
 }
 
 var errTooFewSamples = errors.New("fewer than two samples are left to compare")
@@ -67,10 +68,16 @@ type UntestableError struct {
 
 func (e *UntestableError) Error() string { return e.cause.Error() }
 
+// Unwrap returns the reason.
+func (e *UntestableError) Unwrap() error { return e.cause }
+
 // Missing lists the samples that lack a value which spec needs.
 func Missing(meta *study.Metadata, spec Spec) ([]study.Exclusion, error) {
 	if meta == nil {
-		return nil, errors.New("a design needs a sample sheet: give one with --metadata")
+		return nil, note.Errorf("a design needs a sample sheet: give one with %v", optMetadata)
+	}
+	if err := meta.Validate(); err != nil {
+		return nil, err
 	}
 	f, err := parseFormula(spec.Formula, columnNames(meta))
 	if err != nil {
@@ -85,8 +92,14 @@ func Missing(meta *study.Metadata, spec Spec) ([]study.Exclusion, error) {
 			return nil, err
 		}
 	}
-	if spec.Subject != "" {
-		names = append(names, spec.Subject)
+	for _, subject := range spec.subjects() {
+		columns, err := subjectColumns(meta, subject)
+		if err != nil {
+			return nil, err
+		}
+		for _, column := range columns {
+			names = append(names, column.Name)
+		}
 	}
 	var missing []study.Exclusion
 	listed := make([]bool, len(meta.Samples))
@@ -112,9 +125,20 @@ func (spec Spec) respelled(meta *study.Metadata) (Spec, error) {
 	for _, name := range slices.Sorted(maps.Keys(typed)) {
 		column := nearmiss.Respell(name, names)
 		if earlier, given := spec.References[column]; given && earlier != typed[name] {
-			return spec, fmt.Errorf("--reference gives two levels for %s: %s and %s", column, earlier, typed[name])
+			return spec, note.Errorf("%v gives two levels for %s: %s and %s", optReference, column, earlier, typed[name])
 		}
 		spec.References[column] = typed[name]
+	}
+	orders, others := spec.Levels, spec.OtherSubjects
+	spec.Levels, spec.OtherSubjects = nil, nil
+	for _, order := range orders {
+		if order.Column = nearmiss.Respell(order.Column, names); spec.order(order.Column) != nil {
+			return spec, note.Errorf("%v gives two orders for %s", optLevels, order.Column)
+		}
+		spec.Levels = append(spec.Levels, order)
+	}
+	for _, name := range others {
+		spec.OtherSubjects = append(spec.OtherSubjects, nearmiss.Respell(name, names))
 	}
 	return spec, nil
 }
@@ -146,12 +170,14 @@ func (d *Design) readTerms(meta *study.Metadata) error {
 		if variables[i], err = readVariable(meta, f.atoms[i], d.spec); err != nil {
 			return err
 		}
+		// As a covariate it stays a factor, which allows for more than a trend.
+		if f.atoms[i].reading == asOrdered && slices.Contains(tested, i) {
+			variables[i] = variables[i].trend()
+		}
 		d.Notes = append(d.Notes, note.Remarkf("%s", variables[i].describe()))
 	}
-	for _, name := range slices.Sorted(maps.Keys(d.spec.References)) {
-		if !slices.ContainsFunc(variables, func(v Variable) bool { return v.Name == name && v.Factor != nil }) {
-			return fmt.Errorf("--reference names %s, which is not a factor of the formula %q", name, d.spec.Formula)
-		}
+	if err := d.spec.checkFactors(variables); err != nil {
+		return err
 	}
 	slices.SortStableFunc(f.terms, func(a, b product) int { return cmp.Compare(len(a), len(b)) })
 	for _, p := range f.terms {
@@ -171,21 +197,22 @@ func (d *Design) readTerms(meta *study.Metadata) error {
 	return nil
 }
 
-func (d *Design) readSubjects(meta *study.Metadata) error {
-	if d.spec.Subject == "" {
-		return nil
+// checkFactors refuses a reference or an order that would have no effect.
+func (spec Spec) checkFactors(variables []Variable) error {
+	check := func(option note.Option, name string) error {
+		if slices.ContainsFunc(variables, func(v Variable) bool { return v.Name == name && (v.Factor != nil || v.Steps != nil) }) {
+			return nil
+		}
+		return note.Errorf("%v names %s, which is not a factor of the formula %q", option, name, spec.Formula)
 	}
-	column, err := meta.Column(d.spec.Subject)
-	if err != nil {
-		return err
+	var err error
+	for _, name := range slices.Sorted(maps.Keys(spec.References)) {
+		err = cmp.Or(err, check(optReference, name))
 	}
-	subjects := newFactor(column.Name, column.Values)
-	if len(subjects.Levels) == len(d.Samples) {
-		d.Notes = append(d.Notes, note.Remarkf("Every sample has a %s of its own, so the samples are independent.", column.Name))
-		return nil
+	for _, order := range spec.Levels {
+		err = cmp.Or(err, check(optLevels, order.Column))
 	}
-	d.Subjects = subjects
-	return subjects.checkSpelling(false)
+	return err
 }
 
 // describeTest notes what is tested, and against what.
@@ -204,8 +231,19 @@ func (d *Design) describeTest() {
 		text += fmt.Sprintf(", %s (%d values of %s)", d.Exchange(d.Tested).Kind, len(d.Subjects.Levels), d.Subjects.Name)
 	}
 	d.Notes = append(d.Notes, note.Remarkf("%s.", text))
-	if at := d.testedAt(); at != "" {
-		d.Notes = append(d.Notes, note.Remarkf("%s is part of an interaction, so its effect is the one at %s. For an average effect, remove the interaction.", d.Tested.Name, at))
+	if d.testedAt != "" {
+		d.Notes = append(d.Notes, note.Remarkf("%s is part of an interaction, so its effect is the one at %s. For an average effect, remove the interaction.", d.Tested.Name, d.testedAt))
+	}
+	if r := d.Repeated(); r != d && d.Subjects == nil {
+		d.Notes = append(d.Notes, note.Remarkf("%s names subjects, so the default test and the tests of communities treat it as %v. To keep it a plain term, give %v.",
+			r.Subjects.Name, optSubject.Is(r.Subjects.Name), optSubject.Is(NoSubject)))
+	}
+	if d.Groups == nil {
+		return
+	}
+	if alone := d.unreplicated(d.Groups); alone != nil {
+		d.Notes = append(d.Notes, note.Caveatf("%s has only one %s for %s, so the comparisons that involve it rest on that one.",
+			d.Groups.Name, d.unit(), list(gather(d.Groups.Levels, alone))))
 	}
 }
 

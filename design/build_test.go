@@ -130,10 +130,7 @@ func TestContrastsCompareTheirGroups(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, c := range d.Contrasts {
-			got := beta.AtVec(c.Plus)
-			if c.Minus != NoColumn {
-				got -= beta.AtVec(c.Minus)
-			}
+			got := floats.Dot(c.Weights, beta.RawVector().Data)
 			if want := float64(int(1)<<c.High - int(1)<<c.Low); got < want-1e-9 || got > want+1e-9 {
 				t.Errorf("%s, %s: %g, want %g", formula, c.Label, got, want)
 			}
@@ -180,14 +177,14 @@ func TestRefusals(t *testing.T) {
 		want string
 	}{
 		{sheet(g, "batch: x x x x y y y y"), Spec{Formula: "batch + g"}, "g is confounded with batch"},
-		{sheet(g, "cage: 1 1 2 2 3 3 4 4"), Spec{Formula: "cage + g"}, "--subject cage"},
+		{sheet(g, "cage: 1 1 2 2 3 3 4 4"), Spec{Formula: "cage + g"}, `"subject" = cage`},
 		{sheet("g: a a b b c c", "run: x x x x y y"), Spec{Formula: "run + g"}, "g is partly confounded with run"},
 		{sheet(g, "u: x y x y x y x y", "v: p q p q p q p q"), Spec{Formula: "u + v + g"}, "v is confounded with u"},
 		{sheet(g, "t: x x y y x x x x"), Spec{Formula: "g*t"}, "g:t"},
 		{sheet("g: a b"), Spec{Formula: "g"}, "no replicates"},
 		{sheet(g), Spec{Formula: "g", Subject: "g"}, "both the tested term and the subject"},
-		{sheet(g, "cage: 1 1 2 2 3 3 4 4"), Spec{Formula: "cage + g", Subject: "cage"}, "--subject already allows"},
-		{sheet("g: a a b b c"), Spec{Formula: "g"}, `--where "g!=c"`},
+		{sheet(g, "cage: 1 1 2 2 3 3 4 4"), Spec{Formula: "cage + g", Subject: "cage"}, "already allows"},
+		{sheet("g: a a b b c"), Spec{Formula: "g"}, `"where" = g!=c`},
 		{sheet("x: 1.5 2.5 4", "y: 3.5 1 9"), Spec{Formula: "x + y"}, "no replicates"},
 		{sheet(g, "cage: 1 1 1 1 2 2 2 2"), Spec{Formula: "g", Subject: "cage"}, "only one cage for a, b"},
 		{sheet("x: 1 1 4 4", "cage: 1 1 2 2"), Spec{Formula: "numeric(x)", Subject: "cage"}, "only 2 of cage"},
@@ -202,7 +199,7 @@ func TestRefusals(t *testing.T) {
 		{sheet(g), Spec{Formula: "g", Term: "h"}, "not one of the formula's terms"},
 		{sheet(g), Spec{Formula: "g", References: map[string]string{"g": "c"}}, "its levels are a, b"},
 		{sheet(g), Spec{Formula: "g", References: map[string]string{"h": "a"}}, "not a factor of the formula"},
-		{sheet(g), Spec{Formula: "~ g + (1|mouse)"}, "--subject"},
+		{sheet(g), Spec{Formula: "~ g + (1|mouse)"}, `"subject" = mouse`},
 		{sheet(g), Spec{Formula: "y ~ g"}, "nothing before the ~"},
 		{sheet(g), Spec{Formula: "~ 1"}, "no term"},
 		{sheet(g), Spec{Formula: "g +"}, "it ends"},

@@ -62,15 +62,16 @@ func DescribeColumns(meta *study.Metadata) (notes []string) {
 // grouping is a column whose values mostly repeat. A missing value has the index NoGroup.
 type grouping struct {
 	*Factor
-	present  int  // samples with a value
-	measured bool // the values look like measurements or times, not labels
+	present   int  // samples with a value
+	measured  bool // the values look like measurements or times, not labels
+	fractions bool // some are numbers that are not whole
 }
 
 func findGroupings(meta *study.Metadata) (groupings []grouping) {
 	for _, column := range meta.Columns {
 		c := takeCensus(column.Values)
 		// Two samples a group is the least that shows a pattern; a subject's name vouches for less.
-		repeats := 3*len(c.counts) <= 2*c.samples || namesSubject(column.Name) && len(c.counts) < c.samples
+		repeats := 3*len(c.counts) <= 2*c.samples || namesSource(column.Name) && len(c.counts) < c.samples
 		if len(c.counts) < 2 || !repeats || 2*c.samples < len(column.Values) {
 			continue
 		}
@@ -87,12 +88,20 @@ func findGroupings(meta *study.Metadata) (groupings []grouping) {
 		}
 		numbers := len(c.words) == 0 && !c.numbersAreLabels(column.Name) && (!c.whole || !c.evenlyRepeated())
 		measured := namesTime(column.Name) || numbers && column.Declared != study.Categorical
-		if groupings = append(groupings, grouping{f, c.samples, measured}); len(groupings) == maxGroupings {
+		if groupings = append(groupings, grouping{f, c.samples, measured, !c.whole && len(c.words) == 0}); len(groupings) == maxGroupings {
 			break
 		}
 	}
 	return groupings
 }
+
+// named reports whether the column's name says that its samples come from one source.
+func (g grouping) named() bool { return namesSource(g.Name) }
+
+// mayName reports whether the values could be the names of subjects.
+func (g grouping) mayName() bool { return g.named() || !g.fractions && !namesTime(g.Name) }
+
+func (g grouping) isOf(v Variable) bool { return v.Column == g.Name }
 
 func (g grouping) within(outer *Factor) bool { return isNested(g.Factor, outer) }
 

@@ -1,89 +1,245 @@
 package design
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/wastenot-bio/wastenot/note"
 )
 
-// contrasts lists each tested coefficient and, on request, the differences between levels.
-func (d *Design) contrasts() []Contrast {
-	var contrasts []Contrast
-	for _, plus := range d.Tested.Columns {
-		contrasts = append(contrasts, d.contrast(plus, NoColumn))
+// maxContrasts allows every pair of 100 levels. Each contrast is a test of the whole table.
+const maxContrasts = 5000
+
+// axis is one variable of the tested term. A term such as a:b that stands without
+// a and b has a single axis, whose levels are its cells.
+type axis struct {
+	positions []int    // for each tested column, into an effect's weights
+	effects   []effect // those reported unless the user asks for others
+	name      string
+	levels    []string // nil unless the axis compares levels
+	reference int      // the level without a column
+}
+
+// effect is what a contrast measures along one axis.
+type effect struct {
+	label     string
+	weights   []float64 // by level of a factor, or by column of a curve
+	high, low int       // the levels, if it is the difference of two; else NoGroup
+	step      Step
+	within    bool // it picks a level and compares nothing
+}
+
+func (a axis) difference(high, low int) effect {
+	weights := make([]float64, len(a.levels))
+	weights[high], weights[low] = 1, -1
+	return a.compare(a.levels[high]+" vs "+a.levels[low], weights)
+}
+
+// compare is the effect with a weight for each level.
+func (a axis) compare(label string, weights []float64) effect {
+	var above, below []string
+	for k, weight := range weights {
+		if weight > 0 {
+			above = append(above, a.levels[k])
+		} else if weight < 0 {
+			below = append(below, a.levels[k])
+		}
 	}
-	if d.spec.AllPairs {
-		for k, minus := range d.Tested.Columns {
-			for _, plus := range d.Tested.Columns[k+1:] {
-				if isPair(d.columns[plus], d.columns[minus]) {
-					contrasts = append(contrasts, d.contrast(plus, minus))
+	e := effect{label: label, weights: weights, high: slices.Index(weights, 1), low: slices.Index(weights, -1),
+		step: Step{Variable: a.name, High: strings.Join(above, " and "), Low: strings.Join(below, " and "), Span: 1}}
+	if e.high < 0 || e.low < 0 || len(above)+len(below) > 2 {
+		e.high, e.low = NoGroup, NoGroup
+	}
+	return e
+}
+
+func (d *Design) axes() []axis {
+	columns := gather(d.columns, d.Tested.Columns)
+	if columns[0].isCells() {
+		cells := axis{name: d.Groups.Name, levels: d.Groups.Levels}
+		for _, c := range columns {
+			cells.positions = append(cells.positions, d.groupOf(c))
+		}
+		for slices.Contains(cells.positions, cells.reference) {
+			cells.reference++
+		}
+		for _, cell := range cells.positions {
+			cells.effects = append(cells.effects, cells.difference(cell, cells.reference))
+		}
+		return []axis{cells}
+	}
+	axes := make([]axis, len(columns[0]))
+	for k, p := range columns[0] {
+		axes[k] = p.axis()
+		for _, c := range columns {
+			axes[k].positions = append(axes[k].positions, c[k].level)
+		}
+	}
+	return axes
+}
+
+func (p part) axis() (a axis) {
+	a.name, a.reference = p.Column, NoGroup
+	switch {
+	case p.Factor == nil:
+		a.effects = []effect{p.slope()}
+	case p.contrasted:
+		a.levels, a.reference = p.Factor.Levels, 0
+		for level := 1; level < len(a.levels); level++ {
+			a.effects = append(a.effects, a.difference(level, 0))
+		}
+	default:
+		for level, name := range p.Factor.Levels {
+			weights := make([]float64, len(p.Factor.Levels))
+			weights[level] = 1
+			a.effects = append(a.effects, effect{label: p.Name + "=" + name, weights: weights, high: level, low: level, within: true})
+		}
+	}
+	return a
+}
+
+// slope is the effect of a number.
+func (v Variable) slope() effect {
+	e := effect{label: "per unit of " + v.Name, weights: []float64{1}, high: NoGroup, low: NoGroup}
+	highest, lowest := floats.MaxIdx(v.Values), floats.MinIdx(v.Values)
+	e.step = Step{v.Column, formatNumber(v.Recorded[highest]), formatNumber(v.Recorded[lowest]), true, v.Values[highest] - v.Values[lowest]}
+	if v.curve != nil {
+		e.step = Step{v.Column, formatNumber(v.curve.to), formatNumber(v.curve.from), true, 1}
+		e.label, e.weights = fmt.Sprintf("%s %s vs %s", v.Column, e.step.High, e.step.Low), v.curve.rise
+	} else if steps := v.Steps; steps != nil {
+		e.label = "per step of " + v.Name
+		e.step.High, e.step.Low, e.step.Numeric = steps.Levels[steps.Index[highest]], steps.Levels[steps.Index[lowest]], false
+	}
+	return e
+}
+
+// contrasts lists the comparisons that the user wrote, or else each level against
+// the reference; and on request every other pair of levels.
+func (d *Design) contrasts() ([]Contrast, error) {
+	axes := d.axes()
+	var contrasts []Contrast
+	for k, text := range d.spec.Contrasts {
+		if slices.Index(d.spec.Contrasts, text) < k {
+			continue
+		}
+		written, err := d.written(text, axes)
+		if err != nil {
+			return nil, note.Errorf("%v: %w", optContrast.Is(text), err)
+		}
+		for _, c := range written {
+			c.Asked = true
+			contrasts = append(contrasts, c)
+		}
+	}
+	if len(contrasts) == 0 || d.spec.AllPairs {
+		contrasts = append(contrasts, d.along(axes, 0, axes[0].effects...)...)
+	}
+	for k, a := range axes {
+		if !d.spec.AllPairs || a.levels == nil {
+			continue
+		}
+		for n, low := range a.effects {
+			for _, high := range a.effects[n+1:] {
+				if contrasts = append(contrasts, d.along(axes, k, a.difference(high.high, low.high))...); len(contrasts) > maxContrasts {
+					return nil, note.Errorf("%v would make more than %d comparisons of %s: choose levels with %v, or comparisons with %v",
+						optAllPairs, maxContrasts, d.Tested.Name, optWhere, optContrast)
 				}
 			}
+		}
+	}
+	return contrasts, nil
+}
+
+// along crosses some effects of axis k with the usual ones of the other axes. It
+// leaves out those that need a combination of levels which no sample has.
+func (d *Design) along(axes []axis, k int, effects ...effect) (contrasts []Contrast) {
+	crossed := [][]effect{nil}
+	for n, a := range axes {
+		if n == k {
+			a.effects = effects
+		}
+		var longer [][]effect
+		for _, e := range a.effects {
+			for _, others := range crossed {
+				longer = append(longer, append(slices.Clip(others), e))
+			}
+		}
+		crossed = longer
+	}
+	for _, effects := range crossed {
+		if weights := d.weights(axes, effects); weights != nil {
+			contrasts = append(contrasts, d.contrast(effects, weights))
 		}
 	}
 	return contrasts
 }
 
-// isPair reports whether two columns of a term differ in the level of one contrasted factor only.
-func isPair(a, b column) bool {
-	differing := 0
-	for k := range a {
-		if a[k].level != b[k].level {
-			if differing++; !a[k].contrasted {
-				return a.isCells()
+// weights multiplies out one effect for each axis. It returns nil if the model lacks a column that they need.
+func (d *Design) weights(axes []axis, effects []effect) []float64 {
+	needed := 1
+	for k, e := range effects {
+		columns := 0
+		for position, weight := range e.weights {
+			if weight != 0 && position != axes[k].reference {
+				columns++
 			}
 		}
+		needed *= columns
 	}
-	return differing == 1
+	weights := make([]float64, len(d.columns))
+	for n, column := range d.Tested.Columns {
+		weight := 1.0
+		for k, e := range effects {
+			weight *= e.weights[axes[k].positions[n]]
+		}
+		if weight != 0 {
+			weights[column] = weight
+			needed--
+		}
+	}
+	if needed > 0 {
+		return nil
+	}
+	return weights
 }
 
-// contrast labels the difference of two columns:
+// contrast labels a product of effects:
 //
 //	Tumor vs Healthy                  a factor
 //	per unit of age                   a number
+//	month 24 vs 0                     a curve
 //	(drug vs placebo) x (wk4 vs wk0)  a difference of differences
 //	drug vs placebo in sex=F          a nested effect
-func (d *Design) contrast(plus, minus int) Contrast {
-	c := Contrast{Plus: plus, Minus: minus, High: NoGroup, Low: NoGroup}
-	c.Weights = make([]float64, len(d.columns))
-	if c.Weights[plus] = 1; minus != NoColumn {
-		c.Weights[minus] = -1
-	}
-	high := d.columns[plus]
-	if high.isCells() {
-		c.High = d.groupOf(high)
-		if minus != NoColumn {
-			c.Low = d.groupOf(d.columns[minus])
+func (d *Design) contrast(effects []effect, weights []float64) Contrast {
+	c := Contrast{Weights: weights, High: NoGroup, Low: NoGroup}
+	c.Plus, c.Minus = slices.IndexFunc(weights, func(w float64) bool { return w > 0 }), slices.Index(weights, -1)
+	var changes, within []string
+	for _, e := range effects {
+		if e.within {
+			within = append(within, e.label)
 		} else {
-			c.Low = d.cellWithoutColumn()
-		}
-		c.Label = d.Groups.Levels[c.High] + " vs " + d.Groups.Levels[c.Low]
-		return c
-	}
-	var effects, within []string
-	low := slices.Clone(high)
-	for k, p := range high {
-		switch {
-		case p.Factor == nil:
-			effects = append(effects, "per unit of "+p.Name)
-		case !p.contrasted:
-			within = append(within, column{p}.name())
-		default:
-			if low[k].level = 0; minus != NoColumn && d.columns[minus][k].level != p.level {
-				low[k].level = d.columns[minus][k].level
-			}
-			effects = append(effects, p.Factor.Levels[p.level]+" vs "+p.Factor.Levels[low[k].level])
+			changes, c.Steps = append(changes, e.label), append(c.Steps, e.step)
 		}
 	}
-	if c.Label = effects[0]; len(effects) > 1 {
-		c.Label = "(" + strings.Join(effects, ") x (") + ")"
-	} else if d.Tested.allFactors() {
+	if c.Label = changes[0]; len(changes) > 1 {
+		c.Label = "(" + strings.Join(changes, ") x (") + ")"
+	} else if len(effects) == 1 {
+		c.High, c.Low = effects[0].high, effects[0].low
+	} else if !slices.ContainsFunc(effects, func(e effect) bool { return e.high == NoGroup }) {
+		high, low := make(column, len(effects)), make(column, len(effects))
+		for k, v := range d.Tested.Variables {
+			high[k], low[k] = part{Variable: v, level: effects[k].high}, part{Variable: v, level: effects[k].low}
+		}
 		c.High, c.Low = d.groupOf(high), d.groupOf(low)
 	}
 	if len(within) > 0 {
 		c.Label += " in " + strings.Join(within, ", ")
 	}
-	if at := d.testedAt(); at != "" {
-		c.Label += " at " + at
+	if d.testedAt != "" {
+		c.Label += " at " + d.testedAt
 	}
 	return c
 }
@@ -96,29 +252,40 @@ func (d *Design) groupOf(c column) int {
 	return NoGroup
 }
 
-// cellWithoutColumn is the reference of a term that acts as a single factor.
-func (d *Design) cellWithoutColumn() int {
-	for j, group := range d.Groups.Index {
-		if !slices.ContainsFunc(d.Tested.Columns, func(k int) bool { return d.Matrix.At(j, k) != 0 }) {
-			return group
+// modifiers says where the tested effect is measured if other terms let it depend
+// on further variables: at their references, or where their columns are zero.
+func (d *Design) modifiers() string {
+	parts := d.columns[d.Tested.Columns[0]]
+	modifies := func(t Term) bool {
+		if parts.isCells() {
+			return slices.ContainsFunc(d.Tested.Variables, t.has)
 		}
+		// A difference cancels every term that lacks one of the variables that it changes.
+		return !slices.ContainsFunc(parts, func(p part) bool { return (p.Factor == nil || p.contrasted) && !t.has(p.Variable) })
 	}
-	return NoGroup
-}
-
-// testedAt says where the tested effect is measured if it is part of a higher
-// interaction: at the other variables' references, or at zero.
-func (d *Design) testedAt() string {
 	var at []string
 	for _, v := range d.variables() {
-		interacts := func(t Term) bool { return t.contains(d.Tested) && t.has(v) }
 		switch {
-		case d.Tested.has(v) || !slices.ContainsFunc(d.Terms, interacts):
+		case d.Tested.has(v) || !slices.ContainsFunc(d.Terms, func(t Term) bool { return t.has(v) && modifies(t) }):
 		case v.Factor != nil:
 			at = append(at, v.Name+"="+v.Factor.Levels[0])
+		case v.curve != nil:
+			at = append(at, v.Column+"="+formatNumber(v.curve.from))
 		default:
 			at = append(at, v.Name+"=0")
 		}
 	}
 	return strings.Join(at, ", ")
+}
+
+// AllPairs returns the design with every pair of levels among its contrasts, or d
+// itself if those would be too many.
+func (d *Design) AllPairs() *Design {
+	all := *d
+	all.spec.AllPairs = true
+	var err error
+	if all.Contrasts, err = all.contrasts(); err != nil {
+		return d
+	}
+	return &all
 }

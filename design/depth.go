@@ -1,11 +1,12 @@
 package design
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 const (
@@ -27,7 +28,21 @@ func (f *Factor) MedianBy(values []float64) []float64 {
 	return medians
 }
 
-func depthByGroup(groups *Factor, depths []float64) []Finding {
+// sampleDepths says how deep each sample was measured.
+type sampleDepths struct {
+	values []float64
+	unit   string
+}
+
+func depthsOf(s *study.Study) sampleDepths {
+	if reads := s.SequencingDepths(); reads != nil {
+		return sampleDepths{reads, "reads"}
+	}
+	return sampleDepths{s.Counts.AtResolution().Depths(), "times the detection limit"}
+}
+
+func (d sampleDepths) byGroup(groups *Factor) []Finding {
+	depths := d.values
 	medians := groups.MedianBy(depths)
 	low, high := slices.Min(medians), slices.Max(medians)
 	deep, shallow := slices.Index(medians, high), slices.Index(medians, low)
@@ -35,12 +50,14 @@ func depthByGroup(groups *Factor, depths []float64) []Finding {
 	// The widest of many gaps is larger by chance; this is Bonferroni's bound on a normal tail.
 	pairs := float64(len(medians) * (len(medians) - 1) / 2)
 	chance := math.Sqrt(depthScore*depthScore + 2*math.Log(pairs))
-	if high < depthRatio*low || rankSumScore(gather(depths, members[deep]), gather(depths, members[shallow])) < chance {
+	above, below := gather(depths, members[deep]), gather(depths, members[shallow])
+	apart := slices.Min(above) > slices.Max(below) // then depth alone tells the groups apart
+	if high < depthRatio*low && !apart || rankSumScore(above, below) < chance {
 		return nil
 	}
-	return []Finding{{UnevenDepth, []string{groups.Name},
-		fmt.Sprintf("Depth is tied to %s: the median is %.0f reads in %s and %.0f in %s. The default methods allow for depth, but not for what caused the gap, such as separate runs.",
-			groups.Name, high, groups.Levels[deep], low, groups.Levels[shallow])}}
+	return []Finding{newFinding(UnevenDepth, []string{groups.Name},
+		"Depth is tied to %s: the median is %.0f %s in %s and %.0f in %s. The default methods allow for depth, but not for what caused the gap, such as separate runs.",
+		groups.Name, high, d.unit, groups.Levels[deep], low, groups.Levels[shallow])}
 }
 
 // rankSumScore is Mann and Whitney's U for high over low, in standard deviations from its null mean.
@@ -55,14 +72,14 @@ func rankSumScore(high, low []float64) float64 {
 	return (u - m*n/2) / math.Sqrt(m*n*(m+n+1)/12)
 }
 
-func depthByNumber(v Variable, depths []float64) []Finding {
-	logs := make([]float64, len(depths))
-	for j, depth := range depths {
+func (d sampleDepths) byNumber(v Variable) []Finding {
+	logs := make([]float64, len(d.values))
+	for j, depth := range d.values {
 		logs[j] = math.Log(depth)
 	}
 	if r := stat.Correlation(v.Values, logs, nil); math.Abs(r) >= max(depthCorrelation, depthScore/math.Sqrt(float64(len(logs)))) {
-		return []Finding{{UnevenDepth, []string{v.Name},
-			fmt.Sprintf("Depth is tied to %s: its correlation with log depth is %.2f. The default methods allow for depth, but not for what caused the trend.", v.Name, r)}}
+		return []Finding{newFinding(UnevenDepth, []string{v.Name},
+			"Depth is tied to %s: its correlation with log depth is %.2f. The default methods allow for depth, but not for what caused the trend.", v.Name, r)}
 	}
 	return nil
 }

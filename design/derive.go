@@ -26,6 +26,9 @@ func (d *Design) Subset(keep []bool) (*Design, error) {
 	if sub.Subjects != nil && len(sub.Subjects.Levels) == len(chosen) {
 		sub.Subjects = nil
 	}
+	if d.Groups != nil && len(d.Groups.pick(chosen).occurring().Levels) < len(d.Groups.Levels) {
+		sub.spec.Contrasts = nil // they may name a level that has gone
+	}
 	for t := range sub.Terms {
 		sub.Terms[t].optional = sub.Terms[t].Name != sub.Tested.Name
 	}
@@ -54,6 +57,7 @@ func (d *Design) derive(change func(Variable) Variable) *Design {
 func (v Variable) pick(samples []int) Variable {
 	v.Factor, v.Steps = v.Factor.pick(samples), v.Steps.pick(samples)
 	v.Values, v.Recorded = gather(v.Values, samples), gather(v.Recorded, samples)
+	v.curve = v.curve.pick(samples)
 	return v
 }
 

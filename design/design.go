@@ -13,10 +13,36 @@ import (
 type Spec struct {
 	Formula    string            // R style, such as "~ batch + group"; the tilde is optional
 	Term       string            // the tested term; default: the formula's last
-	References map[string]string // column to reference level; default: the first in sorted order
-	Subject    string            // column that groups samples which are not independent
-	AllPairs   bool              // compare every pair of levels, not only each with the reference
+	References map[string]string // column to reference level; default: the first level
+	Levels     []LevelOrder      // default: sorted
+	// Subject groups the samples that are not independent. It is a column, several
+	// joined as in "condition:replicate", or NoSubject.
+	Subject       string
+	OtherSubjects []string // levels that Subject is nested in or that are nested in it, in any order
+	Contrasts     []string // such as "(A + B)/2 - C", in place of each level against the reference
+	AllPairs      bool     // compare every pair of levels too
 }
+
+// NoSubject, as Spec.Subject, says that the samples are independent, whatever the counts and the formula suggest.
+const NoSubject = "none"
+
+// LevelOrder is the order of a factor's levels.
+type LevelOrder struct {
+	Column string
+	Levels []string
+}
+
+// The options that this package's messages mention.
+const (
+	optTerm      note.Option = "term"
+	optReference note.Option = "reference"
+	optLevels    note.Option = "levels"
+	optSubject   note.Option = "subject"
+	optContrast  note.Option = "contrast"
+	optAllPairs  note.Option = "all pairs"
+	optMetadata  note.Option = "metadata"
+	optWhere     note.Option = "where"
+)
 
 // Design is a Spec applied to a set of samples.
 type Design struct {
@@ -31,9 +57,13 @@ type Design struct {
 	Notes     []note.Note // how each term was read, and what to beware of
 	Findings  []Finding   // what may mislead this analysis; set by Apply
 
-	spec    Spec
-	columns []column // the recipe for each column of Matrix
+	spec     Spec
+	columns  []column // the recipe for each column of Matrix
+	testedAt string   // where the tested effect is measured, if it depends on other variables
 }
+
+// Formula is the formula as the user wrote it.
+func (d *Design) Formula() string { return d.spec.Formula }
 
 // Term is a main effect or an interaction.
 type Term struct {
@@ -55,7 +85,8 @@ type Variable struct {
 	Recorded []float64 // a number as the metadata has it
 	Steps    *Factor   // the levels of a trend in ordered levels, whose Values count them from 1
 
-	guessed bool // whole numbers that were taken for labels
+	curve   *curve // nil unless the number has several columns
+	guessed bool   // whole numbers that were taken for labels
 }
 
 // Factor assigns each sample to a level.
@@ -75,6 +106,17 @@ type Contrast struct {
 	// High and Low index Design.Groups.Levels when the contrast compares two
 	// groups, and are NoGroup otherwise.
 	High, Low int
+	Asked     bool   // it is one of Spec.Contrasts
+	Steps     []Step // one for each variable that the contrast changes, in the label's order
+}
+
+// Step is the change of one variable in a Contrast, for putting a result in words.
+type Step struct {
+	Variable  string // the metadata column
+	High, Low string // levels, several joined by "and", or a number's highest and lowest value
+	Numeric   bool   // High and Low are numbers
+	// Span times the estimate is the change from Low to High: for a slope the range, and otherwise 1.
+	Span float64
 }
 
 // Markers for the optional parts of a Contrast.

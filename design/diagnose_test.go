@@ -24,44 +24,23 @@ func summarise(findings []Finding) string {
 	return strings.Join(parts, " ")
 }
 
-func TestFindings(t *testing.T) {
-	const (
-		g      = "g: a a a a a a b b b b b b"
-		paired = ": p q r s t u p q r s t u"
-	)
-	for _, c := range []struct {
-		column string
-		spec   Spec
-		want   string
-	}{
-		{"patientID: 1 1 2 3 4 5 6 7 8 9 10 11", Spec{Formula: "g"}, "likely_subject[patientID]"},
-		{"code" + paired, Spec{Formula: "g"}, "likely_subject[code]"},
-		{"code" + paired, Spec{Formula: "g", Subject: "code"}, ""},
-		{"code" + paired, Spec{Formula: "code + g"}, ""},
-		{"visit" + paired, Spec{Formula: "g"}, ""},
-		{"box: p p p q q q r r r s s s", Spec{Formula: "g"}, "likely_subject[box]"},
-		{"cage: 1 1 1 1 1 1 2 2 2 2 2 2", Spec{Formula: "g"}, "likely_subject[cage]"},
-		{"sex: f m f m f m f m f m f m", Spec{Formula: "g"}, ""},
-		{"mouse_strain: x y z x y z x y z x y z", Spec{Formula: "g"}, ""},
-		{"run: x x x x x x y y y y y y", Spec{Formula: "g"}, "confounded[g run]"},
-		{"run: x x x z z z y y y y y y", Spec{Formula: "g"}, "nested[run g]"},
-		{"box: p p p q q q r r r s s s", Spec{Formula: "g", Subject: "box"}, "few_arrangements[g]"},
+func TestDepthThatFollowsTheGroups(t *testing.T) {
+	for want, depths := range map[string][]float64{
+		"":         {100, 110, 130, 120, 140, 150},
+		"depth[g]": {100, 110, 115, 120, 125, 130},
 	} {
-		_, d, err := Apply(studyOf(sheet(g, c.column)), c.spec)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := summarise(d.Findings); got != c.want {
-			t.Errorf("%s with %+v: %q, want %q", c.column, c.spec, got, c.want)
+		_, d, err := Apply(studyOf(sheet("g: a a a b b b"), depths...), Spec{Formula: "g"})
+		if err != nil || summarise(d.Findings) != want {
+			t.Errorf("%v: %+v, %v", depths, d, err)
 		}
 	}
 }
 
-func TestDiagnoseWithoutDesign(t *testing.T) {
-	meta := sheet("g: a a a a b b b b", "run: x x x x y y y y", "mouse: 1 1 2 2 3 3 4 4", "sex: f m f m _ m f m")
-	got := summarise(Diagnose(meta, []float64{10, 11, 12, 13, 50, 51, 52, 53}))
-	if want := "likely_subject[mouse] confounded[g run] nested[mouse g] depth[g]"; got != want {
-		t.Errorf("got %s, want %s", got, want)
+func TestProportionsAreNoSingleReads(t *testing.T) {
+	s := studyOf(sheet("g: a a a b b b"), 1, 1, 0, 1, 1, 1)
+	s.Counts.Kind = study.Proportions
+	if used, _, err := Apply(s, Spec{Formula: "g"}); err != nil || fmt.Sprint(used.LeftOut) != "[{s3 only zeros }]" {
+		t.Errorf("%+v, %v", used, err)
 	}
 }
 

@@ -28,7 +28,7 @@ func (k Kind) String() string {
 // effect. One variable moves; counts, subjects and all other variables stay.
 //
 // A rearrangement is a slice source with one element per sample: sample j takes
-// the value that sample source[j] has. Where subjects of unequal size trade
+// the value that sample source[j] has. Where units of unequal size trade
 // values, source is not a permutation.
 type Exchange struct {
 	Kind Kind
@@ -48,7 +48,8 @@ type Exchange struct {
 // Block is a set of exchangeable units.
 type Block []Unit
 
-// Unit is the samples that move together: one sample, or all of one subject.
+// Unit is the samples that move together: one sample, or those of one subject that
+// share a value, as repeated runs of one specimen do.
 type Unit []int
 
 // Exchange returns the rearrangements for a term of d.
@@ -76,7 +77,7 @@ func (d *Design) Exchange(term Term) *Exchange {
 
 func (d *Design) exchange(moved Variable) *Exchange {
 	e := &Exchange{Moved: moved, Strata: make([]int, len(d.Samples)), design: d}
-	whole := e.blockBySubject()
+	e.blockBySubject()
 	factors := slices.DeleteFunc(d.variables(), func(v Variable) bool { return v.Factor == nil || v.Name == moved.Name })
 	if cells := cross(factors); cells != nil {
 		e.Strata = cells.Index
@@ -85,7 +86,7 @@ func (d *Design) exchange(moved Variable) *Exchange {
 	slices.SortStableFunc(factors, func(a, b Variable) int { return len(b.Factor.Levels) - len(a.Factor.Levels) })
 	constrained := e.Kind == WithinSubjects || e.Kind == Mixed
 	for _, v := range factors {
-		blocks := split(e.Blocks, v, v.constantWithin(whole))
+		blocks := split(e.Blocks, v)
 		// The first constraint costs no information, however few samples it leaves
 		// free. A further one cuts cells that an additive model would compare.
 		if free := e.movable(blocks); free == 0 || constrained && 2*free < e.movable(e.Blocks) {
@@ -97,44 +98,53 @@ func (d *Design) exchange(moved Variable) *Exchange {
 	return e
 }
 
-// blockBySubject sets Kind and the first Blocks, and returns the subjects that move whole.
-func (e *Exchange) blockBySubject() (whole [][]int) {
-	singly := func(samples []int) (block Block) {
-		for _, j := range samples {
-			block = append(block, Unit{j})
-		}
-		return block
-	}
-	if e.design.Subjects == nil {
-		e.Blocks = []Block{singly(e.design.byID(identity(len(e.design.Samples))))}
-		return nil
-	}
+// blockBySubject sets Kind and the first Blocks.
+func (e *Exchange) blockBySubject() {
 	var between Block
+	if e.design.Subjects == nil {
+		for _, sample := range e.design.units() {
+			between = append(between, sample)
+		}
+		e.Blocks = []Block{between}
+		return
+	}
 	for _, samples := range e.design.Subjects.members() {
-		if e.design.byID(samples); e.Moved.constantOver(samples) {
-			between, whole = append(between, samples), append(whole, samples)
+		if units := e.byValue(e.design.byID(samples)); len(units) == 1 {
+			between = append(between, units[0])
 		} else {
-			e.Blocks = append(e.Blocks, singly(samples))
+			e.Blocks = append(e.Blocks, units)
 		}
 	}
 	switch {
 	case len(between) == 0:
 		e.Kind = WithinSubjects
-		return nil
+		return
 	case len(e.Blocks) == 0:
 		e.Kind = BetweenSubjects
 	default:
 		e.Kind = Mixed
 	}
 	e.Blocks = append(e.Blocks, between)
-	return whole
 }
 
-// split divides each block by a factor. Whole subjects are divided only by a
-// factor that describes subjects, not by one such as time.
-func split(blocks []Block, by Variable, describesSubjects bool) (parts []Block) {
+// byValue gathers the samples that share a value of the moved variable.
+func (e *Exchange) byValue(samples []int) (units Block) {
+	position := map[float64]int{}
+	for _, j := range samples {
+		k, found := position[e.Moved.at(j)]
+		if !found {
+			k, position[e.Moved.at(j)], units = len(units), len(units), append(units, nil)
+		}
+		units[k] = append(units[k], j)
+	}
+	return units
+}
+
+// split divides each block by a factor that describes its units, but not by one
+// that varies within them, as time does within whole subjects.
+func split(blocks []Block, by Variable) (parts []Block) {
 	for _, block := range blocks {
-		if !describesSubjects && slices.ContainsFunc(block, func(u Unit) bool { return len(u) > 1 }) {
+		if slices.ContainsFunc(block, func(u Unit) bool { return !by.constantOver(u) }) {
 			parts = append(parts, block)
 			continue
 		}
@@ -288,7 +298,11 @@ func (e *Exchange) Design(source []int) (*Design, error) {
 		}
 		return v
 	})
-	if err := d.assemble(); err != nil {
+	err := d.assemble()
+	if err == nil {
+		d.Contrasts, err = d.contrasts()
+	}
+	if err != nil {
 		return nil, err
 	}
 	return d, nil

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/wastenot-bio/wastenot/internal/nearmiss"
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 // Limits on a formula, far above real use. Each * can double the number of terms.
@@ -19,26 +20,6 @@ const (
 	maxNesting      = 32
 	maxTerms        = 256
 )
-
-// atom is a column as a formula names it: bare, or inside a function.
-type atom struct {
-	column   string
-	function string // empty, or a value of functions
-}
-
-// functions maps each spelling of a function to its usual one.
-var functions = map[string]string{
-	"factor": "factor", "as.factor": "factor", "numeric": "numeric", "as.numeric": "numeric",
-	"log": "log", "log2": "log2", "log10": "log10",
-}
-
-// name is the variable's name. factor() and numeric() only say how to read a column, so they do not show.
-func (a atom) name() string {
-	if _, transforms := logarithms[a.function]; transforms {
-		return a.function + "(" + a.column + ")"
-	}
-	return a.column
-}
 
 // product is a term: ascending indices into formula.atoms.
 type product []int
@@ -69,7 +50,7 @@ type formula struct {
 //	crossing    = interaction {("*" | "/") interaction}
 //	interaction = power {":" power}
 //	power       = primary ["^" number]
-//	primary     = "(" sum ")" | function "(" name ")" | name | "0" | "1"
+//	primary     = "(" sum ")" | call | name | "0" | "1"
 type parser struct {
 	formula
 	rest    string
@@ -107,7 +88,7 @@ func (p *parser) unexpected(wanted string) {
 	case p.rest == "":
 		p.fail(fmt.Errorf("it ends where %s should follow", wanted))
 	case p.rest[0] == '|':
-		p.fail(errors.New("in place of a random effect such as (1|mouse), use --subject mouse"))
+		p.fail(note.Errorf("in place of a random effect such as (1|mouse), use %v", optSubject.Is("mouse")))
 	case p.rest[0] == '~':
 		p.fail(errors.New("write nothing before the ~, since the counts are the response"))
 	default:
@@ -195,7 +176,7 @@ func (p *parser) power() sum {
 	}
 	order, err := strconv.Atoi(p.word())
 	if err != nil || order < 1 || len(base) < 2 {
-		p.fail(errors.New("^ crosses several terms, as in (a + b + c)^2; for a square, add a column to the metadata"))
+		p.fail(errors.New("^ crosses several terms, as in (a + b + c)^2; for a square, write poly(x, 2)"))
 		return nil
 	}
 	s := base
@@ -207,14 +188,7 @@ func (p *parser) power() sum {
 
 func (p *parser) primary() sum {
 	if p.accept("(") {
-		if p.depth++; p.depth > maxNesting {
-			p.fail(fmt.Errorf("its brackets nest deeper than %d", maxNesting))
-			return nil
-		}
-		s := p.sum()
-		p.expect(")")
-		p.depth--
-		return s
+		return bracketed(p, p.sum)
 	}
 	quoted := strings.HasPrefix(p.rest, "`")
 	a := atom{column: p.name()}
@@ -224,15 +198,22 @@ func (p *parser) primary() sum {
 		p.noIntercept = p.noIntercept || a.column == "0"
 		return nil
 	case p.accept("("):
-		function, known := functions[a.column]
-		if !known {
-			p.fail(fmt.Errorf("%s() is not one of factor(), numeric(), log(), log2() and log10(); put an odd column name in back-quotes", a.column))
-		}
-		a = atom{p.name(), function}
-		p.expect(")")
+		a = p.call(a.column)
 	}
 	a.column = nearmiss.Respell(a.column, p.columns)
 	return sum{{p.index(a)}}
+}
+
+// bracketed reads what follows an opening bracket, and the closing one.
+func bracketed[T any](p *parser, inside func() T) (value T) {
+	if p.depth++; p.depth > maxNesting {
+		p.fail(fmt.Errorf("its brackets nest deeper than %d", maxNesting))
+		return value
+	}
+	value = inside()
+	p.expect(")")
+	p.depth--
+	return value
 }
 
 // index registers a. One factor(x) or numeric(x) settles how every x is read.
@@ -242,10 +223,10 @@ func (p *parser) index(a atom) int {
 		p.atoms = append(p.atoms, a)
 		return len(p.atoms) - 1
 	}
-	if earlier := p.atoms[i].function; earlier != "" && a.function != "" && earlier != a.function {
-		p.fail(fmt.Errorf("%s cannot be both a factor and a number", a.column))
+	if earlier := p.atoms[i].reading; earlier != "" && a.reading != "" && earlier != a.reading {
+		p.fail(fmt.Errorf("%s cannot be both %s() and %s()", a.column, earlier, a.reading))
 	}
-	p.atoms[i].function = cmp.Or(p.atoms[i].function, a.function)
+	p.atoms[i].reading = cmp.Or(p.atoms[i].reading, a.reading)
 	return i
 }
 
@@ -264,13 +245,18 @@ func (p *parser) name() string {
 		return ""
 	}
 	for _, column := range p.columns {
-		rest, starts := strings.CutPrefix(text, column)
-		next, _ := utf8.DecodeRuneInString(rest)
-		if starts && len(column) > len(name) && !isNameRune(next) && !strings.ContainsAny(column, "+:*/") {
+		if rest, starts := cutName(text, column); starts && len(column) > len(name) && !strings.ContainsAny(column, "+:*/") {
 			name, p.rest = column, rest
 		}
 	}
 	return name
+}
+
+// cutName cuts a name off the front of text, unless it is only the start of a longer word there.
+func cutName(text, name string) (rest string, found bool) {
+	rest, found = strings.CutPrefix(text, name)
+	next, _ := utf8.DecodeRuneInString(rest)
+	return rest, found && !isNameRune(next)
 }
 
 func (p *parser) word() string {
@@ -291,7 +277,8 @@ func (f *formula) termName(term product) string {
 	return strings.Join(names, ":")
 }
 
-// find returns the term that text names, in any order of its variables; by default the last.
+// find returns the term that text names, in any order of its variables; by default
+// the last. A column's name will do for a function of it, if that fits one term.
 func (f *formula) find(text string, columns []string) (product, error) {
 	if text == "" {
 		return f.terms[len(f.terms)-1], nil
@@ -300,10 +287,26 @@ func (f *formula) find(text string, columns []string) (product, error) {
 	wanted := p.interaction()
 	parsed := len(wanted) == 1 && p.err == nil && strings.TrimSpace(p.rest) == ""
 	names := make([]string, len(f.terms))
+	var alike sum
 	for k, term := range f.terms {
 		if names[k] = f.termName(term); names[k] == text || parsed && slices.Equal(term, wanted[0]) {
 			return term, nil
 		}
+		if parsed && slices.Equal(f.each(term, func(a atom) string { return a.column }), p.each(wanted[0], atom.name)) {
+			alike = append(alike, term)
+		}
 	}
-	return nil, fmt.Errorf("--term %s is not one of the formula's terms, which are %s", text, list(names))
+	if len(alike) == 1 {
+		return alike[0], nil
+	}
+	return nil, note.Errorf("%v is not one of the formula's terms, which are %s", optTerm.Is(text), list(names))
+}
+
+// each returns a text for each atom of a term, sorted.
+func (f *formula) each(term product, text func(atom) string) (texts []string) {
+	for _, i := range term {
+		texts = append(texts, text(f.atoms[i]))
+	}
+	slices.Sort(texts)
+	return texts
 }

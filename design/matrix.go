@@ -2,12 +2,15 @@ package design
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/wastenot-bio/wastenot/internal/linalg"
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 // maxColumns bounds the model matrix, whose cost grows with the square of its width.
@@ -17,10 +20,10 @@ const maxColumns = 2000
 // parts. The intercept has none.
 type column []part
 
-// part is a number, or the indicator of one level of a factor.
+// part is a number, one column of a curve, or the indicator of one level of a factor.
 type part struct {
 	Variable
-	level      int
+	level      int  // or column of the curve
 	contrasted bool // the factor's reference level has no column in this term
 }
 
@@ -32,9 +35,12 @@ func (c column) at(j int, moved string, from int) float64 {
 		if p.Name == moved {
 			sample = from
 		}
-		if p.Factor == nil {
+		switch {
+		case p.curve != nil:
+			x *= p.curve.columns[p.level][sample]
+		case p.Factor == nil:
 			x *= p.Values[sample]
-		} else if p.Factor.Index[sample] != p.level {
+		case p.Factor.Index[sample] != p.level:
 			return 0
 		}
 	}
@@ -54,6 +60,8 @@ func (c column) name() string {
 	for k, p := range c {
 		if names[k] = p.Name; p.Factor != nil {
 			names[k] += "=" + p.Factor.Levels[p.level]
+		} else if p.curve != nil {
+			names[k] += strconv.Itoa(p.level + 1)
 		}
 	}
 	return cmp.Or(strings.Join(names, ":"), "intercept")
@@ -78,6 +86,8 @@ func (d *Design) expand(t int) ([]column, error) {
 			if end = len(v.Factor.Levels); contrasted {
 				first = 1
 			}
+		} else if v.curve != nil {
+			end = len(v.curve.columns)
 		}
 		if len(columns)*(end-first) > maxColumns {
 			return nil, tooWide(term)
@@ -100,10 +110,10 @@ func (d *Design) expand(t int) ([]column, error) {
 }
 
 func tooWide(term Term) error {
-	return fmt.Errorf("with %s the model has more than %d coefficients: if it names subjects, use --subject in its place", term.Name, maxColumns)
+	return note.Errorf("with %s the model has more than %d coefficients: if it names subjects, use %v in its place", term.Name, maxColumns, optSubject)
 }
 
-// assemble derives the matrix and the contrasts from the variables of Terms.
+// assemble derives the matrix and the groups from the variables of Terms.
 func (d *Design) assemble() error {
 	recipes, width := make([][]column, len(d.Terms)), 1
 	for t, term := range d.Terms {
@@ -137,34 +147,26 @@ func (d *Design) assemble() error {
 		d.Matrix.SetCol(k, c.values(len(d.Samples)))
 		d.Columns[k] = c.name()
 	}
-	d.Groups = cross(d.Tested.Variables)
-	d.Contrasts = d.contrasts()
+	d.Groups, d.testedAt = cross(d.Tested.Variables), d.modifiers()
 	return nil
 }
 
 // dropRedundant makes the matrix of full rank. Nuisance terms may overlap, as
 // patients nested in sites do, since that changes no tested coefficient. It is an
-// error for a term to add nothing, or for the tested term to lose any column.
+// error for a term to add nothing, or for a tested column to lie in the span of all
+// the others: dropping one of those would change what the tested coefficient means.
 func (d *Design) dropRedundant(recipes [][]column) error {
-	// Coarse terms go before the finer ones nested in them, and the tested term
-	// after all but its own interactions.
-	stage := func(t int) int {
-		if d.Terms[t].contains(d.Tested) {
-			return 1
-		}
-		return 0
-	}
-	order := make([]int, len(d.Terms))
-	for t := range order {
-		order[t] = t
-	}
+	tested := slices.IndexFunc(d.Terms, func(t Term) bool { return t.Name == d.Tested.Name })
+	// Coarse terms go before the finer ones nested in them, and the tested term last.
+	order := slices.Delete(identity(len(d.Terms)), tested, tested+1)
 	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(stage(a)-stage(b), len(d.Terms[a].Variables)-len(d.Terms[b].Variables), len(recipes[a])-len(recipes[b]))
+		return cmp.Or(len(d.Terms[a].Variables)-len(d.Terms[b].Variables), len(recipes[a])-len(recipes[b]))
 	})
-	model := newSpan(len(d.Samples))
+	order = append(order, tested)
+	model := span{samples: len(d.Samples)}
 	for k, t := range order {
 		kept := model.add(recipes[t])
-		if len(kept) == 0 && !d.Terms[t].optional || len(kept) < len(recipes[t]) && d.Terms[t].Name == d.Tested.Name {
+		if len(kept) == 0 && !d.Terms[t].optional || t == tested && len(kept) < len(recipes[t]) {
 			return d.confounded(t, order[:k], recipes, len(kept) > 0)
 		}
 		recipes[t] = kept
@@ -172,37 +174,22 @@ func (d *Design) dropRedundant(recipes [][]column) error {
 	return nil
 }
 
-// span is an orthonormal basis of some columns and the intercept.
-type span [][]float64
-
-func newSpan(samples int) span {
-	var s span
-	s.extend(column(nil).values(samples))
-	return s
+// span is the space of some columns and the intercept.
+type span struct {
+	samples int
+	basis   linalg.Basis // of the centred columns
 }
 
 // add extends the span and returns the columns that were not in it.
 func (s *span) add(columns []column) (independent []column) {
 	for _, c := range columns {
-		if s.extend(c.values(len((*s)[0]))) {
+		// Measured from its first value, a constant is exactly zero, and a number with a far origin keeps its digits.
+		x := c.values(s.samples)
+		floats.AddConst(-x[0], x)
+		floats.AddConst(-floats.Sum(x)/float64(len(x)), x)
+		if s.basis.Extend(x) {
 			independent = append(independent, c)
 		}
 	}
 	return independent
-}
-
-// extend is one step of modified Gram-Schmidt, with the tolerance of R's lm.
-func (s *span) extend(x []float64) bool {
-	const tolerance = 1e-7
-	length := floats.Norm(x, 2)
-	for _, q := range *s {
-		floats.AddScaled(x, -floats.Dot(q, x), q)
-	}
-	left := floats.Norm(x, 2)
-	if !(left > tolerance*length) {
-		return false
-	}
-	floats.Scale(1/left, x)
-	*s = append(*s, x)
-	return true
 }

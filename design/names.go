@@ -10,10 +10,11 @@ import (
 var (
 	individualWords = strings.Fields("subject subj patient participant donor individual person volunteer host animal " +
 		"mouse mice rat pig infant child mother")
-	housingWords = strings.Fields("cage pen tank litter family household pair twin")
-	batchWords   = strings.Fields("batch plate run lane flowcell kit site center centre cohort group block plot cluster")
-	timeWords    = strings.Fields("time timepoint date timestamp hour hours day days week weeks month months year years visit age")
-	idSuffixes   = strings.Fields("id ids no nr num number code name")
+	housingWords  = strings.Fields("cage pen tank litter family household pair twin")
+	specimenWords = strings.Fields("replicate rep biorep specimen sample biosample clone")
+	batchWords    = strings.Fields("batch plate run lane flowcell kit site center centre cohort group block plot cluster")
+	timeWords     = strings.Fields("time timepoint date timestamp hour hours day days week weeks month months year years visit age")
+	idSuffixes    = strings.Fields("id ids no nr num number code name")
 )
 
 var namePart = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
@@ -43,6 +44,12 @@ func nameEndsIn(name string, words []string) bool {
 
 func namesSubject(name string) bool {
 	return nameEndsIn(name, individualWords) || nameEndsIn(name, housingWords)
+}
+
+// namesSource is true of bio_replicate, but not of technical_replicate, which numbers the samples of one source.
+func namesSource(name string) bool {
+	technical := slices.ContainsFunc(nameWords(name), func(word string) bool { return strings.HasPrefix(word, "tech") })
+	return namesSubject(name) || nameEndsIn(name, specimenWords) && !technical
 }
 
 func namesLabel(name string) bool {

@@ -38,7 +38,7 @@ func (d *Design) isSubject(term Term) bool {
 	if v.Factor == nil || d.Tested.has(v) || slices.ContainsFunc(d.Terms, interacts) {
 		return false
 	}
-	if d.spec.Subject != "" { // the user has said what the subjects are
+	if d.spec.Subject != "" || len(d.spec.OtherSubjects) > 0 { // the user has said what the subjects are
 		return d.Subjects != nil && v.Name == d.Subjects.Name
 	}
 	members := v.Factor.members()
@@ -50,11 +50,10 @@ func (d *Design) isSubject(term Term) bool {
 	if small && d.Tested.allFactors() && len(cross([]Variable{v, {Factor: d.Groups}}).Levels) == len(d.Samples) {
 		return true // pairs, or blocks without replicates, which are the same model
 	}
-	if nameEndsIn(v.Name, individualWords) {
+	if namesSource(v.Name) && !nameEndsIn(v.Name, housingWords) {
 		return len(members) > 2
 	}
-	return small && len(members) >= manySubjects && !nameEndsIn(v.Name, batchWords) && !namesTime(v.Name) &&
-		!slices.ContainsFunc(d.Tested.Variables, func(w Variable) bool { return w.mostlyConstantWithin(members) })
+	return small && len(members) >= manySubjects && !nameEndsIn(v.Name, batchWords) && !namesTime(v.Name) && !d.Tested.assignedTo(members)
 }
 
 // mostlyConstantWithin reports whether most samples that share a group lie in one where v is constant.

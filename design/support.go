@@ -1,17 +1,18 @@
 package design
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 // confounded explains why term t cannot be told from the earlier terms.
 func (d *Design) confounded(t int, earlier []int, recipes [][]column, partly bool) error {
 	term := d.Terms[t]
 	lost := func(others ...int) int {
-		model := newSpan(len(d.Samples))
+		model := span{samples: len(d.Samples)}
 		for _, other := range others {
 			model.add(recipes[other])
 		}
@@ -35,30 +36,58 @@ func (d *Design) confounded(t int, earlier []int, recipes [][]column, partly boo
 	if partly {
 		degree = "partly confounded"
 	}
-	message := fmt.Sprintf("%s is %s with %s, so no test can tell their effects apart. ", term.Name, degree, list(names))
+	var cure note.Message
 	switch other := d.Terms[earlier[0]]; {
-	case len(term.Variables) > 1:
-		message += "An interaction needs samples in every combination of levels, and its main effects in the formula (write a*b): " +
-			"choose levels with --where, or remove it"
+	case len(term.Variables) > 1 || slices.ContainsFunc(gather(d.Terms, earlier), func(t Term) bool { return t.contains(term) }):
+		cure = note.Messagef("An interaction needs samples in every combination of levels%s, and its main effects in the formula (write a*b): "+
+			"choose levels with %v or %v, or remove it", emptyCell(involved), optWhere, optReference)
 	case term.Name != d.Tested.Name:
-		message += "Remove one of them from the formula"
-	case len(earlier) == 1 && other.Name == d.spec.Subject:
-		message += fmt.Sprintf("Remove %s from the formula: --subject already allows for it", other.Name)
+		cure = note.Messagef("Remove one of them from the formula")
+	case len(earlier) == 1 && slices.Contains(d.spec.subjects(), other.Name):
+		cure = note.Messagef("Remove %s from the formula: %v already allows for it", other.Name, optSubject)
 	case len(earlier) == 1 && len(other.Variables) == 1 && len(recipes[earlier[0]]) > len(recipes[t]):
-		message += fmt.Sprintf("Remove %s from the formula; if it groups samples (a patient, a cage, a batch), give --subject %[1]s in its place", other.Name)
+		cure = note.Messagef("Remove %s from the formula; if it groups samples (a patient, a cage, a batch), give %v in its place", other.Name, optSubject.Is(other.Name))
 	default:
-		message += fmt.Sprintf("Remove %s from the formula and report that the two cannot be separated, or add samples that break the tie", list(names))
+		cure = note.Messagef("Remove %s from the formula and report that the two cannot be separated, or add samples that break the tie", list(names))
 	}
 	if k := slices.IndexFunc(involved, func(v Variable) bool { return v.guessed && len(v.Factor.Levels) > 2 }); k >= 0 {
-		message += fmt.Sprintf(". If %s is a measurement, write numeric(%s)", involved[k].Name, quoteName(involved[k].Name))
+		cure = note.Messagef("%v. If %s is a measurement, write numeric(%s)", cure, involved[k].Name, quoteName(involved[k].Name))
 	}
-	return errors.New(message)
+	return note.Errorf("%s is %s with %s, so no test can tell their effects apart. %v", term.Name, degree, list(names), cure)
+}
+
+// emptyCell names, in brackets, a combination of the first two factors that no sample has, if there is one.
+func emptyCell(variables []Variable) string {
+	var factors []*Factor
+	for _, v := range variables {
+		if v.Factor != nil && !slices.Contains(factors, v.Factor) {
+			factors = append(factors, v.Factor)
+		}
+	}
+	if len(factors) < 2 {
+		return ""
+	}
+	a, b := factors[0], factors[1]
+	for level, samples := range a.members() {
+		present := gather(b.Index, samples)
+		for other, name := range b.Levels {
+			if !slices.Contains(present, other) {
+				return fmt.Sprintf(" (none has %s=%s and %s=%s)", a.Name, a.Levels[level], b.Name, name)
+			}
+		}
+	}
+	return ""
 }
 
 // checkReplication refuses a design that leaves nothing to measure chance variation by.
 func (d *Design) checkReplication() error {
-	if d.Groups != nil {
-		if err := d.checkGroups(); err != nil {
+	// An interaction borrows its variance from the other cells, as in R, so only its margins need replicates.
+	margins := d.Tested.Variables
+	if d.columns[d.Tested.Columns[0]].isCells() {
+		margins = []Variable{{Factor: d.Groups}}
+	}
+	for _, v := range margins {
+		if err := d.checkGroups(v); err != nil {
 			return err
 		}
 	}
@@ -84,35 +113,36 @@ func (d *Design) checkReplication() error {
 	return nil
 }
 
-// checkGroups wants two independent units in each tested group.
-func (d *Design) checkGroups() error {
-	var alone []string
-	for _, k := range d.unreplicated() {
-		alone = append(alone, d.Groups.Levels[k])
+// checkGroups wants two independent units in each level of a tested factor.
+func (d *Design) checkGroups(v Variable) error {
+	groups := v.Factor
+	if groups == nil {
+		return nil
 	}
+	alone := gather(groups.Levels, d.unreplicated(groups))
 	if len(alone) == 0 {
 		return nil
 	}
-	if d.unit() == d.Groups.Name {
-		return fmt.Errorf("%s is both the tested term and the subject: --subject names the patient, animal or cage that several samples come from", d.Groups.Name)
+	if d.unit() == groups.Name {
+		return note.Errorf("%s is both the tested term and the subject: %v names the patient, animal or cage that several samples come from", groups.Name, optSubject)
 	}
-	cure := "Each group needs at least two; without them, only describe the samples (see transform)"
-	if len(d.Groups.Levels)-len(alone) >= 2 {
-		cure = "Merge levels, or choose the others with --where"
-		if len(d.Tested.Variables) == 1 {
-			cure = fmt.Sprintf("Merge levels, or add --where %q", d.Groups.Name+"!="+strings.Join(alone, ","))
+	cure := note.Messagef("Each group needs at least two; without them, only describe the samples (see transform)")
+	if len(groups.Levels)-len(alone) >= 2 {
+		cure = note.Messagef("Merge levels, or choose the others with %v", optWhere)
+		if v.Column != "" {
+			cure = note.Messagef("Merge levels, or add %v", optWhere.Is(v.Column+"!="+strings.Join(alone, ",")))
 		}
 	}
-	if k := slices.IndexFunc(d.Tested.Variables, func(v Variable) bool { return v.guessed && len(v.Factor.Levels) > 2 }); k >= 0 {
-		cure += fmt.Sprintf(". For a trend, write numeric(%s)", quoteName(d.Tested.Variables[k].Name))
+	if v.guessed && len(groups.Levels) > 2 {
+		cure = note.Messagef("%v. For a trend, write numeric(%s)", cure, quoteName(v.Name))
 	}
-	return fmt.Errorf("no replicates: %s has only one %s for %s, so no test can tell its effect from chance differences between one %[2]s and another. %[4]s",
-		d.Groups.Name, d.unit(), list(alone), cure)
+	return note.Errorf("no replicates: %s has only one %s for %s, so no test can tell its effect from chance differences between one %[2]s and another. %[4]v",
+		groups.Name, d.unit(), list(alone), cure)
 }
 
-// unreplicated returns the tested groups that hold only one independent unit.
-func (d *Design) unreplicated() (levels []int) {
-	for k, samples := range d.Groups.members() {
+// unreplicated returns the groups that hold only one independent unit.
+func (d *Design) unreplicated(groups *Factor) (levels []int) {
+	for k, samples := range groups.members() {
 		if len(samples) == 1 || d.Subjects != nil && (Variable{Factor: d.Subjects}).constantOver(samples) {
 			levels = append(levels, k)
 		}

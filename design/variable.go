@@ -3,20 +3,18 @@ package design
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
 // Up to this many repeated whole numbers are labels: cages, batches, visits. A
 // factor is a valid model of a dose too, whereas a line through cage numbers is not.
 const maxIntegerLevels = 12
-
-var logarithms = map[string]func(float64) float64{"log": math.Log, "log2": math.Log2, "log10": math.Log10}
 
 // parseNumber reads a finite decimal number.
 func parseNumber(text string) (float64, bool) {
@@ -90,13 +88,12 @@ func readVariable(meta *study.Metadata, a atom, spec Spec) (Variable, error) {
 	if len(c.counts) == 1 {
 		return Variable{}, fmt.Errorf("%s is %q in every sample used, so it cannot explain a difference: remove it from the formula, or choose more samples", a.column, column.Values[0])
 	}
-	reference, hasReference := spec.References[a.column]
-	v := Variable{Name: a.name(), Column: column.Name}
+	_, hasReference := spec.References[a.column]
+	guessed := false
 	switch {
-	case a.function == "factor":
-	case a.function != "":
+	case a.reading == asNumber:
 		return readNumber(meta, column, a)
-	case hasReference || a.column == spec.Subject || column.Declared == study.Categorical:
+	case a.reading != "" || hasReference || spec.order(a.column) != nil || slices.Contains(spec.subjects(), a.column) || column.Declared == study.Categorical:
 	case len(c.words) > 0:
 		// Words among measurements, or a single word among any numbers, are a slip.
 		if 3*len(c.words) <= c.samples && c.numbers > 2 && (len(c.words) == 1 || !c.numbersAreLabels(a.column)) {
@@ -105,27 +102,41 @@ func readVariable(meta *study.Metadata, a atom, spec Spec) (Variable, error) {
 	case column.Declared == study.Numeric && (!c.whole || !namesLabel(a.column)): // QIIME 2 declares cage numbers numeric too
 		return readNumber(meta, column, a)
 	case c.numbersAreLabels(a.column):
-		v.guessed = true
-	case c.whole && spec.Subject == "" && c.evenlyRepeated():
+		guessed = true
+	case c.whole && len(spec.subjects()) == 0 && c.evenlyRepeated():
 		return Variable{}, fmt.Errorf("%s holds %d whole numbers that repeat evenly, so they may be labels or measurements: write factor(%s) or numeric(%[3]s) in the formula", a.column, c.numbers, quoteName(a.column))
 	default:
 		return readNumber(meta, column, a)
 	}
-	v.Factor = newFactor(a.column, column.Values)
-	if a.function != "factor" {
-		if err := v.Factor.checkSpelling(v.guessed); err != nil {
-			return Variable{}, fmt.Errorf("%w, or write factor(%s) if they do differ", err, quoteName(a.column))
-		}
-	}
-	if hasReference {
-		err = v.Factor.putFirst(reference)
-	}
-	return v, err
+	f, err := readFactor(column, a, spec, guessed)
+	return Variable{Name: a.name(), Column: column.Name, Factor: f, guessed: guessed}, err
 }
 
-func readNumber(meta *study.Metadata, column *study.Column, a atom) (Variable, error) {
-	v := Variable{Name: a.name(), Column: column.Name, Values: make([]float64, len(column.Values))}
-	logarithm := logarithms[a.function]
+func readFactor(column *study.Column, a atom, spec Spec, numbers bool) (f *Factor, err error) {
+	f = newFactor(column.Name, column.Values)
+	if a.reading != asFactor {
+		if err := f.checkSpelling(numbers); err != nil {
+			return nil, fmt.Errorf("%w, or write factor(%s) if they do differ", err, quoteName(a.column))
+		}
+	}
+	if listed := spec.order(a.column); listed != nil {
+		f, err = f.inOrder(listed)
+	} else if a.reading == asOrdered {
+		f, err = f.inNumberedOrder()
+	}
+	reference, hasReference := spec.References[a.column]
+	if err != nil || !hasReference {
+		return f, err
+	}
+	if a.reading == asOrdered && f.find(reference) > 0 {
+		return nil, note.Errorf("ordered(%s) starts at %s, so it takes no other %v: change the order with %v", quoteName(a.column), f.Levels[0], optReference, optLevels)
+	}
+	return f.withReference(reference)
+}
+
+func readNumber(meta *study.Metadata, column *study.Column, a atom) (v Variable, err error) {
+	v = Variable{Name: a.name(), Column: column.Name}
+	logarithm := logarithms[a.logarithm]
 	for j, text := range column.Values {
 		x, isNumber := parseNumber(text)
 		v.Recorded = append(v.Recorded, x)
@@ -134,132 +145,23 @@ func readNumber(meta *study.Metadata, column *study.Column, a atom) (Variable, e
 			return v, notANumber(meta, column, j)
 		case math.Abs(x) > 1e100: // its square must not overflow
 			return v, fmt.Errorf("%s is %s for sample %s, which is too large to fit: use larger units", column.Name, text, meta.Samples[j])
-		case logarithm != nil && x <= 0:
-			return v, fmt.Errorf("%s needs values above zero, but sample %s has %s", v.Name, meta.Samples[j], text)
+		case logarithm != nil && x+a.offset <= 0:
+			return v, fmt.Errorf("%s needs values above zero, but sample %s has %s: add a constant, as in %s(%s + %s)",
+				v.Name, meta.Samples[j], text, a.logarithm, quoteName(column.Name), formatNumber(1-math.Floor(x)))
 		case logarithm != nil:
-			x = logarithm(x)
+			x = logarithm(x + a.offset)
 		}
-		v.Values[j] = x
+		v.Values = append(v.Values, x)
 	}
-	return v, nil
+	if a.curve != "" {
+		v.curve, err = newCurve(v, a)
+	}
+	return v, err
 }
 
 func notANumber(meta *study.Metadata, column *study.Column, sample int) error {
 	return fmt.Errorf("%s: %s is %q for sample %s, which is not a number: correct it, empty the cell to leave the sample out, or write factor(%s) to treat the values as groups",
 		cmp.Or(meta.Source, "the metadata"), column.Name, column.Values[sample], meta.Samples[sample], quoteName(column.Name))
-}
-
-// newFactor sorts numbers by value, before words, and words without regard to case.
-func newFactor(name string, values []string) *Factor {
-	position := map[string]int{}
-	for _, value := range values {
-		position[value] = 0
-	}
-	value := func(level string) float64 {
-		if x, isNumber := parseNumber(level); isNumber {
-			return x
-		}
-		return math.Inf(1)
-	}
-	f := &Factor{Name: name, Index: make([]int, len(values))}
-	f.Levels = slices.SortedFunc(maps.Keys(position), func(a, b string) int {
-		return cmp.Or(cmp.Compare(value(a), value(b)), cmp.Compare(strings.ToLower(a), strings.ToLower(b)), cmp.Compare(a, b))
-	})
-	for k, level := range f.Levels {
-		position[level] = k
-	}
-	for j, level := range values {
-		f.Index[j] = position[level]
-	}
-	return f
-}
-
-// checkSpelling refuses levels that differ only in case or spacing or, in a column of numbers, as 1 and 1.0 do.
-func (f *Factor) checkSpelling(numbers bool) error {
-	seen := map[string]string{}
-	for _, level := range f.Levels {
-		key := foldLevel(level)
-		if x, _ := parseNumber(level); numbers && strings.Contains(level, ".") {
-			key = strconv.FormatFloat(x, 'f', -1, 64)
-		}
-		if other, found := seen[key]; found {
-			return fmt.Errorf("%s has the values %q and %q, which look like one: spell them alike", f.Name, other, level)
-		}
-		seen[key] = level
-	}
-	return nil
-}
-
-func foldLevel(level string) string {
-	return strings.ToLower(strings.Join(strings.Fields(level), ""))
-}
-
-// putFirst makes reference the first level.
-func (f *Factor) putFirst(reference string) error {
-	at := slices.Index(f.Levels, reference)
-	if at < 0 {
-		at = slices.IndexFunc(f.Levels, func(level string) bool { return foldLevel(level) == foldLevel(reference) })
-	}
-	if at < 0 {
-		return fmt.Errorf("--reference: no sample used has %s=%s; its levels are %s", f.Name, reference, list(f.Levels))
-	}
-	f.Levels = slices.Concat(f.Levels[at:at+1], f.Levels[:at], f.Levels[at+1:])
-	for j, k := range f.Index {
-		if k == at {
-			f.Index[j] = 0
-		} else if k < at {
-			f.Index[j]++
-		}
-	}
-	return nil
-}
-
-// Sizes returns the number of samples of each level.
-func (f *Factor) Sizes() []int {
-	sizes := make([]int, len(f.Levels))
-	for _, k := range f.Index {
-		if k != NoGroup {
-			sizes[k]++
-		}
-	}
-	return sizes
-}
-
-// members returns the samples of each level.
-func (f *Factor) members() [][]int {
-	members := make([][]int, len(f.Levels))
-	for j, k := range f.Index {
-		if k != NoGroup {
-			members[k] = append(members[k], j)
-		}
-	}
-	return members
-}
-
-// cross returns the factor of the combinations that occur, or nil if no variable is a factor.
-func cross(variables []Variable) (cells *Factor) {
-	for _, v := range variables {
-		switch f := v.Factor; {
-		case f == nil:
-		case cells == nil:
-			cells = f
-		default:
-			codes := make([]int, len(f.Index))
-			for j, k := range f.Index {
-				codes[j] = cells.Index[j]*len(f.Levels) + k
-			}
-			occurring := slices.Compact(slices.Sorted(slices.Values(codes)))
-			crossed := &Factor{Name: cells.Name + ":" + f.Name, Index: codes}
-			for _, code := range occurring {
-				crossed.Levels = append(crossed.Levels, cells.Levels[code/len(f.Levels)]+":"+f.Levels[code%len(f.Levels)])
-			}
-			for j, code := range codes {
-				crossed.Index[j], _ = slices.BinarySearch(occurring, code)
-			}
-			cells = crossed
-		}
-	}
-	return cells
 }
 
 // at is sample j's value, or the index of its level.
@@ -280,18 +182,23 @@ func (v Variable) constantWithin(groups [][]int) bool {
 
 // describe says how the variable was read.
 func (v Variable) describe() string {
-	if v.Factor == nil {
+	switch {
+	case v.curve != nil:
+		return fmt.Sprintf("%s is a curve in %s, from %.6g to %.6g.", v.Name, v.Column, v.curve.from, v.curve.to)
+	case v.Steps != nil:
+		return fmt.Sprintf("%s is a trend in equal steps: %s.", v.Name, list(v.Steps.Levels))
+	case v.Factor == nil:
 		return fmt.Sprintf("%s is a number, from %.6g to %.6g.", v.Name, slices.Min(v.Values), slices.Max(v.Values))
 	}
 	levels := make([]string, len(v.Factor.Levels))
 	for k, size := range v.Factor.Sizes() {
 		levels[k] = fmt.Sprintf("%s (%d)", v.Factor.Levels[k], size)
 	}
-	note := fmt.Sprintf("%s is a factor with %d levels: %s. The reference is %s.", v.Name, len(levels), list(levels), v.Factor.Levels[0])
+	text := fmt.Sprintf("%s is a factor with %d levels: %s. The reference is %s.", v.Name, len(levels), list(levels), v.Factor.Levels[0])
 	if v.guessed && len(levels) > 2 {
-		note += fmt.Sprintf(" To fit a trend in its numbers, write numeric(%s).", quoteName(v.Name))
+		text += fmt.Sprintf(" To fit a trend in its numbers, write numeric(%s).", quoteName(v.Name))
 	}
-	return note
+	return text
 }
 
 // quoteName writes a column's name as a formula needs it.

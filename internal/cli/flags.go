@@ -1,13 +1,14 @@
 package cli
 
 import (
+	"encoding/csv"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/format"
 )
 
 // Commands embed these structs, so that a flag means the same everywhere.
@@ -43,7 +44,7 @@ func (f outFile) Validate() error {
 
 // checkTable refuses a suffix that a result table cannot have, before any work is spent.
 func (f outFile) checkTable() error {
-	if err := textTable(string(f), func(func(...string)) error { return nil })(io.Discard); err != nil {
+	if err := format.CheckTableName(string(f)); err != nil {
 		return usageError{err}
 	}
 	return nil
@@ -61,11 +62,29 @@ func (f outFolder) Validate() error {
 }
 
 type designFlags struct {
-	Design    string      `group:"Design" placeholder:"FORMULA" help:"R-style formula of metadata columns, such as '~ batch + group'."`
-	Term      string      `group:"Design" placeholder:"TERM" help:"The term to test (default: the formula's last)."`
-	Reference []reference `group:"Design" sep:"none" placeholder:"COLUMN=LEVEL" help:"The level that others are compared with (default: the first in sorted order). Repeatable."`
-	Subject   string      `group:"Design" placeholder:"COLUMN" help:"Column that groups samples which are not independent: a patient, a mouse, a cage."`
-	AllPairs  bool        `group:"Design" help:"Compare every pair of levels, not only each with the reference."`
+	Design    string       `group:"Design" placeholder:"FORMULA" help:"R-style formula of metadata columns, such as '~ batch + group'."`
+	Term      string       `group:"Design" placeholder:"TERM" help:"The term to test (default: the formula's last)."`
+	Reference []reference  `group:"Design" sep:"none" placeholder:"COLUMN=LEVEL" help:"The level that others are compared with (default: the first). Repeatable."`
+	Levels    []levelOrder `group:"Design" sep:"none" placeholder:"COLUMN=A,B,..." help:"The order of a column's levels (default: sorted). Repeatable."`
+	Subject   string       `kong:"-"`
+	Subjects  []string     `name:"subject" group:"Design" sep:"none" placeholder:"COLUMN" help:"Column that groups samples which are not independent: a patient, a mouse, a cage. Also A:B, or none. Repeat it for mice in cages."`
+	Contrast  []string     `group:"Design" sep:"none" placeholder:"SUM" help:"A comparison of the tested levels, such as '(A + B)/2 - C'. Repeatable."`
+	AllPairs  bool         `group:"Design" help:"Compare every pair of levels, not only each with the reference."`
+}
+
+// levelOrder is COLUMN=A,B,... A level with a comma stands in double quotes.
+type levelOrder design.LevelOrder
+
+func (o *levelOrder) UnmarshalText(text []byte) error {
+	column, levels, _ := strings.Cut(string(text), "=")
+	reader := csv.NewReader(strings.NewReader(levels))
+	reader.TrimLeadingSpace = true
+	var err error
+	o.Column = strings.Trim(column, " `")
+	if o.Levels, err = reader.Read(); err != nil || o.Column == "" {
+		return fmt.Errorf("%q should be COLUMN=A,B,..., such as stage=low,medium,high", text)
+	}
+	return nil
 }
 
 // reference is one COLUMN=LEVEL pair.
@@ -82,22 +101,24 @@ func (r *reference) UnmarshalText(text []byte) error {
 }
 
 func (f *designFlags) given() bool {
-	return f.Design != "" || f.Term != "" || f.Subject != "" || f.AllPairs || len(f.Reference) > 0
+	return f.Design != "" || f.Term != "" || f.AllPairs || len(f.Reference)+len(f.Levels)+len(f.Subjects)+len(f.Contrast) > 0
 }
 
-// specFor is spec, for a study that must then have a sample sheet.
-func (f *designFlags) specFor(input *inputFlags) (design.Spec, error) {
-	if input.Reading.Metadata == "" {
-		return design.Spec{}, usageErrorf("give a sample sheet with --metadata, and say what to compare with --design")
-	}
-	return f.spec()
-}
+// specFor is spec.
+func (f *designFlags) specFor(*inputFlags) (design.Spec, error) { return f.spec() }
 
 // spec is the design that the flags ask for.
 func (f *designFlags) spec() (design.Spec, error) {
-	spec := design.Spec{Formula: f.Design, Term: f.Term, Subject: f.Subject, AllPairs: f.AllPairs, References: map[string]string{}}
+	spec := design.Spec{Formula: f.Design, Term: f.Term, Contrasts: f.Contrast, AllPairs: f.AllPairs, References: map[string]string{}}
 	if strings.TrimSpace(f.Design) == "" {
 		return spec, usageErrorf("say what to compare with --design, as in --design '~ group'")
+	}
+	if len(f.Subjects) > 0 {
+		spec.Subject, spec.OtherSubjects = f.Subjects[0], f.Subjects[1:]
+		f.Subject = spec.Subject
+	}
+	for _, order := range f.Levels {
+		spec.Levels = append(spec.Levels, design.LevelOrder(order))
 	}
 	for _, r := range f.Reference {
 		if earlier, given := spec.References[r.column]; given && earlier != r.level {

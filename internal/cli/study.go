@@ -8,13 +8,14 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/format"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
 // loadDesign reads a study, keeps the samples that the design can use, and tells
 // the user what was read, what was left out and how each term was understood.
 func (c *console) loadDesign(ctx context.Context, input *inputFlags, flags *designFlags) (*format.Loaded, *design.Design, error) {
-	spec, err := flags.specFor(input)
+	spec, err := flags.spec()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -27,20 +28,33 @@ func (c *console) loadDesign(ctx context.Context, input *inputFlags, flags *desi
 	return loaded, d, err
 }
 
+var errNoSheet = usageErrorf("give a sample sheet with --metadata, and say what to compare with --design")
+
 // applyDesign is loadDesign for a study that is already read. It changes s in place.
 func (c *console) applyDesign(s *study.Study, spec design.Spec) (*design.Design, error) {
+	if s.Metadata == nil {
+		return nil, errNoSheet
+	}
 	unmatched := s.LeftOut
-	c.notes(describeLeftOut(unmatched))
+	c.tell(leftOutNotes(unmatched)...)
 	d, err := design.ApplyInPlace(s, spec)
 	if err != nil {
 		return nil, err
 	}
-	c.notes(describeLeftOut(s.LeftOut[len(unmatched):]))
+	c.tell(leftOutNotes(s.LeftOut[len(unmatched):])...)
 	c.tell(d.Notes...)
 	for _, finding := range d.Findings {
-		c.notef("Warning: %s", finding.Message)
+		c.tell(finding.Note)
 	}
 	return d, nil
+}
+
+// leftOutNotes names every sample, in one caveat for each reason.
+func leftOutNotes(leftOut []study.Exclusion) (notes []note.Note) {
+	for _, line := range describeLeftOut(leftOut) {
+		notes = append(notes, note.Caveatf("%s", line))
+	}
+	return notes
 }
 
 // describeLeftOut names every sample, on one line for each reason.

@@ -1,0 +1,105 @@
+package design
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/wastenot-bio/wastenot/internal/linalg"
+)
+
+// maxCurveWidth is far more bends than a study can show, and few enough for the bases below to stay accurate.
+const maxCurveWidth = 12
+
+// curves holds functions that add width columns to a basis which has the
+// intercept. u runs from 0 to 1, so that no curve depends on a unit or an origin.
+var curves = map[string]func(basis *linalg.Basis, u []float64, width int){"ns": naturalSpline, "poly": polynomial}
+
+// curve is a smooth function of a number, as several columns. They are zero at the
+// number's lowest value, where a term that interacts with the curve is then measured.
+type curve struct {
+	columns  [][]float64
+	rise     []float64 // each column at the highest value
+	from, to float64   // those two values, as recorded
+}
+
+func newCurve(v Variable, a atom) (*curve, error) {
+	lowest, highest := floats.MinIdx(v.Values), floats.MaxIdx(v.Values)
+	u := make([]float64, len(v.Values))
+	for j, x := range v.Values {
+		u[j] = (x - v.Values[lowest]) / (v.Values[highest] - v.Values[lowest])
+	}
+	basis := linalg.Span([][]float64{slices.Repeat([]float64{1}, len(u))})
+	values := len(distinct(v.Values))
+	if values > a.width {
+		curves[a.curve](&basis, u, a.width)
+	}
+	if len(basis) <= a.width {
+		return nil, fmt.Errorf("%s needs at least %d clearly different values of %s, which has %d: lower the %d, or write factor(%s)",
+			v.Name, a.width+1, v.Column, values, a.width, quoteName(v.Column))
+	}
+	c := &curve{columns: basis[1:], from: v.Recorded[lowest], to: v.Recorded[highest]}
+	for _, column := range c.columns {
+		floats.AddConst(-column[lowest], column)
+		floats.Scale(math.Sqrt(float64(len(u))), column) // to a variance of 1
+		c.rise = append(c.rise, column[highest])
+	}
+	return c, nil
+}
+
+// polynomial multiplies each orthogonal polynomial by u to reach the next degree (Stieltjes' procedure).
+func polynomial(basis *linalg.Basis, u []float64, degree int) {
+	for range degree {
+		basis.Extend(floats.MulTo(make([]float64, len(u)), (*basis)[len(*basis)-1], u))
+	}
+}
+
+// naturalSpline is the basis of Hastie, Tibshirani and Friedman (2009, equation 5.4).
+// Knots lie at equally spaced quantiles, as in R's ns. Where ties would make two of
+// them coincide, they lie at those of the distinct values.
+func naturalSpline(basis *linalg.Basis, u []float64, width int) {
+	knots := quantiles(slices.Sorted(slices.Values(u)), width)
+	if len(distinct(knots)) < len(knots) {
+		knots = quantiles(distinct(u), width)
+	}
+	cubic := func(x, knot float64) float64 { return math.Pow(max(x-knot, 0), 3) / (1 - knot) }
+	basis.Extend(u)
+	column := make([]float64, len(u))
+	for _, knot := range knots[:width-1] {
+		for j, x := range u {
+			column[j] = cubic(x, knot) - cubic(x, knots[width-1])
+		}
+		basis.Extend(column)
+	}
+}
+
+// quantiles returns the parts+1 points that cut sorted values into equal parts, by R's default rule.
+func quantiles(sorted []float64, parts int) []float64 {
+	points := make([]float64, parts+1)
+	for k := range points {
+		position := k * (len(sorted) - 1)
+		if points[k] = sorted[position/parts]; position%parts > 0 {
+			points[k] += float64(position%parts) / float64(parts) * (sorted[position/parts+1] - points[k])
+		}
+	}
+	return points
+}
+
+func distinct(values []float64) []float64 {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
+}
+
+// pick returns the curve at the given samples.
+func (c *curve) pick(samples []int) *curve {
+	if c == nil {
+		return nil
+	}
+	picked := *c
+	picked.columns = nil
+	for _, column := range c.columns {
+		picked.columns = append(picked.columns, gather(column, samples))
+	}
+	return &picked
+}
