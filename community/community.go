@@ -6,90 +6,24 @@ package community
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"math"
-	"slices"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/normalize"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
-	"github.com/wastenot-bio/wastenot/transform"
 )
-
-// What the zero Options stand for.
-const (
-	DefaultPermutations = 999
-	DefaultRarefactions = 100
-	DefaultAxes         = 10
-)
-
-// Limits far above real use, so that a slip of the finger does not run for days.
-const (
-	maxPermutations = 10_000_000
-	maxRarefactions = 100_000
-	maxAxes         = 200
-)
-
-// Options says how to compare. The zero value gives the defaults on all cores.
-type Options struct {
-	Distance     Distance
-	Depth        float64  // the common depth; 0 means normalize.CommonDepth
-	Phi          *float64 // the dispersion of ExpectedVST; nil estimates it, blind to the design
-	Rarefactions int      // draws to average, for the rarefied distances
-	Permutations int      // a design with no more arrangements than this is tested on all of them
-	Axes         int      // the most that the ordination may have
-	Seed         uint64
-	Threads      int                   // 0 means all cores; never changes the result
-	Progress     func(done, total int) // optional; called between the steps of Run
-}
-
-// Validate returns an error for options that suit no table.
-func (o Options) Validate() error {
-	distance := cmp.Or(o.Distance, ExpectedVST)
-	switch {
-	case !distance.depthSafe() && distance != ProportionBrayCurtis && distance != Aitchison:
-		return fmt.Errorf("there is no distance %q: choose one of %s, %s, %s, %s, %s",
-			distance, ExpectedVST, RarefiedBrayCurtis, RarefiedJaccard, ProportionBrayCurtis, Aitchison)
-	case o.Phi != nil && distance != ExpectedVST:
-		return fmt.Errorf("%s uses no dispersion: only %s does", distance, ExpectedVST)
-	case o.Rarefactions != 0 && !distance.rarefies():
-		return fmt.Errorf("%s draws no rarefactions: only %s and %s do", distance, RarefiedBrayCurtis, RarefiedJaccard)
-	case o.Rarefactions < 0 || o.Rarefactions > maxRarefactions:
-		return fmt.Errorf("the number of rarefactions must be from 1 to %d", maxRarefactions)
-	case o.Permutations < 0 || o.Permutations > maxPermutations:
-		return fmt.Errorf("the number of permutations must be from 1 to %d", maxPermutations)
-	case o.Axes < 0 || o.Axes > maxAxes:
-		return fmt.Errorf("the number of axes must be from 1 to %d", maxAxes)
-	}
-	return transform.Options{Depth: o.Depth, Phi: o.Phi}.Validate()
-}
-
-// resolve fills in the defaults that measuring needs.
-func (o Options) resolve(counts *study.Counts) (Options, error) {
-	if err := o.Validate(); err != nil {
-		return o, err
-	}
-	o.Distance = cmp.Or(o.Distance, ExpectedVST)
-	o.Rarefactions = cmp.Or(o.Rarefactions, DefaultRarefactions)
-	if o.Depth == 0 {
-		if o.Depth = normalize.CommonDepth(counts.Depths()); o.Depth == 0 {
-			return o, errors.New("the table has no reads")
-		}
-	}
-	return o, nil
-}
 
 // Result is all that Run finds. Whatever is per sample follows Samples.
 type Result struct {
+	Kind    study.Kind        // of the table
 	Samples []string          // those that reach the common depth
-	Reads   []float64         // per sample
+	Reads   []float64         // per sample; NaN for proportions
 	LeftOut []study.Exclusion // the others
 	Design  *design.Design    // for Samples; nil without a design
 
-	Distance  Distance
-	Depth     float64 // the common depth
+	Distance Distance
+	// Depth is the common depth. For proportions, one part in Depth is the common detection limit.
+	Depth     float64
 	Distances *Distances
 	Axes      []Axis // may be fewer than asked for, or none if all samples are alike
 
@@ -97,34 +31,52 @@ type Result struct {
 	// Dispersion is each sample's distance to its group's centre. It is nil if the
 	// tested term has no groups, or groups too small to show a spread.
 	Dispersion *Index
-	Richness   Index // exact expectations at the common depth
-	Shannon    Index // the same, in natural logarithms
+
+	// The indices of diversity are exact expectations at the common depth. One that was
+	// not measured has no Values.
+	Richness Index
+	Shannon  Index // in natural logarithms
+	Simpson  Index // 1 - Σp²
+	Evenness Index // Pielou's: Shannon over the logarithm of Richness, and 0 for a single feature
+	Faith    Index // the length of the branches seen
 
 	Notes []note.Note // what was chosen, and what to beware of
+
+	leftOutReads  []float64
+	leftOutGroups []string
 }
 
 // Run compares the samples of counts, which must be those of d. With a nil design it
 // describes them and tests nothing.
 func Run(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
-	if d != nil && !slices.Equal(counts.Samples, d.Samples) {
-		return nil, errOtherSamples
-	}
-	j := &job{chosenDepth: opts.Depth != 0}
-	var err error
-	if j.opts, err = opts.resolve(counts); err != nil {
+	if err := cmp.Or(counts.Validate(), opts.Validate()); err != nil {
 		return nil, err
 	}
+	if d != nil {
+		if err := checkDesign(d, counts.Samples); err != nil {
+			return nil, err
+		}
+		d = d.Repeated()
+	}
+	j := &job{opts: opts}
 	if err := j.chooseSamples(counts, d); err != nil {
 		return nil, err
 	}
-	steps := []func(context.Context) error{j.measure, j.ordinate, j.measureDiversity}
+	if err := j.joinTree(); err != nil {
+		return nil, err
+	}
+	steps := []func(context.Context) error{j.measureDiversity, j.measure, j.ordinate}
 	if d != nil {
 		steps = append(steps, j.testDistances, j.testDispersion, j.testDiversity)
 	}
 	for done, step := range steps {
-		if opts.Progress != nil {
-			opts.Progress(done, len(steps))
+		j.progress = func(share float64) {
+			const parts = 100
+			if opts.Progress != nil {
+				opts.Progress(parts*done+int(parts*share), parts*len(steps))
+			}
 		}
+		j.progress(0)
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -139,80 +91,36 @@ func Run(ctx context.Context, counts *study.Counts, d *design.Design, opts Optio
 // job is one Run under way.
 type job struct {
 	Result
-	opts        Options
-	chosenDepth bool          // by the user
-	counts      *study.Counts // of Samples
-	pairs       []comparison
+	opts     Options
+	progress func(share float64) // of the present step
+
+	values      *study.Counts // of Samples, as given
+	counts      *study.Counts // the same in whole numbers
+	depths      []float64     // their totals
+	phylogeny   *phylogeny    // nil without a tree
+	shares      *phylogeny    // the same with the values as given, and no common depth
+	parts       []comparison  // of the tested term
 	communities *communities
-	quieted     []float64
-}
-
-func (j *job) chooseSamples(counts *study.Counts, d *design.Design) (err error) {
-	j.Distance, j.Depth = j.opts.Distance, j.opts.Depth
-	if j.counts, j.LeftOut, err = normalize.AtLeast(counts, j.Depth); err != nil {
-		return err
-	}
-	j.Samples, j.Reads = j.counts.Samples, j.counts.Depths()
-	if len(j.Samples) < 2 {
-		return fmt.Errorf("only sample %s reaches the common depth of %.0f reads, and comparing takes two", j.Samples[0], j.Depth)
-	}
-	if j.chosenDepth {
-		j.notef("Common depth: %.0f reads, as asked.", j.Depth)
-	} else {
-		j.notef("Common depth: %.0f reads, the smallest that is not an outlier.", j.Depth)
-	}
-	if j.Design = d; d == nil {
-		return nil
-	}
-	if len(j.LeftOut) > 0 {
-		depths := counts.Depths()
-		kept := slices.DeleteFunc(everyone(len(depths)), func(sample int) bool { return depths[sample] < j.Depth })
-		if j.Design, err = subset(d, kept); err != nil {
-			return fmt.Errorf("%d samples are below the common depth of %.0f reads (--depth %.0f keeps them all), and without them: %w",
-				len(j.LeftOut), j.Depth, math.Max(slices.Min(depths), 1), err)
-		}
-		if err := j.noteLosses(d, kept, depths); err != nil {
-			return err
-		}
-	}
-	var notes []note.Note
-	j.pairs, notes = levelPairs(j.Design)
-	j.Notes = append(j.Notes, notes...)
-	return nil
-}
-
-func (j *job) measure(ctx context.Context) error {
-	m, err := measure(ctx, j.counts, j.opts)
-	if err != nil {
-		return err
-	}
-	j.Distances, j.quieted, j.Notes = m.distances, m.quieted, append(j.Notes, m.notes...)
-	j.communities = newCommunities(j.Distances, j.opts.Threads)
-	return nil
+	// quieted is, per sample, the squared distance that rarefying would have added
+	// as noise and ExpectedVST did not. It is nil for the other distances.
+	quieted []float64
 }
 
 func (j *job) ordinate(ctx context.Context) error {
-	logDepths := make([]float64, len(j.Reads))
-	for sample, reads := range j.Reads {
-		logDepths[sample] = math.Log(reads)
+	j.communities = newCommunities(j.Distances, j.opts.Threads)
+	logDepths := make([]float64, len(j.depths))
+	for sample, depth := range j.depths {
+		logDepths[sample] = math.Log(depth)
 	}
 	axes, converged, err := ordinate(ctx, j.communities, logDepths, cmp.Or(j.opts.Axes, DefaultAxes))
 	if j.Axes = axes; err == nil && !converged {
-		j.notef("The later axes of the ordination are approximate, since their eigenvalues nearly tie.")
+		j.add(note.Remarkf("The later axes of the ordination are approximate, since their eigenvalues nearly tie."))
 	}
-	return err
-}
-
-func (j *job) measureDiversity(ctx context.Context) (err error) {
-	if j.Richness, err = richness(ctx, j.counts, j.opts); err != nil {
-		return err
-	}
-	j.Shannon, err = shannon(ctx, j.counts, j.opts)
 	return err
 }
 
 func (j *job) testDistances(ctx context.Context) (err error) {
-	j.Permanova, err = permanova(ctx, j.communities, j.Design, j.pairs, j.opts)
+	j.Permanova, err = permanova(ctx, j.communities, j.Design, j.parts, j.opts)
 	return err
 }
 
@@ -220,21 +128,9 @@ func (j *job) testDispersion(ctx context.Context) (err error) {
 	if j.Design.Groups == nil {
 		return nil
 	}
-	j.Dispersion, err = dispersion(ctx, j.communities, j.quieted, j.Design, j.pairs, j.opts)
+	j.Dispersion, err = dispersion(ctx, j.communities, j.quieted, j.Design, j.parts, j.opts)
 	if err == nil && j.Dispersion == nil {
-		j.notef("Dispersion is not tested: that takes three independent samples or subjects around each centre.")
+		j.add(note.Remarkf("Dispersion is not tested: that takes three independent samples or subjects around each centre."))
 	}
 	return err
-}
-
-func (j *job) testDiversity(ctx context.Context) error {
-	for _, index := range []*Index{&j.Richness, &j.Shannon} {
-		err := index.runTests(j.Design, j.pairs, func(c comparison) (Test, error) {
-			return c.test(ctx, numbers(index.Values), c.design.Tested, j.opts)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -3,7 +3,6 @@ package community
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
@@ -28,10 +28,12 @@ func apart(specimens []specimen) *study.Study {
 	return sequence(random.Stream(4, 0), changed(specimens, func(s *specimen) { s.shift = 2 * float64(s.group) }), 80)
 }
 
-func text(r *Result) string {
+func text(t testing.TB, r *Result) string {
 	var b strings.Builder
 	for _, table := range r.Tables() {
-		table.Rows(func(cells ...string) { fmt.Fprintln(&b, strings.Join(cells, "\t")) })
+		if err := format.WriteTable(t.Context(), &b, table.Name, table.Table, 1); err != nil {
+			t.Fatal(err)
+		}
 	}
 	return b.String()
 }
@@ -48,11 +50,11 @@ func TestThreadsChangeNothing(t *testing.T) {
 	spec := design.Spec{Formula: "time + group", Subject: "subject"}
 	for _, distance := range allDistances {
 		opts := Options{Distance: distance, Permutations: 99, Threads: 1}
-		if distance.rarefies() {
+		if distance.facts().draws {
 			opts.Rarefactions = 3
 		}
-		one := text(run(t, s, spec, opts))
-		if opts.Threads = 5; text(run(t, s, spec, opts)) != one {
+		one := text(t, run(t, s, spec, opts))
+		if opts.Threads = 5; text(t, run(t, s, spec, opts)) != one {
 			t.Errorf("%s: the tables depend on the number of threads", distance)
 		}
 	}
@@ -76,7 +78,7 @@ func TestFewArrangementsAreCountedAndSaid(t *testing.T) {
 		if got := r.Permanova.Tested; got.Arrangements != c.arrangements || got.P != c.p || got.SmallestP != c.p {
 			t.Errorf("%s: %+v, want p = %v of %d", name, got, c.p, c.arrangements)
 		}
-		if said := strings.Contains(note.Text(r.Notes), "no p-value here can be below"); said != (c.p > level) {
+		if said := strings.Contains(note.Text(r.Notes), "cannot be below"); said != (c.p > level) {
 			t.Errorf("%s: notes %q", name, r.Notes)
 		}
 	}
@@ -106,12 +108,11 @@ func TestSubjectsGiveTheFamiliarT(t *testing.T) {
 	}
 }
 
-func TestSubjectsAsATermHaveNoPValue(t *testing.T) {
-	s := apart(changed(groups(8, 8), func(s *specimen) { s.subject %= 8 }))
-	want := run(t, s, bySubject, Options{}).Permanova.Tested
-	terms := run(t, s, design.Spec{Formula: "subject + group", Subject: "subject"}, Options{}).Permanova.Terms
-	if !math.IsNaN(terms[0].P) || !(terms[0].R2 > 0) || terms[1].P != want.P || !near(terms[1].Statistic, want.Statistic, 1e-9) {
-		t.Errorf("%+v; want no p-value for the subjects, then %+v", terms, want)
+func TestSubjectsAsATermAreSubjects(t *testing.T) {
+	s := apart(repeated(groups(5, 5), func() int { return 4 }))
+	want := text(t, run(t, s, design.Spec{Formula: "group * numeric(time)", Subject: "subject"}, Options{Permutations: 99}))
+	if got := text(t, run(t, s, design.Spec{Formula: "subject + group * numeric(time)"}, Options{Permutations: 99})); got != want {
+		t.Errorf("got\n%.400s\nwant\n%.400s", got, want)
 	}
 }
 
@@ -119,10 +120,7 @@ func TestNumbersAndTheirDistancesGiveOneTest(t *testing.T) {
 	rng := random.Stream(6, 0)
 	specimens := changed(repeated(groups(6, 5, 7), func() int { return 1 + rng.IntN(3) }), func(s *specimen) { s.age = rng.Float64() })
 	r := run(t, apart(specimens), design.Spec{Formula: "age + group", Subject: "subject"}, Options{})
-	distances, err := Euclidean(t.Context(), r.Samples, [][]float64{r.Richness.Values}, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
+	distances := measureDense(t, euclidean, r.Samples, [][]float64{r.Richness.Values})
 	got, err := TestDistances(t.Context(), distances, r.Design, Options{})
 	if want := r.Richness.Test; err != nil || !near(got.Statistic, want.Statistic, 1e-8) || got.P != want.P {
 		t.Errorf("%+v, %v; want %+v", got, err, want)
@@ -144,16 +142,19 @@ func TestDispersionFindsTheWiderGroup(t *testing.T) {
 
 func TestShallowSamplesAreLeftOutByName(t *testing.T) {
 	// The only sample of batch 1 is shallow, and so is all of the reference group.
-	specimens := groups(2, 6, 6)
-	specimens[0].reads, specimens[0].batch, specimens[1].reads = 3, 1, 4
-	r := run(t, apart(specimens), design.Spec{Formula: "batch + group"}, Options{Depth: 500})
-	if r.Depth != 500 || len(r.Samples) != 12 || len(r.LeftOut) != 2 || r.LeftOut[1].Sample != "s1" || r.Permanova.Tested.DF != 1 {
+	specimens := changed(groups(2, 6, 6), func(s *specimen) { s.reads = 5000 })
+	specimens[0].reads, specimens[0].batch, specimens[1].reads = 30, 1, 40
+	r := run(t, apart(specimens), design.Spec{Formula: "batch + group"}, Options{Depth: 5000})
+	if r.Depth != 5000 || len(r.Samples) != 12 || len(r.LeftOut) != 2 || r.LeftOut[1].Sample != "s1" || r.Permanova.Tested.DF != 1 {
 		t.Errorf("depth %v, left out %v, %+v", r.Depth, r.LeftOut, r.Permanova.Tested)
 	}
 	wantNote(t, r, "2 of 2 in a")
+	if !strings.Contains(text(t, r), "\ns1\ta\t40\t5000\tNA\t") {
+		t.Error("the table of diversity lacks the group and the reads of a shallow sample")
+	}
 
 	// The default depth may not take a whole group away.
-	for samples, want := range map[int]string{8: "--depth 3 keeps them all", 14: "--depth 3 keeps that group, and --depth 500 compares the others"} {
+	for samples, want := range map[int]string{8: `"depth" = 30 keeps them all`, 14: `= 30 keeps that group, and the option "depth" = 5000 compares`} {
 		s, d, err := design.Apply(apart(specimens[:samples]), byGroup)
 		if err != nil {
 			t.Fatal(err)
@@ -181,9 +182,9 @@ func TestPairsKeepHowColumnsWereRead(t *testing.T) {
 func TestDegenerateTables(t *testing.T) {
 	meta := sheet(groups(4, 4))
 	table := func(rows ...[]float64) *study.Study {
-		return &study.Study{Counts: study.FromDense([]string{"x", "y", "z"}, meta.Samples, rows), Metadata: meta}
+		return &study.Study{Counts: study.FromDense([]string{"x", "y", "z"}[:len(rows)], meta.Samples, rows), Metadata: meta}
 	}
-	same := slices.Repeat([]float64{7}, 8)
+	same := slices.Repeat([]float64{70}, 8)
 	for _, distance := range allDistances {
 		for _, s := range []*study.Study{table(same, same, same), table(same)} {
 			r := run(t, s, byGroup, Options{Distance: distance})
@@ -191,7 +192,7 @@ func TestDegenerateTables(t *testing.T) {
 				t.Errorf("%s on identical samples: %d axes, %+v", distance, len(r.Axes), r.Permanova.Tested)
 			}
 		}
-		r := run(t, table([]float64{9, 9, 9, 9, 0, 0, 0, 0}, []float64{0, 0, 0, 0, 9, 9, 9, 9}, make([]float64, 8)), byGroup, Options{Distance: distance})
+		r := run(t, table([]float64{90, 90, 90, 90, 0, 0, 0, 0}, []float64{0, 0, 0, 0, 90, 90, 90, 90}, make([]float64, 8)), byGroup, Options{Distance: distance})
 		got := r.Permanova.Tested
 		if len(r.Axes) != 1 || got.P != 2.0/70 || !math.IsInf(got.Statistic, 1) || !near(got.R2, 1, 1e-9) || r.Dispersion.Test.P <= level {
 			t.Errorf("%s on two points: %d axes, %+v, dispersion %+v", distance, len(r.Axes), got, r.Dispersion.Test)
@@ -227,8 +228,6 @@ func TestRefusals(t *testing.T) {
 func BenchmarkRun(b *testing.B) {
 	s := sequence(random.Stream(8, 0), changed(groups(2500, 2500), func(s *specimen) { s.reads = float64(5000 + 4*s.subject) }), 10_000)
 	for b.Loop() {
-		for _, table := range run(b, s, byGroup, Options{}).Tables() {
-			table.Rows(func(...string) {})
-		}
+		text(b, run(b, s, byGroup, Options{}))
 	}
 }

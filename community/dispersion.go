@@ -8,14 +8,15 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 )
 
 // dispersion tests whether samples lie farther from their group's centre in some
 // groups than in others (Anderson 2006). The centre is the full model's fit. It
 // returns nil where groups are too small to have a spread apart from their centre.
-func dispersion(ctx context.Context, c *communities, quieted []float64, d *design.Design, pairs []comparison, opts Options) (*Index, error) {
+func dispersion(ctx context.Context, c *communities, quieted []float64, d *design.Design, parts []comparison, opts Options) (*Index, error) {
 	n := len(d.Samples)
-	model := span(nil, d, everyone(len(d.Columns)), weighting{})
+	model := linalg.Span(matrixColumns(d, everyone(len(d.Columns)), weighting{}))
 	residuals, err := c.gower(ctx, everyone(n), weighting{}, model)
 	if err != nil {
 		return nil, err
@@ -40,16 +41,16 @@ func dispersion(ctx context.Context, c *communities, quieted []float64, d *desig
 	}
 	tested := decorrelate(unbiased, pull, model)
 
-	index := &Index{Name: "distance_to_centre", Values: unbiased}
+	index := &Index{Name: "distance_to_centre", Title: "Dispersion", Values: unbiased}
 	for j := range unbiased {
 		if pull[j] > 1-negligible {
 			index.Values[j] = math.NaN()
 		}
 	}
-	return index, index.runTests(d, pairs, func(pair comparison) (Test, error) {
-		test, _, err := pair.partition(ctx, classical, pair.design.Tested)
+	return index, index.runTests(d, parts, func(part comparison) (Test, error) {
+		test, _, err := part.partition(ctx, classical)
 		if err == nil {
-			err = pair.permute(ctx, tested, pair.design.Tested, opts, &test)
+			err = part.permute(ctx, tested, opts, &test)
 		}
 		return test, err
 	})
@@ -58,15 +59,12 @@ func dispersion(ctx context.Context, c *communities, quieted []float64, d *desig
 // centrePull returns the share of each sample's variance that is lost because it
 // helped to place its own centre: 1/n in a group of n independent samples (Stier,
 // Geange, Hanson and Bolker 2013), and more where samples share a subject.
-func centrePull(residuals square, model [][]float64, units [][]int) []float64 {
+func centrePull(residuals square, model linalg.Basis, units [][]int) []float64 {
 	n := residuals.n
 	// What the residuals keep of a variance of 1 within subjects, and between them.
 	keptWithin, keptBetween := make([]float64, n), make([]float64, n)
 	for j := range keptWithin {
-		keptWithin[j] = 1
-		for _, b := range model {
-			keptWithin[j] -= b[j] * b[j]
-		}
+		keptWithin[j] = 1 - model.Leverage(j)
 	}
 	shareWithin := 1.0
 	if len(units) < n {
@@ -80,7 +78,7 @@ func centrePull(residuals square, model [][]float64, units [][]int) []float64 {
 					within -= residuals.at(i, j) / float64(len(unit))
 				}
 			}
-			projectOut(indicator, model)
+			model.Remove(indicator)
 			for j, x := range indicator {
 				keptBetween[j] += x * x
 			}
@@ -102,15 +100,15 @@ func centrePull(residuals square, model [][]float64, units [][]int) []float64 {
 // share a centre, so they differ less than independent ones would, by the factor
 // (1 - 2·pull)/(1 - pull), and the test would take that for precision. The jackknife
 // test of variances (Miller 1968) widens by the same factor.
-func decorrelate(distances, pull []float64, model [][]float64) numbers {
+func decorrelate(distances, pull []float64, model linalg.Basis) numbers {
 	const largestPull = 0.4 // the factor has a pole at 1/2, which stray samples may pass
 	deviations := slices.Clone(distances)
-	projectOut(deviations, model)
+	model.Remove(deviations)
 	for j := range deviations {
 		h := min(pull[j], largestPull)
 		deviations[j] *= h / (1 - 2*h)
 	}
-	projectOut(deviations, model) // unequal factors must not move the fitted means
+	model.Remove(deviations) // unequal factors must not move the fitted means
 	floats.Add(deviations, distances)
 	return deviations
 }

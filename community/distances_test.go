@@ -1,6 +1,7 @@
 package community
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -10,7 +11,16 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/study"
 )
+
+func measureDense(t rapid.TB, m metric, samples []string, rows [][]float64) *Distances {
+	d, err := m.measure(context.Background(), samples, study.FromDense(make([]string, len(rows)), samples, rows).Rows, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
 
 func TestDistancesFollowTheirDefinitions(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -25,14 +35,7 @@ func TestDistancesFollowTheirDefinitions(t *testing.T) {
 				}
 			}
 		}
-		straight, err := Euclidean(t.Context(), make([]string, n), rows, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
-		bray, err := BrayCurtis(t.Context(), make([]string, n), rows, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
+		straight, bray := measureDense(t, euclidean, make([]string, n), rows), measureDense(t, brayCurtis, make([]string, n), rows)
 		for i := range n {
 			for j := range n {
 				var squares, differences, sums float64
@@ -49,22 +52,20 @@ func TestDistancesFollowTheirDefinitions(t *testing.T) {
 	})
 }
 
-func TestValuesWithoutADistanceAreRefused(t *testing.T) {
-	samples := []string{"p", "q"}
-	for want, row := range map[string][]float64{
-		`sample "q": Bray-Curtis is not defined for the negative value -0.5`: {1, -0.5},
-		"not a finite number":    {math.NaN(), 1},
-		"1 values for 2 samples": {1},
+func TestWhatIsNoDistanceIsRefused(t *testing.T) {
+	for want, rows := range map[string][][]float64{
+		`from "q" to "p" is negative`: {{0, -1}, {-1, 0}},
+		"needs a finite one":          {{0, math.NaN()}, {1, 0}},
+		"not a square":                {{0, 1}, {1}},
+		"not similarities":            {{1, 0.5}, {0.5, 1}},
+		"but 0 the other way":         {{0, 0}, {0.5, 0}},
 	} {
-		if _, err := BrayCurtis(t.Context(), samples, [][]float64{row}, 0); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%v: %v, want %q", row, err, want)
+		if _, err := NewDistances([]string{"p", "q"}, rows); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v: %v, want %q", rows, err, want)
 		}
 	}
-	if d, err := Euclidean(t.Context(), samples, [][]float64{{1, -2}, {4, 0}}, 0); err != nil || d.At(0, 1) != 5 {
-		t.Errorf("Euclidean on negative values: %v, %v", d, err)
-	}
-	if _, err := Euclidean(t.Context(), make([]string, MaxSamples+1), nil, 0); err == nil {
-		t.Error("too many samples were accepted")
+	if _, err := NewDistances(make([]string, MaxSamples+1), nil); err == nil || !strings.Contains(err.Error(), "too many") {
+		t.Errorf("too many samples: %v", err)
 	}
 }
 

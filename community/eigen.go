@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
@@ -36,20 +37,23 @@ type eigenpairs struct {
 // 1977). Its time grows with n², where solving for every axis grows with n³.
 func leadingEigenpairs(ctx context.Context, a square, count, threads int) (eigenpairs, error) {
 	rng := random.Stream(0, 0) // any start gives the same answer, so the user's seed plays no part
-	var basis, images [][]float64
+	var basis linalg.Basis
+	var images [][]float64
 	limit := min(a.n, max(krylovLimit, 4*count))
 	for size := min(max(krylovFirstCheck, 2*count), limit); ; size = min(size+size/2, limit) {
 		for len(basis) < size {
 			known := len(basis)
 			for _, image := range images[max(known-krylovBlock, 0):] {
-				basis = extend(basis, slices.Clone(image))
+				residual := slices.Clone(image)
+				basis.Remove(residual) // first, or Extend would take one near the tolerance for nothing
+				basis.Extend(residual)
 			}
 			for len(basis) < min(known+krylovBlock, a.n) { // at the start, or the matrix has low rank
 				v := make([]float64, a.n)
 				for i := range v {
 					v[i] = rng.NormFloat64()
 				}
-				basis = extend(basis, v)
+				basis.Extend(v)
 			}
 			more, err := a.times(ctx, basis[known:], threads)
 			if err != nil {
@@ -92,7 +96,7 @@ func rayleighRitz(basis, images [][]float64, count int) (eigenpairs, error) {
 			floats.AddScaled(residual, weights.At(i, m-1-k), images[i])
 		}
 		floats.AddScaled(residual, -values[k], v)
-		if norm(residual) > eigenTolerance*math.Abs(values[0]) {
+		if linalg.Norm(residual) > eigenTolerance*math.Abs(values[0]) {
 			pairs.converged = false
 		}
 	}

@@ -200,10 +200,7 @@ func TestLevelHoldsWithUnequalSpread(t *testing.T) {
 					row[j] = float64(3-2*s.group) * rng.NormFloat64()
 				}
 			}
-			distances, err := Euclidean(t.Context(), d.Samples, rows, 1)
-			if err != nil {
-				t.Fatal(err)
-			}
+			distances := measureDense(t, euclidean, d.Samples, rows)
 			test, err := TestDistances(t.Context(), distances, d, Options{Permutations: 99, Seed: uint64(table), Threads: 1})
 			if err != nil {
 				t.Fatal(err)

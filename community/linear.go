@@ -60,33 +60,9 @@ func newVectors(count, n int) [][]float64 {
 	return vectors
 }
 
-func norm(v []float64) float64 { return math.Sqrt(vec.Dot(v, v)) }
-
 // negligible is the share of a length or a sum of squares below which what is left
 // after a subtraction is taken for rounding error.
 const negligible = 1e-9
-
-// projectOut removes from v its part along each of the orthonormal vectors.
-func projectOut(v []float64, basis [][]float64) {
-	for _, b := range basis {
-		floats.AddScaled(v, -vec.Dot(v, b), b)
-	}
-}
-
-// extend makes v a unit vector orthogonal to the orthonormal basis and appends it,
-// unless the basis already spans it. Projecting twice restores the orthogonality
-// that cancellation loses the first time.
-func extend(basis [][]float64, v []float64) [][]float64 {
-	before := norm(v)
-	projectOut(v, basis)
-	projectOut(v, basis)
-	after := norm(v)
-	if after <= negligible*before {
-		return basis
-	}
-	floats.Scale(1/after, v)
-	return append(basis, v)
-}
 
 // constant is the unit vector whose elements are all equal.
 func constant(n int) []float64 {

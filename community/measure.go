@@ -1,6 +1,7 @@
 package community
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -14,119 +15,77 @@ import (
 	"github.com/wastenot-bio/wastenot/transform"
 )
 
-// Distance names a way to measure how far apart two samples are.
-type Distance string
-
-// The distances. Only the first three are safe where depth differs between groups.
-const (
-	// ExpectedVST is the Euclidean distance on [transform.ExpectedVST]. It is the default.
-	ExpectedVST Distance = "expected-vst"
-	// RarefiedBrayCurtis is the mean Bray-Curtis distance over repeated rarefying.
-	RarefiedBrayCurtis Distance = "bray-curtis"
-	// RarefiedJaccard is the mean, over repeated rarefying, of the share of the
-	// features present in either sample that are absent from one.
-	RarefiedJaccard Distance = "jaccard"
-	// ProportionBrayCurtis is the Bray-Curtis distance on proportions of all reads.
-	ProportionBrayCurtis Distance = "bray-curtis-proportions"
-	// Aitchison is the Euclidean distance on centred log-ratios of counts plus one.
-	Aitchison Distance = "aitchison"
-)
-
-func (d Distance) rarefies() bool { return d == RarefiedBrayCurtis || d == RarefiedJaccard }
-
-func (d Distance) depthSafe() bool { return d == ExpectedVST || d.rarefies() }
-
-// measurement is the distances between samples, and how they came about.
-type measurement struct {
-	distances *Distances
-	// quieted is, per sample, the squared distance that rarefying would have added
-	// as noise and the expectation did not. It is nil for the other distances.
-	quieted []float64
-	notes   []note.Note
-}
-
-// Measure returns the distances between the samples that reach the common depth,
-// and names the others. It is the first step of [Run].
-func Measure(ctx context.Context, counts *study.Counts, opts Options) (*Distances, []study.Exclusion, error) {
-	opts, err := opts.resolve(counts)
-	if err != nil {
-		return nil, nil, err
+// measure sets the distances between the samples.
+func (j *job) measure(ctx context.Context) (err error) {
+	if j.opts.Distances != nil {
+		j.Distance, j.Distances = Supplied, j.opts.Distances.of(j.Samples)
+		return nil
 	}
-	kept, leftOut, err := normalize.AtLeast(counts, opts.Depth)
-	if err != nil {
-		return nil, nil, err
-	}
-	m, err := measure(ctx, kept, opts)
-	return m.distances, leftOut, err
-}
-
-// measure expects resolved options, and samples that all reach the common depth.
-func measure(ctx context.Context, counts *study.Counts, opts Options) (m measurement, err error) {
-	if err := checkSize(len(counts.Samples)); err != nil {
-		return m, err
-	}
-	switch opts.Distance {
+	facts := j.opts.Distance.facts()
+	j.Distance = facts.name
+	j.add(note.Remarkf("Distance: %s.", facts.definition))
+	switch j.Distance {
 	case ExpectedVST:
-		return measureExpected(ctx, counts, opts)
+		return j.measureExpected(ctx)
 	case RarefiedBrayCurtis:
-		m.distances, err = meanOverRarefying(ctx, counts, brayCurtis, func(count float64, _ int32) float64 { return count }, opts)
-		m.notes = []note.Note{note.Remarkf("Distance: Bray-Curtis, the mean over %d rarefied draws.", opts.Rarefactions)}
+		return j.meanOverRarefying(ctx, brayCurtis, func(count float64, _ int32) float64 { return count })
 	case RarefiedJaccard:
-		m.distances, err = meanOverRarefying(ctx, counts, jaccard, func(float64, int32) float64 { return 1 }, opts)
-		m.notes = []note.Note{note.Remarkf("Distance: Jaccard on presence, the mean over %d rarefied draws.", opts.Rarefactions)}
+		return j.meanOverRarefying(ctx, jaccard, func(float64, int32) float64 { return 1 })
 	case ProportionBrayCurtis:
-		depths := counts.Depths()
-		proportions := mapCells(counts, func(count float64, sample int32) float64 { return count / depths[sample] })
-		m.distances, err = brayCurtis.measure(ctx, counts.Samples, proportions, opts.Threads)
-		m.notes = []note.Note{note.Remarkf("Distance: Bray-Curtis on proportions.")}
+		depths := j.values.Depths()
+		proportions := mapCells(j.values, func(value float64, sample int32) float64 { return value / depths[sample] })
+		j.Distances, err = brayCurtis.measure(ctx, j.Samples, proportions, j.opts.Threads)
 	case Aitchison:
-		m.distances, err = measureAitchison(ctx, counts, opts.Threads)
-		m.notes = []note.Note{note.Remarkf("Distance: Aitchison, with 1 added to every count.")}
+		j.Distances, err = measureAitchison(ctx, j.values.AtResolution(), j.opts.Threads)
+	case ProportionWeightedUniFrac:
+		j.Distances, err = facts.unifrac.measure(ctx, j.shares, j.opts.Threads, j.progress)
+	default:
+		j.Distances, err = facts.unifrac.measure(ctx, j.phylogeny, j.opts.Threads, j.progress)
 	}
-	return m, err
+	return err
 }
 
-func measureExpected(ctx context.Context, counts *study.Counts, opts Options) (m measurement, err error) {
-	table, err := transform.Apply(ctx, counts, transform.Options{Depth: opts.Depth, Phi: opts.Phi, Threads: opts.Threads})
+func (j *job) measureExpected(ctx context.Context) error {
+	table, err := transform.Apply(ctx, j.counts, transform.Options{Depth: j.Depth, Phi: j.opts.Phi, Threads: j.opts.Threads})
 	if err != nil {
-		return m, err
+		return err
 	}
-	if m.distances, err = euclidean.measure(ctx, counts.Samples, table.Sparse, opts.Threads); err != nil {
-		return m, err
+	j.Notes = append(j.Notes, table.Notes...)
+	if j.Distances, err = euclidean.measure(ctx, j.Samples, table.Sparse, j.opts.Threads); err != nil || j.Design == nil {
+		return err
 	}
-	m.notes = append([]note.Note{note.Remarkf("Distance: Euclidean on expected-vst.")}, table.Notes...)
-	m.quieted, err = expectedSums(ctx, counts, opts, func(count float64) float64 {
+	j.quieted, err = j.expectedSums(ctx, func(count float64) float64 {
 		value := transform.Stabilize(count, table.Phi)
 		return value * value
 	})
-	if err != nil {
-		return m, err
-	}
 	for _, row := range table.Sparse {
 		for k, sample := range row.Samples {
-			m.quieted[sample] -= row.Values[k] * row.Values[k]
+			j.quieted[sample] -= row.Values[k] * row.Values[k]
 		}
 	}
-	return m, nil
+	return err
 }
 
-func meanOverRarefying(ctx context.Context, counts *study.Counts, m metric, value cellFunc, opts Options) (*Distances, error) {
-	n := len(counts.Samples)
-	mean, once := newSquare(n), newSquare(n)
-	for draw := range opts.Rarefactions {
-		rarefied, _, err := normalize.Rarefy(counts, opts.Depth, random.Stream(opts.Seed, -1-draw).Uint64()) // permutations take the streams from 0 up
+func (j *job) meanOverRarefying(ctx context.Context, m metric, value cellFunc) error {
+	draws := cmp.Or(j.opts.Rarefactions, DefaultRarefactions)
+	j.add(note.Remarkf("Subsamples: %d.", draws))
+	mean, once := newSquare(len(j.Samples)), newSquare(len(j.Samples))
+	for draw := range draws {
+		j.progress(float64(draw) / float64(draws))
+		rarefied, _, err := normalize.Rarefy(j.counts, j.Depth, random.Stream(j.opts.Seed, -1-draw).Uint64()) // permutations take the streams from 0 up
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if err := m.fill(ctx, once, mapCells(rarefied, value), opts.Threads); err != nil {
-			return nil, err
+		if err := m.fill(ctx, once, mapCells(rarefied, value), j.opts.Threads); err != nil {
+			return err
 		}
 		floats.Add(mean.values, once.values)
 	}
 	for i := range mean.values {
-		mean.values[i] /= float64(opts.Rarefactions)
+		mean.values[i] /= float64(draws)
 	}
-	return &Distances{Samples: counts.Samples, matrix: mean}, nil
+	j.Distances = &Distances{Samples: j.Samples, matrix: mean}
+	return nil
 }
 
 // measureAitchison centres the logarithms only in the distance, so that zeros stay
@@ -162,7 +121,7 @@ func sampleSums(rows []study.Row, samples int) []float64 {
 
 // expectedSums returns, per sample, the mean over every way to rarefy it of the sum
 // of f over its features. f(0) must be 0.
-func expectedSums(ctx context.Context, counts *study.Counts, opts Options, f func(count float64) float64) ([]float64, error) {
-	rows, err := normalize.NewExpectation(opts.Depth, f).Table(ctx, counts, opts.Threads)
-	return sampleSums(rows, len(counts.Samples)), err
+func (j *job) expectedSums(ctx context.Context, f func(count float64) float64) ([]float64, error) {
+	rows, err := normalize.NewExpectation(j.Depth, f).Table(ctx, j.counts, j.opts.Threads)
+	return sampleSums(rows, len(j.Samples)), err
 }

@@ -2,6 +2,7 @@ package community
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/wastenot-bio/wastenot/internal/parallel"
@@ -15,7 +16,28 @@ type overlap int
 const (
 	product overlap = iota
 	minimum
+	rootLessGap
+	rootLessSum
 )
+
+// of is the overlap of two positive values.
+func (o overlap) of(x, y float64) float64 {
+	switch o {
+	case product:
+		return x * y
+	case minimum:
+		return min(x, y)
+	case rootLessGap:
+		return math.Sqrt(x) + math.Sqrt(y) - math.Abs(x-y)/math.Sqrt(x+y+math.SmallestNonzeroFloat64)
+	default:
+		return math.Sqrt(x) + math.Sqrt(y) - math.Sqrt(x+y)
+	}
+}
+
+// dense is the sum of overlaps of two vectors, or nil if there is no kernel for it.
+func (o overlap) dense() func(x, y []float64) float64 {
+	return [rootLessSum + 1]func(x, y []float64) float64{product: vec.Dot, minimum: vec.SumMin}[o]
+}
 
 const (
 	// A worker sums for this many samples at once, so that their rows stay in cache.
@@ -27,13 +49,12 @@ const (
 	densePrevalence = 0.25
 )
 
-// sum overwrites the lower triangle of dst, diagonal included, with the sum of
-// overlaps across features. The order of addition does not depend on threads.
-func (o overlap) sum(ctx context.Context, dst square, rows []study.Row, threads int) error {
-	clear(dst.values)
+// add adds the sum of overlaps across rows to the lower triangle of dst, diagonal
+// included. The order of addition does not depend on threads.
+func (o overlap) add(ctx context.Context, dst square, rows []study.Row, threads int) error {
 	var common, rare []study.Row
 	for _, row := range rows {
-		if o == product && float64(len(row.Samples)) > densePrevalence*float64(dst.n) {
+		if o.dense() != nil && float64(len(row.Samples)) > densePrevalence*float64(dst.n) {
 			common = append(common, row)
 		} else if len(row.Samples) > 0 {
 			rare = append(rare, row)
@@ -41,7 +62,7 @@ func (o overlap) sum(ctx context.Context, dst square, rows []study.Row, threads 
 	}
 	buffer := make([]float64, dst.n*min(len(common), panelFeatures))
 	for panel := range slices.Chunk(common, panelFeatures) {
-		if err := addPanel(ctx, dst, panel, buffer, threads); err != nil {
+		if err := o.addPanel(ctx, dst, panel, buffer, threads); err != nil {
 			return err
 		}
 	}
@@ -57,20 +78,25 @@ func (o overlap) addSparse(dst square, row study.Row, from, to int) {
 	for ; k < len(row.Samples) && int(row.Samples[k]) < to; k++ {
 		sums, own := dst.row(int(row.Samples[k])), row.Values[k]
 		others, values := row.Samples[:k+1], row.Values[:k+1]
-		if o == product {
+		switch o { // the common ones are spelled out, for speed
+		case product:
 			for l, j := range others {
 				sums[j] += own * values[l]
 			}
-			continue
-		}
-		for l, j := range others {
-			sums[j] += min(own, values[l])
+		case minimum:
+			for l, j := range others {
+				sums[j] += min(own, values[l])
+			}
+		default:
+			for l, j := range others {
+				sums[j] += o.of(own, values[l])
+			}
 		}
 	}
 }
 
-func addPanel(ctx context.Context, dst square, panel []study.Row, buffer []float64, threads int) error {
-	width := len(panel)
+func (o overlap) addPanel(ctx context.Context, dst square, panel []study.Row, buffer []float64, threads int) error {
+	width, sum := len(panel), o.dense()
 	clear(buffer)
 	for f, row := range panel {
 		for k, j := range row.Samples {
@@ -81,7 +107,7 @@ func addPanel(ctx context.Context, dst square, panel []study.Row, buffer []float
 		for j := range to {
 			other := buffer[j*width:][:width]
 			for i := max(from, j); i < to; i++ {
-				dst.values[i*dst.n+j] += vec.Dot(buffer[i*width:][:width], other)
+				dst.values[i*dst.n+j] += sum(buffer[i*width:][:width], other)
 			}
 		}
 	})

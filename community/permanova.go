@@ -1,12 +1,11 @@
 package community
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/fdr"
@@ -16,19 +15,28 @@ import (
 // Test is the evidence that one term matters, given all others. NaN stands for no value.
 type Test struct {
 	Term       string
-	Comparison string // such as "b vs a" for two levels of the term; otherwise empty
+	Comparison string // such as "b vs a" for two levels or a contrast of the term; otherwise empty
 	DF         int
 	// Statistic is a pseudo-F ratio that allows for unequal spread and for subjects.
 	// It is near 1 where the term has no effect. docs/community.md defines it.
 	Statistic float64
 	P         float64
-	Q         float64 // P adjusted over all pairs of levels (Benjamini-Hochberg); only for a Comparison
+	Q         float64 // P adjusted over all Comparisons of the term (Benjamini-Hochberg); only for one of those
 	// Arrangements is the number that P was counted over, the observed one included.
 	// SmallestP is the least that P could have been.
 	Arrangements int
 	SmallestP    float64
 	// These are as in R vegan's adonis2(by = "margin"), and take no account of subjects.
 	SumOfSquares, R2, ClassicalF float64
+	// Estimate is the size of a difference or slope in an index of diversity, with its 95% interval.
+	// It needs one degree of freedom. EstimateOf says what it is, as in "b vs a".
+	Estimate, Low, High float64
+	EstimateOf          string
+}
+
+func untested(term string, df int) Test {
+	nan := math.NaN()
+	return Test{Term: term, DF: df, Statistic: nan, P: nan, Q: nan, SmallestP: nan, R2: nan, ClassicalF: nan, Estimate: nan, Low: nan, High: nan}
 }
 
 // Permanova is the partition of the distances by a design (Anderson 2001).
@@ -37,7 +45,7 @@ type Permanova struct {
 	// in the order of the design.
 	Terms  []Test
 	Tested Test
-	Pairs  []Test // every two levels of the tested factor, if it has three or more
+	Pairs  []Test // if the tested term has several columns: every two levels of a factor, or else its contrasts
 
 	ResidualDF                              int
 	ResidualSumOfSquares, TotalSumOfSquares float64
@@ -46,32 +54,40 @@ type Permanova struct {
 // TestDistances tests the design's tested term on any distances, whose samples must
 // be those of d. Of the options it uses Permutations, Seed and Threads.
 func TestDistances(ctx context.Context, distances *Distances, d *design.Design, opts Options) (Test, error) {
-	if !slices.Equal(distances.Samples, d.Samples) {
-		return Test{}, errOtherSamples
-	}
-	if err := opts.Validate(); err != nil {
+	if err := cmp.Or(distances.validate(), opts.Validate()); err != nil {
 		return Test{}, err
 	}
-	return whole(d).test(ctx, newCommunities(distances, opts.Threads), d.Tested, opts)
+	if err := checkDesign(d, distances.Samples); err != nil {
+		return Test{}, err
+	}
+	d = d.Repeated()
+	return whole(d, d.Tested).test(ctx, newCommunities(distances, opts.Threads), opts)
 }
 
 var errOtherSamples = errors.New("the design was built for other samples")
+
+func checkDesign(d *design.Design, samples []string) error {
+	if d == nil || d.Matrix == nil || !slices.Equal(samples, d.Samples) {
+		return errOtherSamples
+	}
+	return nil
+}
 
 // maxCovariateDF is the most columns that a covariate may have and still get a
 // p-value, whose cost grows with their square. Wider ones are plates or patients.
 const maxCovariateDF = 20
 
-func permanova(ctx context.Context, c *communities, d *design.Design, pairs []comparison, opts Options) (*Permanova, error) {
-	all := whole(d)
-	result := &Permanova{ResidualDF: len(d.Samples) - len(d.Columns), TotalSumOfSquares: sumOfSquares(c, all.samples)}
+func permanova(ctx context.Context, c *communities, d *design.Design, parts []comparison, opts Options) (*Permanova, error) {
+	result := &Permanova{ResidualDF: len(d.Samples) - len(d.Columns), TotalSumOfSquares: sumOfSquares(c, everyone(len(d.Samples)))}
 	for _, term := range d.Terms {
 		tested := term.Name == d.Tested.Name
 		if !tested && inInteraction(d, term) {
 			continue
 		}
-		test, residual, err := all.partition(ctx, c, term)
+		all := whole(d, term)
+		test, residual, err := all.partition(ctx, c)
 		if err == nil && (tested || test.DF <= maxCovariateDF) {
-			err = all.permute(ctx, c, term, opts, &test)
+			err = all.permute(ctx, c, opts, &test)
 		}
 		if err != nil {
 			return nil, err
@@ -82,9 +98,7 @@ func permanova(ctx context.Context, c *communities, d *design.Design, pairs []co
 		}
 	}
 	var err error
-	result.Pairs, err = testPairs(pairs, func(pair comparison) (Test, error) {
-		return pair.test(ctx, c, pair.design.Tested, opts)
-	})
+	result.Pairs, err = testParts(parts, func(part comparison) (Test, error) { return part.test(ctx, c, opts) })
 	return result, err
 }
 
@@ -98,11 +112,11 @@ func involves(term design.Term, v design.Variable) bool {
 	return slices.ContainsFunc(term.Variables, func(w design.Variable) bool { return w.Name == v.Name })
 }
 
-func testPairs(pairs []comparison, test func(comparison) (Test, error)) ([]Test, error) {
+func testParts(parts []comparison, test func(comparison) (Test, error)) ([]Test, error) {
 	var tests []Test
 	var p []float64
-	for _, pair := range pairs {
-		t, err := test(pair)
+	for _, part := range parts {
+		t, err := test(part)
 		if err != nil {
 			return nil, err
 		}
@@ -114,26 +128,30 @@ func testPairs(pairs []comparison, test func(comparison) (Test, error)) ([]Test,
 	return tests, nil
 }
 
-func (c comparison) test(ctx context.Context, p points, term design.Term, opts Options) (Test, error) {
-	test, _, err := c.partition(ctx, p, term)
+func (c comparison) test(ctx context.Context, p points, opts Options) (Test, error) {
+	test, _, err := c.partition(ctx, p)
 	if err == nil {
-		err = c.permute(ctx, p, term, opts, &test)
+		err = c.permute(ctx, p, opts, &test)
 	}
 	return test, err
 }
 
 // partition fills in the classical part of a test (McArdle and Anderson 2001), and
 // returns the residual sum of squares too.
-func (c comparison) partition(ctx context.Context, p points, term design.Term) (test Test, residual float64, err error) {
-	nan := math.NaN()
-	test = Test{Term: term.Name, Comparison: c.label, DF: len(term.Columns), Statistic: nan, P: nan, Q: nan, SmallestP: nan, R2: nan, ClassicalF: nan}
+func (c comparison) partition(ctx context.Context, p points) (test Test, residual float64, err error) {
+	test = untested(c.term.Name, c.df())
+	test.Comparison = c.label
 	n := len(c.samples)
-	covariates := span(nil, c.design, otherColumns(c.design, term), weighting{})
+	covariates, columns := c.model(weighting{})
 	products, err := p.residuals(ctx, c.samples, weighting{}, covariates)
 	if err != nil {
 		return test, 0, err
 	}
-	tested := span(covariates, c.design, term.Columns, weighting{})[len(covariates):]
+	model := slices.Clip(covariates)
+	for _, column := range columns {
+		model.Extend(column)
+	}
+	tested := model[len(covariates):]
 	images := newVectors(len(tested), n)
 	products.multiply(images, tested)
 	for k := range tested {
@@ -149,20 +167,4 @@ func (c comparison) partition(ctx context.Context, p points, term design.Term) (
 		test.ClassicalF = test.SumOfSquares / float64(test.DF) / (residual / float64(n-len(c.design.Columns)))
 	}
 	return test, residual, nil
-}
-
-// otherColumns lists the columns of the model matrix that are not the term's.
-func otherColumns(d *design.Design, term design.Term) []int {
-	return slices.DeleteFunc(everyone(len(d.Columns)), func(k int) bool { return slices.Contains(term.Columns, k) })
-}
-
-// span extends an orthonormal basis by columns of the model matrix, weighted.
-func span(basis [][]float64, d *design.Design, columns []int, w weighting) [][]float64 {
-	basis = slices.Clip(basis)
-	for _, k := range columns {
-		column := mat.Col(nil, k, d.Matrix)
-		w.apply(column)
-		basis = extend(basis, column)
-	}
-	return basis
 }

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/internal/random"
 )
@@ -26,22 +26,22 @@ const (
 
 // permute fills in a test's statistic and p-value. The samples and the covariates
 // stay in place, and the term's variable moves as design.Exchange allows.
-func (c comparison) permute(ctx context.Context, p points, term design.Term, opts Options, test *Test) error {
-	d, n := c.design, len(c.samples)
+func (c comparison) permute(ctx context.Context, p points, opts Options, test *Test) error {
+	d, term, n := c.design, c.term, len(c.samples)
 	units := independentUnits(d)
 	w := newWeighting(p, c.samples, units)
-	covariates := span(nil, d, otherColumns(d, term), w)
+	covariates, _ := c.model(w)
 	products, err := p.residuals(ctx, c.samples, w, covariates)
 	if err != nil || trace(products, n) == 0 { // nothing varies, so there is nothing to test
 		return err
 	}
-	r := rearranger{exchange: d.Exchange(term), weighting: w, f: newPseudoF(products, covariates, units), samples: n}
+	r := rearranger{comparison: c, exchange: d.Exchange(term), weighting: w, f: newPseudoF(products, covariates, units)}
 	for _, other := range d.Terms {
 		if other.Name != term.Name && involves(other, r.exchange.Moved) {
 			r.columns = append(r.columns, other.Columns...)
 		}
 	}
-	r.carried, r.columns = len(r.columns), append(r.columns, term.Columns...)
+	r.carried, r.columns = len(r.columns), append(r.columns, c.termColumns()...)
 
 	permutations := cmp.Or(opts.Permutations, DefaultPermutations)
 	sources := r.drawn(permutations, opts.Seed)
@@ -49,7 +49,7 @@ func (c comparison) permute(ctx context.Context, p points, term design.Term, opt
 	if exhaustive {
 		sources = r.exchange.All()
 	} else if len(term.Variables) == 1 && r.carried == 0 {
-		r.predicted = predictedByNumbers(d, term, r.exchange)
+		r.predicted = predictedByNumbers(d, term.Name, r.columns, r.exchange)
 	}
 	observed := make([]float64, 1)
 	if r.newWorker()(observed, [][]int{everyone(n)}); math.IsNaN(observed[0]) { // no replicates, as when the term names the subjects
@@ -75,10 +75,10 @@ func shareReaching(null []float64, statistic float64) float64 {
 
 // rearranger computes the statistic under rearrangements.
 type rearranger struct {
+	comparison
 	exchange  *design.Exchange
 	weighting weighting
 	f         *pseudoF
-	samples   int
 	// columns are those of the model matrix that a rearrangement changes. The first
 	// few are carried along, as treatment is when treatment:time is tested.
 	columns []int
@@ -92,7 +92,7 @@ type rearranger struct {
 // rearrangements lose the term's tie to it. Moving only the residual of that fit
 // (the method of Smith in Winkler and others 2014) gives them the same leverages
 // as the observed arrangement, without which small studies reject too often.
-func predictedByNumbers(d *design.Design, term design.Term, e *design.Exchange) [][]float64 {
+func predictedByNumbers(d *design.Design, term string, moved []int, e *design.Exchange) [][]float64 {
 	units := slices.Concat(e.Blocks...)
 	columns, anyNumber := []int{0}, false
 	for _, other := range d.Terms {
@@ -100,7 +100,7 @@ func predictedByNumbers(d *design.Design, term design.Term, e *design.Exchange) 
 			variesWithin := func(unit design.Unit) bool {
 				return slices.ContainsFunc(unit, func(j int) bool { return d.Matrix.At(j, k) != d.Matrix.At(unit[0], k) })
 			}
-			if other.Name != term.Name && !slices.ContainsFunc(units, variesWithin) {
+			if other.Name != term && !slices.ContainsFunc(units, variesWithin) {
 				columns = append(columns, k)
 				anyNumber = anyNumber || slices.ContainsFunc(other.Variables, func(v design.Variable) bool { return v.Factor == nil })
 			}
@@ -109,13 +109,12 @@ func predictedByNumbers(d *design.Design, term design.Term, e *design.Exchange) 
 	if !anyNumber {
 		return nil
 	}
-	covariates := span(nil, d, columns, weighting{})
-	var predicted [][]float64
-	for _, k := range term.Columns {
-		column := mat.Col(nil, k, d.Matrix)
+	covariates := linalg.Span(matrixColumns(d, columns, weighting{}))
+	predicted := matrixColumns(d, moved, weighting{})
+	for _, column := range predicted {
 		residual := slices.Clone(column)
-		projectOut(residual, covariates)
-		predicted = append(predicted, floats.SubTo(column, column, residual))
+		covariates.Remove(residual)
+		floats.Sub(column, residual)
 	}
 	return predicted
 }
@@ -123,7 +122,7 @@ func predictedByNumbers(d *design.Design, term design.Term, e *design.Exchange) 
 // drawn yields the observed arrangement, then random ones.
 func (r *rearranger) drawn(permutations int, seed uint64) iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
-		source := everyone(r.samples)
+		source := everyone(len(r.samples))
 		for b := 0; yield(source) && b < permutations; b++ {
 			r.exchange.Draw(random.Stream(seed, b), source)
 		}
@@ -159,7 +158,7 @@ func (r *rearranger) statistics(ctx context.Context, sources iter.Seq[[]int], th
 // newWorker returns a function that sets dst to the statistics of a batch of arrangements.
 func (r *rearranger) newWorker() func(dst []float64, sources [][]int) {
 	width := len(r.columns)
-	columns, images := newVectors(batchArrangements*width, r.samples), newVectors(batchArrangements*width, r.samples)
+	columns, images := newVectors(batchArrangements*width, len(r.samples)), newVectors(batchArrangements*width, len(r.samples))
 	return func(dst []float64, sources [][]int) {
 		used := len(sources) * width
 		for k, column := range columns[:used] {
@@ -171,9 +170,12 @@ func (r *rearranger) newWorker() func(dst []float64, sources [][]int) {
 			}
 			r.weighting.apply(column)
 		}
+		for b := range sources {
+			r.isolate(r.columns[r.carried:], columns[b*width:][r.carried:width])
+		}
 		r.f.products.multiply(images[:used], columns[:used])
 		for b := range sources {
-			dst[b] = r.f.ratio(columns[b*width:][:width], images[b*width:][:width], r.carried)
+			dst[b] = r.f.ratio(columns[b*width:][:width], images[b*width:][:width], width-r.df())
 		}
 	}
 }

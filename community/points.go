@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
@@ -15,7 +16,7 @@ type points interface {
 	// residuals returns the inner products of the chosen samples, after weighting and
 	// then regression on the orthonormal basis, which must span the weighted
 	// constant. The result is valid until the next call.
-	residuals(ctx context.Context, chosen []int, w weighting, basis [][]float64) (innerProducts, error)
+	residuals(ctx context.Context, chosen []int, w weighting, basis linalg.Basis) (innerProducts, error)
 }
 
 // innerProducts is a symmetric samples-by-samples matrix.
@@ -41,13 +42,13 @@ func (c *communities) squaredDistance(i, j int) float64 {
 	return d * d
 }
 
-func (c *communities) residuals(ctx context.Context, chosen []int, w weighting, basis [][]float64) (innerProducts, error) {
+func (c *communities) residuals(ctx context.Context, chosen []int, w weighting, basis linalg.Basis) (innerProducts, error) {
 	return c.gower(ctx, chosen, w, basis)
 }
 
 // gower returns (I - BB')A(I - BB'), where A holds -d²/2, weighted on both sides, and
 // B is the basis.
-func (c *communities) gower(ctx context.Context, chosen []int, w weighting, basis [][]float64) (square, error) {
+func (c *communities) gower(ctx context.Context, chosen []int, w weighting, basis linalg.Basis) (square, error) {
 	n := len(chosen)
 	a := square{n, c.buffer[:n*n]}
 	for i, sample := range chosen {
@@ -120,15 +121,15 @@ type numbers []float64
 
 func (y numbers) squaredDistance(i, j int) float64 { return (y[i] - y[j]) * (y[i] - y[j]) }
 
-func (y numbers) residuals(_ context.Context, chosen []int, w weighting, basis [][]float64) (innerProducts, error) {
+func (y numbers) residuals(_ context.Context, chosen []int, w weighting, basis linalg.Basis) (innerProducts, error) {
 	r := make(numbers, len(chosen))
 	for i, sample := range chosen {
 		r[i] = y[sample]
 	}
-	size := norm(r)
+	size := linalg.Norm(r)
 	w.apply(r)
-	projectOut(r, basis)
-	if norm(r) <= negligible*size {
+	basis.Remove(r)
+	if linalg.Norm(r) <= negligible*size {
 		clear(r)
 	}
 	return r, nil

@@ -109,10 +109,10 @@ func TestDiversityIsTheExactExpectation(t *testing.T) {
 func TestRarefiedDistancesAgreeWithVegan(t *testing.T) {
 	counts := referenceStudy(t).Counts
 	for _, distance := range []Distance{RarefiedBrayCurtis, RarefiedJaccard} {
-		d, _, err := Measure(t.Context(), counts, Options{Distance: distance, Rarefactions: 1000})
+		r, err := Run(t.Context(), counts, nil, Options{Distance: distance, Rarefactions: 1000})
 		if err != nil {
 			t.Fatal(err)
 		}
-		agrees(t, string(distance), 0.01, d.matrix.row(2)...)
+		agrees(t, string(distance), 0.01, r.Distances.matrix.row(2)...)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
@@ -24,7 +25,7 @@ import (
 // for pairs the paired t, squared.
 type pseudoF struct {
 	products   innerProducts // of the residuals from the covariates alone
-	covariates [][]float64   // orthonormal
+	covariates linalg.Basis
 	units      [][]int
 	pairs      []samplePair // within each unit in turn
 	roundoff   float64      // a sum of squares below this counts as zero
@@ -36,7 +37,7 @@ type samplePair struct {
 	projector float64 // onto the covariates
 }
 
-func newPseudoF(products innerProducts, covariates [][]float64, units [][]int) *pseudoF {
+func newPseudoF(products innerProducts, covariates linalg.Basis, units [][]int) *pseudoF {
 	f := &pseudoF{products: products, covariates: covariates, units: units}
 	for _, unit := range units {
 		for a, i := range unit {
@@ -80,14 +81,14 @@ func (f *pseudoF) ratio(columns, images [][]float64, carried int) float64 {
 // covariates, and keeps its images p in step. The image of a covariate is zero.
 func (f *pseudoF) orthonormalise(q, p, columns, images [][]float64) (basis, basisImages [][]float64) {
 	for k, x := range columns {
-		image, before := images[k], norm(x)
-		projectOut(x, f.covariates)
+		image, before := images[k], linalg.Norm(x)
+		f.covariates.Remove(x)
 		for l := range q {
 			along := vec.Dot(x, q[l])
 			floats.AddScaled(x, -along, q[l])
 			floats.AddScaled(image, -along, p[l])
 		}
-		if after := norm(x); after > negligible*before {
+		if after := linalg.Norm(x); after > negligible*before {
 			floats.Scale(1/after, x)
 			floats.Scale(1/after, image)
 			q, p = append(q, x), append(p, image)

@@ -5,164 +5,146 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/wastenot-bio/wastenot/table"
 )
 
 // Table is one file of results. docs/community.md defines the columns.
 type Table struct {
 	Name string // such as "permanova.tsv"
-	// Rows passes each row to write, the header first. write may not keep the cells.
-	Rows func(write func(cells ...string))
+	*table.Table
 }
 
-// Tables returns the result as text. The names are the same for every result, so
-// that a folder never mixes two runs; a table with nothing to say has only its header.
+// Tables returns the result as tables. The names are the same for every result, so
+// that a folder never mixes two runs; a table with nothing to say has no rows.
 func (r *Result) Tables() []Table {
-	var permanovaPairs []Test
-	if r.Permanova != nil {
-		permanovaPairs = r.Permanova.Pairs
+	var terms, pairs []Test
+	if p := r.Permanova; p != nil {
+		remainder := func(name string, df int, sum float64) Test {
+			test := untested(name, df)
+			test.SumOfSquares, test.R2 = sum, sum/p.TotalSumOfSquares
+			return test
+		}
+		terms = append(slices.Clip(p.Terms), remainder("Residual", p.ResidualDF, p.ResidualSumOfSquares), remainder("Total", len(r.Samples)-1, p.TotalSumOfSquares))
+		pairs = p.Pairs
 	}
 	return []Table{
-		{"permanova.tsv", r.writePermanova},
-		{"pairwise.tsv", func(write func(...string)) { writePairs(write, permanovaPairs) }},
-		{"dispersion.tsv", func(write func(...string)) { writeIndexTests(write, r.Dispersion) }},
-		{"diversity_tests.tsv", func(write func(...string)) { writeIndexTests(write, &r.Richness, &r.Shannon) }},
-		{"diversity.tsv", r.writeDiversity},
-		{"ordination.tsv", r.writeOrdination},
-		{"axes.tsv", r.writeAxes},
-		{"distances.tsv", r.writeDistances},
+		{"permanova.tsv", &table.Table{Rows: len(terms), Columns: testColumns(terms, false)}},
+		{"pairwise.tsv", &table.Table{Rows: len(pairs), Columns: testColumns(pairs, true)}},
+		{"dispersion.tsv", indexTests(false, r.Dispersion)},
+		{"diversity_tests.tsv", indexTests(true, r.Indices()...)},
+		{"diversity.tsv", r.diversityTable()},
+		{"ordination.tsv", r.ordinationTable()},
+		{"axes.tsv", r.axesTable()},
+		{"distances.tsv", r.perSample(r.Samples, r.Distances.Row)},
 	}
 }
 
-const significantDigits = 8
-
-func appendNumber(text []byte, x float64) []byte {
-	switch {
-	case math.IsNaN(x):
-		return append(text, "NA"...)
-	case math.IsInf(x, 1):
-		return append(text, "Inf"...)
-	case x == 0: // and not -0
-		return append(text, '0')
-	}
-	return strconv.AppendFloat(text, x, 'g', significantDigits, 64)
+// precise is a column of one number of each item.
+func precise[T any](name string, items []T, cell func(T) float64) table.Column {
+	return table.Numbers(name, table.Precise, func(row int) float64 { return cell(items[row]) })
 }
 
-func number(x float64) string { return string(appendNumber(nil, x)) }
-
-var testColumns = []string{"df", "statistic", "r2", "p_value", "smallest_p", "arrangements", "sum_of_squares", "classical_f"}
-
-func (t Test) cells() []string {
-	arrangements := "NA"
-	if t.Arrangements > 0 {
-		arrangements = strconv.Itoa(t.Arrangements)
+func testColumns(tests []Test, compared bool) []table.Column {
+	columns := []table.Column{
+		table.Texts("term", func(row int) string { return tests[row].Term }),
+		table.Numbers("df", table.Integer, func(row int) float64 { return float64(tests[row].DF) }),
+		precise("statistic", tests, func(t Test) float64 { return t.Statistic }),
+		precise("r2", tests, func(t Test) float64 { return t.R2 }),
+		precise("p_value", tests, func(t Test) float64 { return t.P }),
+		precise("smallest_p", tests, func(t Test) float64 { return t.SmallestP }),
+		table.Numbers("arrangements", table.Integer, func(row int) float64 { return cmp.Or(float64(tests[row].Arrangements), math.NaN()) }),
+		precise("sum_of_squares", tests, func(t Test) float64 { return t.SumOfSquares }),
+		precise("classical_f", tests, func(t Test) float64 { return t.ClassicalF }),
 	}
-	return []string{
-		strconv.Itoa(t.DF), number(t.Statistic), number(t.R2), number(t.P),
-		number(t.SmallestP), arrangements, number(t.SumOfSquares), number(t.ClassicalF),
+	if !compared {
+		return columns
 	}
+	columns = slices.Insert(columns, 1, table.Texts("comparison", func(row int) string { return cmp.Or(tests[row].Comparison, "overall") }))
+	return append(columns, precise("q_value", tests, func(t Test) float64 { return t.Q }))
 }
 
-func (r *Result) writePermanova(write func(...string)) {
-	write(append([]string{"term"}, testColumns...)...)
-	p := r.Permanova
-	if p == nil {
-		return
-	}
-	remainder := func(name string, df int, sum float64) Test {
-		nan := math.NaN()
-		return Test{Term: name, DF: df, SumOfSquares: sum, R2: sum / p.TotalSumOfSquares, Statistic: nan, P: nan, SmallestP: nan, ClassicalF: nan}
-	}
-	for _, t := range append(slices.Clip(p.Terms),
-		remainder("Residual", p.ResidualDF, p.ResidualSumOfSquares), remainder("Total", len(r.Samples)-1, p.TotalSumOfSquares)) {
-		write(append([]string{t.Term}, t.cells()...)...)
-	}
-}
-
-var comparisonColumns = slices.Concat([]string{"term", "comparison"}, testColumns, []string{"q_value"})
-
-func (t Test) comparisonCells() []string {
-	return slices.Concat([]string{t.Term, cmp.Or(t.Comparison, "overall")}, t.cells(), []string{number(t.Q)})
-}
-
-func writePairs(write func(...string), pairs []Test) {
-	write(comparisonColumns...)
-	for _, t := range pairs {
-		write(t.comparisonCells()...)
-	}
-}
-
-func writeIndexTests(write func(...string), indices ...*Index) {
-	write(append([]string{"index"}, comparisonColumns...)...)
+func indexTests(withEstimates bool, indices ...*Index) *table.Table {
+	var tests []Test
+	var names []string
 	for _, index := range indices {
-		if index == nil || index.Test == nil {
-			continue
-		}
-		for _, t := range append([]Test{*index.Test}, index.Pairs...) {
-			write(append([]string{index.Name}, t.comparisonCells()...)...)
+		if index != nil && index.Test != nil {
+			tests = append(append(tests, *index.Test), index.Pairs...)
+			names = append(names, slices.Repeat([]string{index.Name}, 1+len(index.Pairs))...)
 		}
 	}
+	columns := slices.Insert(testColumns(tests, true), 0, table.Texts("index", table.Of(names)))
+	if withEstimates {
+		columns = append(columns,
+			precise("estimate", tests, func(t Test) float64 { return t.Estimate }),
+			precise("ci_low", tests, func(t Test) float64 { return t.Low }),
+			precise("ci_high", tests, func(t Test) float64 { return t.High }),
+			table.Texts("estimate_of", func(row int) string { return tests[row].EstimateOf }))
+	}
+	return &table.Table{Rows: len(tests), Columns: columns}
 }
 
-// writeDiversity lists the samples that were left out too, so that the files name them.
-func (r *Result) writeDiversity(write func(...string)) {
-	write("sample", "group", "reads", "common_depth", "richness", "shannon", "distance_to_centre", "status")
-	depth := strconv.FormatFloat(r.Depth, 'f', 0, 64)
-	for j, id := range r.Samples {
-		group, toCentre := "NA", math.NaN()
-		if r.Design != nil && r.Design.Groups != nil {
-			group = r.Design.Groups.Levels[r.Design.Groups.Index[j]]
-		}
-		if r.Dispersion != nil {
-			toCentre = r.Dispersion.Values[j]
-		}
-		write(id, group, strconv.FormatFloat(r.Reads[j], 'f', 0, 64), depth, number(r.Richness.Values[j]), number(r.Shannon.Values[j]), number(toCentre), "ok")
+// diversityTable lists the samples that were left out too, so that the files name them.
+func (r *Result) diversityTable() *table.Table {
+	samples, groups := slices.Clone(r.Samples), make([]string, len(r.Samples))
+	for j := range groups {
+		groups[j] = groupOf(r.Design, j)
 	}
+	statuses := slices.Repeat([]string{"ok"}, len(samples))
 	for _, e := range r.LeftOut {
-		write(e.Sample, "NA", "NA", depth, "NA", "NA", "NA", "left out: "+e.Reason)
+		samples, statuses = append(samples, e.Sample), append(statuses, "left out: "+e.Reason)
 	}
+	values := func(name string, index *Index) table.Column {
+		return table.Numbers(name, table.Precise, func(row int) float64 {
+			if index == nil || row >= len(index.Values) {
+				return math.NaN()
+			}
+			return index.Values[row]
+		})
+	}
+	columns := []table.Column{
+		table.Texts("sample", table.Of(samples)),
+		table.Texts("group", table.Of(append(groups, r.leftOutGroups...))),
+		table.Numbers("reads", table.Integer, table.Of(slices.Concat(r.Reads, r.leftOutReads))),
+		table.Numbers("common_depth", table.Integer, func(int) float64 { return r.Depth }),
+		values("richness", &r.Richness), values("shannon", &r.Shannon), values("distance_to_centre", r.Dispersion),
+		table.Texts("status", table.Of(statuses)),
+		values("simpson", &r.Simpson), values("evenness", &r.Evenness),
+	}
+	if r.Faith.Values != nil {
+		columns = append(columns, values(r.Faith.Name, &r.Faith))
+	}
+	return &table.Table{Rows: len(samples), Columns: columns}
 }
 
-func axisName(k int) string { return "PCo" + strconv.Itoa(k+1) }
+func (r *Result) perSample(names []string, fill func(sample int, dst []float64)) *table.Table {
+	columns := []table.Column{table.Texts("sample", table.Of(r.Samples))}
+	if len(names) > 0 {
+		columns = append(columns, table.Block(names, table.Precise, fill))
+	}
+	return &table.Table{Rows: len(r.Samples), Columns: columns}
+}
 
-func (r *Result) writeOrdination(write func(...string)) {
-	cells := []string{"sample"}
+func (r *Result) axisNames() (names []string) {
 	for k := range r.Axes {
-		cells = append(cells, axisName(k))
+		names = append(names, "PCo"+strconv.Itoa(k+1))
 	}
-	write(cells...)
-	for j, id := range r.Samples {
-		cells[0] = id
+	return names
+}
+
+func (r *Result) ordinationTable() *table.Table {
+	return r.perSample(r.axisNames(), func(sample int, dst []float64) {
 		for k, axis := range r.Axes {
-			cells[1+k] = number(axis.Coordinates[j])
+			dst[k] = axis.Coordinates[sample]
 		}
-		write(cells...)
-	}
+	})
 }
 
-func (r *Result) writeAxes(write func(...string)) {
-	write("axis", "eigenvalue", "share_of_variance", "depth_correlation")
-	for k, axis := range r.Axes {
-		write(axisName(k), number(axis.Eigenvalue), number(axis.Share), number(axis.DepthCorrelation))
-	}
-}
-
-// writeDistances formats each row in a single allocation, since there may be millions of cells.
-func (r *Result) writeDistances(write func(...string)) {
-	cells := append([]string{"sample"}, r.Samples...)
-	write(cells...)
-	var buffer []byte
-	ends := make([]int, len(r.Samples))
-	for i, id := range r.Samples {
-		buffer = buffer[:0]
-		for j, distance := range r.Distances.matrix.row(i) {
-			buffer = appendNumber(buffer, distance)
-			ends[j] = len(buffer)
-		}
-		text, start := string(buffer), 0
-		cells[0] = id
-		for j, end := range ends {
-			cells[1+j], start = text[start:end], end
-		}
-		write(cells...)
-	}
+func (r *Result) axesTable() *table.Table {
+	return &table.Table{Rows: len(r.Axes), Columns: []table.Column{
+		table.Texts("axis", table.Of(r.axisNames())),
+		precise("eigenvalue", r.Axes, func(a Axis) float64 { return a.Eigenvalue }),
+		precise("share_of_variance", r.Axes, func(a Axis) float64 { return a.Share }),
+		precise("depth_correlation", r.Axes, func(a Axis) float64 { return a.DepthCorrelation }),
+	}}
 }

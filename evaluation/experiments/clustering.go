@@ -12,6 +12,7 @@ import (
 	"github.com/wastenot-bio/wastenot/community"
 	"github.com/wastenot-bio/wastenot/model"
 	"github.com/wastenot-bio/wastenot/normalize"
+	"github.com/wastenot-bio/wastenot/study"
 	"github.com/wastenot-bio/wastenot/transform"
 )
 
@@ -36,12 +37,12 @@ type distanceMethod struct {
 var effects = []float64{1.15, 1.25, 1.5, 2, 3.5}
 
 var distanceMethods = []distanceMethod{
-	{"counts, Bray-Curtis", func(ctx context.Context, table matrix, _ uint64) (*community.Distances, error) {
-		return community.BrayCurtis(ctx, table.samples(), table, 1)
+	{"counts, Bray-Curtis", func(_ context.Context, table matrix, _ uint64) (*community.Distances, error) {
+		return table.distances(brayCurtis)
 	}, map[float64][]float64{1000: {.53, .52, .54, .68, .98}, 10000: {.54, .54, .56, .80, .95}}},
 
-	{"proportions, Bray-Curtis", func(ctx context.Context, table matrix, _ uint64) (*community.Distances, error) {
-		return community.BrayCurtis(ctx, table.samples(), table.proportions(), 1)
+	{"proportions, Bray-Curtis", func(_ context.Context, table matrix, _ uint64) (*community.Distances, error) {
+		return table.proportions().distances(brayCurtis)
 	}, map[float64][]float64{1000: {.58, .93, .99, 1, 1}, 10000: {.99, 1, 1, 1, 1}}},
 
 	{"rarefied once, 15% dropped", rarefiedOnce,
@@ -64,9 +65,39 @@ var distanceMethods = []distanceMethod{
 }
 
 func measure(ctx context.Context, table matrix, opts community.Options) (*community.Distances, error) {
-	opts.Threads = 1
-	distances, _, err := community.Measure(ctx, table.counts(), opts)
-	return distances, err
+	return distancesOf(ctx, table.counts(), opts)
+}
+
+func distancesOf(ctx context.Context, counts *study.Counts, opts community.Options) (*community.Distances, error) {
+	opts.Threads, opts.Axes, opts.NoDiversity = 1, 1, true
+	result, err := community.Run(ctx, counts, nil, opts)
+	if err != nil {
+		return nil, err
+	}
+	return result.Distances, nil
+}
+
+func brayCurtis(x, y []float64) float64 {
+	return floats.Distance(x, y, 1) / (floats.Sum(x) + floats.Sum(y))
+}
+
+// distances applies a definition to every two samples.
+func (m matrix) distances(between func(x, y []float64) float64) (*community.Distances, error) {
+	samples := make(matrix, len(m[0]))
+	for _, row := range m {
+		for j, value := range row {
+			samples[j] = append(samples[j], value)
+		}
+	}
+	rows := make(matrix, len(samples))
+	for i, x := range samples {
+		rows[i] = make([]float64, len(samples))
+		for j, y := range samples[:i] {
+			rows[i][j] = between(x, y)
+			rows[j][i] = rows[i][j]
+		}
+	}
+	return community.NewDistances(m.samples(), rows)
 }
 
 func rarefiedOnce(ctx context.Context, table matrix, seed uint64) (*community.Distances, error) {
@@ -87,7 +118,7 @@ func plainVST(ctx context.Context, table matrix, _ uint64) (*community.Distances
 		values[i] = make([]float64, len(stabilised.Samples))
 		stabilised.Row(i, values[i])
 	}
-	return community.Euclidean(ctx, stabilised.Samples, values, 1)
+	return values.distances(func(x, y []float64) float64 { return floats.Distance(x, y, 2) })
 }
 
 // mix adds to own as many reads of other as own has, divided by the effect. At an

@@ -7,30 +7,51 @@ import (
 	"math"
 	"os"
 	"reflect"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/wastenot-bio/wastenot/community"
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/format"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/tree"
 )
 
 type communityCmd struct {
-	Input        inputFlags  `embed:""`
-	Design       designFlags `embed:""`
-	Distance     string      `aliases:"method" default:"expected-vst" placeholder:"NAME" help:"expected-vst (the default); bray-curtis or jaccard, averaged over repeated rarefying; bray-curtis-proportions; aitchison."`
-	Depth        float64     `placeholder:"READS" help:"The common depth (default: the smallest that is not an outlier). Shallower samples are left out."`
-	Phi          *float64    `placeholder:"X" help:"The dispersion of expected-vst (default: estimated from the table)."`
-	Rarefactions int         `placeholder:"N" help:"Draws to average for bray-curtis and jaccard (default: 100)."`
-	Permutations int         `default:"999" placeholder:"N" help:"Random rearrangements for each test (default: 999). A design that has no more is tested on all."`
-	Axes         int         `default:"10" placeholder:"N" help:"Axes of the ordination (default: 10)."`
+	Input     inputFlags  `embed:""`
+	Design    designFlags `embed:""`
+	Distance  string      `aliases:"method" placeholder:"NAME" help:"expected-vst (the default); bray-curtis or jaccard, averaged over repeated rarefying; unweighted-unifrac, weighted-unifrac or generalized-unifrac, with --tree. Where depth is unrelated to the groups, also weighted-unifrac-proportions, bray-curtis-proportions or aitchison."`
+	Distances string      `placeholder:"FILE" help:"Your own distance matrix, as text or .qza, in place of --distance."`
+	treeFlag
+	Depth        float64  `placeholder:"READS" help:"The common depth (default: the smallest that is not an outlier). Shallower samples are left out."`
+	Phi          *float64 `placeholder:"X" help:"The dispersion of expected-vst (default: estimated from the table)."`
+	Rarefactions int      `placeholder:"N" help:"Draws to average for bray-curtis and jaccard (default: 100)."`
+	Permutations int      `default:"999" placeholder:"N" help:"Random rearrangements for each test (default: 999). A design that has no more is tested on all."`
+	Axes         int      `default:"10" placeholder:"N" help:"Axes of the ordination (default: 10)."`
+	QZA          bool     `name:"qza" help:"Also write the distances and the ordination as QIIME 2 artifacts, as is done if the table is one."`
 	seedFlag
 	outFolderFlag
 }
 
-func (*communityCmd) Help() string {
-	return `Writes PERMANOVA, pairwise and dispersion tests, richness and Shannon diversity, the ordination and the distances. Without --design it describes the samples and tests nothing.
+type treeFlag struct {
+	Tree string `group:"Input" placeholder:"FILE" help:"Phylogeny of the features, as Newick or .qza, for UniFrac and Faith's diversity."`
+}
 
-Give raw counts, not proportions or a rarefied table. If several samples come from one patient, animal or cage, name that column with --subject.
+// load returns nil if the flag was not given.
+func (f *treeFlag) load(ctx context.Context, con *console) (*tree.Tree, error) {
+	if f.Tree == "" {
+		return nil, nil //nolint:nilnil // no tree is no error
+	}
+	t, notes, err := format.ReadTree(ctx, f.Tree)
+	con.tell(notes...)
+	return t, err
+}
+
+func (*communityCmd) Help() string {
+	return `Writes PERMANOVA, pairwise and dispersion tests, diversity with its tests, the ordination and the distances. Without --design it describes the samples and tests nothing.
+
+Give the table as it is, not rarefied. If several samples come from one patient, animal or cage, name that column with --subject.
 
 Examples, on the files of "wastenot demo --out DIR":
 
@@ -46,6 +67,13 @@ func (c *communityCmd) Run(ctx context.Context, con *console) error {
 	if c.Permutations == 0 || c.Axes == 0 { // the library would read 0 as its default
 		return usageErrorf("--permutations and --axes must be at least 1")
 	}
+	var err error
+	if opts.Tree, err = c.treeFlag.load(ctx, con); err != nil {
+		return err
+	}
+	if opts.Distances, err = c.loadDistances(ctx); err != nil {
+		return err
+	}
 	if err := opts.Validate(); err != nil {
 		return usageError{err}
 	}
@@ -57,12 +85,36 @@ func (c *communityCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	if err := con.writeFolder(c.Out, communityTables(result)...); err != nil || con.quiet {
+	files := con.communityFiles(ctx, result)
+	if c.QZA || strings.HasSuffix(strings.ToLower(c.Input.Table), ".qza") {
+		files = append(files, con.communityArtifacts(ctx, result)...)
+	}
+	if err := con.writeFolder(c.Out, files...); err != nil {
 		return err
 	}
-	con.notes(describeLeftOut(result.LeftOut))
-	con.tell(result.Notes...)
+	for _, line := range describeLeftOut(result.LeftOut) {
+		con.tell(note.Caveatf("%s", line))
+	}
+	if con.tell(result.Notes...); con.quiet {
+		return nil
+	}
 	return summariseCommunity(con.stderr, result, c.Out)
+}
+
+// loadDistances returns nil if none were given.
+func (c *communityCmd) loadDistances(ctx context.Context) (*community.Distances, error) {
+	if c.Distances == "" {
+		return nil, nil //nolint:nilnil // as for the tree
+	}
+	samples, rows, err := format.ReadDistances(ctx, c.Distances)
+	if err != nil {
+		return nil, err
+	}
+	distances, err := community.NewDistances(samples, rows)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Distances, err)
+	}
+	return distances, nil
 }
 
 // load returns a nil design if no design flag was given.
@@ -79,7 +131,9 @@ func (c *communityCmd) load(ctx context.Context, con *console) (*study.Study, *d
 		return nil, nil, err
 	}
 	con.tell(loaded.Notes...)
-	con.notes(describeLeftOut(loaded.Study.LeftOut))
+	for _, line := range describeLeftOut(loaded.Study.LeftOut) {
+		con.tell(note.Caveatf("%s", line))
+	}
 	con.notef("Nothing is tested, since there is no --design.")
 	return loaded.Study, nil, nil
 }
@@ -92,16 +146,32 @@ func (c *console) runCommunity(ctx context.Context, s *study.Study, d *design.De
 	return community.Run(ctx, s.Counts, d, opts)
 }
 
-// communityTables returns the files of a result, for writeFolder.
-func communityTables(result *community.Result) []output {
-	var outputs []output
+// communityFiles returns the tables of a result, for writeFolder.
+func (c *console) communityFiles(ctx context.Context, result *community.Result) (files []output) {
 	for _, t := range result.Tables() {
-		outputs = append(outputs, output{t.Name, textTable(t.Name, func(write func(cells ...string)) error {
-			t.Rows(write)
-			return nil
-		})})
+		files = append(files, c.resultFile(ctx, t.Name, t.Table))
 	}
-	return outputs
+	return files
+}
+
+// communityTables is communityFiles on all cores.
+func communityTables(result *community.Result) []output {
+	return new(console).communityFiles(context.Background(), result)
+}
+
+// communityArtifacts has no ordination if all samples are alike.
+func (c *console) communityArtifacts(ctx context.Context, r *community.Result) []output {
+	files := []output{{"distances.qza", func(w io.Writer) error {
+		return format.WriteDistanceArtifact(ctx, w, r.Samples, r.Distances.Row, c.threads)
+	}}}
+	var axes []format.Axis
+	for _, axis := range r.Axes {
+		axes = append(axes, format.Axis{Eigenvalue: axis.Eigenvalue, Share: axis.Share, Coordinates: axis.Coordinates})
+	}
+	if axes == nil {
+		return files
+	}
+	return append(files, output{"ordination.qza", func(w io.Writer) error { return format.WriteOrdinationArtifact(w, r.Samples, axes) }})
 }
 
 func summariseCommunity(w io.Writer, r *community.Result, folder outFolder) error {
@@ -126,8 +196,9 @@ func summariseCommunity(w io.Writer, r *community.Result, folder outFolder) erro
 		if r.Dispersion != nil {
 			summariseTest(out, "dispersion", *r.Dispersion.Test)
 		}
-		summariseTest(out, "richness", *r.Richness.Test)
-		summariseTest(out, "Shannon diversity", *r.Shannon.Test)
+		for _, index := range r.Indices() {
+			summariseTest(out, index.Name, *index.Test)
+		}
 	}
 	fmt.Fprintf(out, "\nThe tables are in %s.\n", folder)
 	return out.Flush()
@@ -141,6 +212,9 @@ func summariseTest(w io.Writer, label string, t community.Test) {
 	fmt.Fprintf(w, "  %s\t%.3g\t%.3f\t%.3g", label, t.Statistic, t.R2, t.P)
 	if !math.IsNaN(t.Q) {
 		fmt.Fprintf(w, " (q = %.3g)", t.Q)
+	}
+	if !math.IsNaN(t.Low) {
+		fmt.Fprintf(w, "\t%s: %+.3g (%.3g to %.3g)", t.EstimateOf, t.Estimate, t.Low, t.High)
 	}
 	if t.P == t.SmallestP {
 		fmt.Fprintf(w, "  [least possible with %d arrangements]", t.Arrangements)
