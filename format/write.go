@@ -22,8 +22,9 @@ type Matrix struct {
 	Features []string
 	Samples  []string
 	Lineages []study.Lineage // nil without taxonomy
+	Names    []string        // such as gene symbols; nil without any
 	Metadata *study.Metadata // for BIOM; nil, or a sheet that has every one of Samples
-	Shares   bool            // whether each sample's values are parts of 1, which a .qza declares
+	Shares   bool            // whether the values are relative and not counts, which a .qza declares
 	Threads  int             // 0 means all cores
 	// Row fills dst, which has one element per sample, with the values of
 	// feature i. It may be called from several goroutines at once.
@@ -34,12 +35,15 @@ type Matrix struct {
 
 // StudyMatrix returns a study's table, to be written.
 func StudyMatrix(s *study.Study) (Matrix, error) {
-	if s == nil || s.Counts == nil {
-		return Matrix{}, errors.New("there is no table to write")
+	if err := s.Validate(); err != nil {
+		return Matrix{}, err
 	}
 	c := s.Counts
 	row := func(i int, dst []float64) { c.Rows[i].Dense(dst) }
-	return Matrix{Features: c.Features, Samples: c.Samples, Lineages: s.Lineages, Metadata: s.Metadata, Row: row, sparse: c}, nil
+	return Matrix{
+		Features: c.Features, Samples: c.Samples, Lineages: s.Lineages, Names: s.Names, Metadata: s.Metadata,
+		Shares: c.Kind == study.Proportions, Row: row, sparse: c,
+	}, nil
 }
 
 // WriteCounts writes a count table as WriteMatrix does. lineages may be nil.
@@ -57,8 +61,8 @@ func WriteCounts(ctx context.Context, w io.Writer, name string, counts *study.Co
 //   - ".json" is BIOM 1.0. So is ".biom.gz", since the biom package opens no compressed HDF5.
 //   - Any other is as for WriteTable.
 func WriteMatrix(ctx context.Context, w io.Writer, name string, m Matrix) error {
-	if m.Row == nil || m.Lineages != nil && len(m.Lineages) != len(m.Features) {
-		return errors.New("the table needs values, and a lineage for every feature or for none")
+	if m.Row == nil || m.Lineages != nil && len(m.Lineages) != len(m.Features) || m.Names != nil && len(m.Names) != len(m.Features) {
+		return errors.New("the table needs values, and a lineage or name for every feature or for none")
 	}
 	if err := CheckMatrixName(name); err != nil {
 		return err
@@ -93,6 +97,9 @@ func (m Matrix) Table() *table.Table {
 	if m.Lineages != nil {
 		columns = append(columns, table.Texts("taxonomy", func(i int) string { return strings.Join(lineageLabels(m.Lineages[i]), "; ") }))
 	}
+	if m.Names != nil {
+		columns = append(columns, table.Texts("name", table.Of(m.Names)))
+	}
 	return &table.Table{Rows: len(m.Features), Columns: columns}
 }
 
@@ -122,7 +129,7 @@ func (m Matrix) biomContent(ctx context.Context) (content biom.Content, err erro
 	for _, lineage := range m.Lineages {
 		content.Taxonomy = append(content.Taxonomy, lineageLabels(lineage))
 	}
-	if m.Metadata != nil {
+	if content.Names = m.Names; m.Metadata != nil {
 		content.Sheet, err = columnsFor(m.Metadata, m.Samples)
 	}
 	return content, errors.Join(err, ctx.Err())

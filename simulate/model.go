@@ -30,6 +30,7 @@ type Model struct {
 // LogNormal returns a community with one dispersion and log-normal shares. Spread
 // is the standard deviation of the shares' natural logarithms.
 func LogNormal(features int, spread, phi float64, seed uint64) Model {
+	features = max(features, 0)
 	m := Model{numbered("F", features), make([]float64, features), make([]float64, features)}
 	rng := random.Stream(seed, featureStream)
 	for i := range features {
@@ -43,6 +44,9 @@ func LogNormal(features int, spread, phi float64, seed uint64) Model {
 // samples as replicates, so differences between groups count as dispersion.
 // Samples without a read are passed over. Threads of 0 means all cores.
 func Fit(ctx context.Context, counts *study.Counts, threads int) (Model, error) {
+	if err := needReads(counts); err != nil {
+		return Model{}, err
+	}
 	counts, _, err := normalize.AtLeast(counts, 1)
 	if err != nil || len(counts.Samples) < 2 {
 		return Model{}, errors.New("fitting a model takes two samples with reads, or more")
@@ -74,13 +78,13 @@ func (m Model) Draw(depths []float64, v design.Variable, plan Plan) (*study.Coun
 	if err = errors.Join(err, m.validate(depths)); err != nil {
 		return nil, nil, err
 	}
-	truth, err := plan.choose(m.prevalences(depths), along)
+	truth, err := plan.choose(m.Features, m.prevalences(depths), along)
 	if err != nil {
 		return nil, nil, err
 	}
 	var b study.Builder
 	for i, feature := range m.Features {
-		rng := random.Stream(plan.Seed, i)
+		rng := random.Keyed(plan.Seed, feature)
 		for j, depth := range depths {
 			mean := depth * m.Shares[i] * along.factor(truth.Changes[i], j)
 			if mean*max(m.Dispersions[i], 1) > maxMean {

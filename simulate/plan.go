@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/random"
@@ -72,7 +73,7 @@ func (t *Truth) Between(feature, high, low int) float64 {
 	return 0
 }
 
-// Features draw from the streams 0, 1, 2 and so on; other choices have their own.
+// Counts draw from streams that their IDs choose; other choices have these.
 const (
 	planStream = -1 - iota
 	groupStream
@@ -101,7 +102,7 @@ func (p Plan) Validate() error {
 }
 
 // choose picks the changes, given the part of the samples that each feature is present in.
-func (p Plan) choose(prevalences []float64, along axis) (*Truth, error) {
+func (p Plan) choose(features []string, prevalences []float64, along axis) (*Truth, error) {
 	truth := &Truth{Changes: make([]Change, len(prevalences))}
 	if p.Share == 0 {
 		return truth, nil
@@ -115,6 +116,7 @@ func (p Plan) choose(prevalences []float64, along axis) (*Truth, error) {
 	if len(common) == 0 {
 		return nil, fmt.Errorf("no feature is present in %.3g%% of the samples, so none can be changed: lower the least prevalence", 100*p.MinPrevalence)
 	}
+	slices.SortFunc(common, func(a, b int) int { return strings.Compare(features[a], features[b]) }) // so that the order of rows has no say
 	rng := random.Stream(p.Seed, planStream)
 	rng.Shuffle(len(common), func(a, b int) { common[a], common[b] = common[b], common[a] })
 	wanted := max(1, int(math.Round(p.Share*float64(len(prevalences)))))

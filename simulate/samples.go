@@ -3,6 +3,7 @@ package simulate
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/wastenot-bio/wastenot/design"
@@ -48,7 +49,7 @@ func RandomGradient(samples int, seed uint64) (design.Variable, error) {
 // of the depths' natural logarithms; 0 gives every sample the median.
 func LogNormalDepths(samples int, median, spread float64, seed uint64) []float64 {
 	rng := random.Stream(seed, depthStream)
-	depths := make([]float64, samples)
+	depths := make([]float64, max(samples, 0))
 	for j := range depths {
 		depths[j] = median * math.Exp(spread*rng.NormFloat64())
 	}
@@ -67,8 +68,9 @@ func ResampledDepths(samples int, observed []float64, seed uint64) []float64 {
 	if len(positive) == 0 {
 		return nil
 	}
+	slices.Sort(positive)
 	rng := random.Stream(seed, depthStream)
-	depths := make([]float64, samples)
+	depths := make([]float64, max(samples, 0))
 	for j := range depths {
 		depths[j] = positive[rng.IntN(len(positive))]
 	}
@@ -87,8 +89,8 @@ func numbered(prefix string, n int) []string {
 
 // RandomSubset marks n of the samples, chosen at random, for study.Counts.KeepSamples.
 func RandomSubset(samples, n int, seed uint64) []bool {
-	keep := make([]bool, samples)
-	for j, rank := range random.Stream(seed, subsetStream).Perm(samples) {
+	keep := make([]bool, max(samples, 0))
+	for j, rank := range random.Stream(seed, subsetStream).Perm(len(keep)) {
 		keep[j] = rank < n
 	}
 	return keep

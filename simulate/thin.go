@@ -1,6 +1,8 @@
 package simulate
 
 import (
+	"errors"
+
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/random"
@@ -12,6 +14,9 @@ import (
 // by being thinned in the others. The truth is complete only if nothing differed
 // along v before, so v should be drawn or shuffled at random.
 func Plant(counts *study.Counts, v design.Variable, plan Plan) (*study.Counts, *Truth, error) {
+	if err := needReads(counts); err != nil {
+		return nil, nil, err
+	}
 	along, err := plan.axis(v, len(counts.Samples))
 	if err != nil {
 		return nil, nil, err
@@ -20,7 +25,7 @@ func Plant(counts *study.Counts, v design.Variable, plan Plan) (*study.Counts, *
 	for i, row := range counts.Rows {
 		prevalences[i] = float64(len(row.Samples)) / float64(len(counts.Samples))
 	}
-	truth, err := plan.choose(prevalences, along)
+	truth, err := plan.choose(counts.Features, prevalences, along)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -36,20 +41,34 @@ func Plant(counts *study.Counts, v design.Variable, plan Plan) (*study.Counts, *
 
 // Thin returns a copy of counts in which each read survives, independently, with
 // the probability that keep gives for its cell. Thinning a gamma-Poisson count
-// scales its mean and leaves its dispersion as it was.
+// scales its mean and leaves its dispersion as it was. Proportions, which have no
+// reads, are multiplied. A table that is not valid comes back as it is, for the next analysis to refuse.
 func Thin(counts *study.Counts, keep func(feature, sample int) float64, seed uint64) *study.Counts {
+	if counts.Validate() != nil || keep == nil {
+		return counts
+	}
 	var b study.Builder
 	for i, row := range counts.Rows {
-		rng := random.Stream(seed, i)
 		for k, j := range row.Samples {
 			switch p := keep(i, int(j)); {
 			case p >= 1:
 				b.Add(int(j), row.Values[k])
+			case p > 0 && counts.Kind == study.Proportions:
+				b.Add(int(j), p*row.Values[k])
 			case p > 0:
+				rng := random.Keyed(seed, counts.Features[i]+"\x00"+counts.Samples[j])
 				b.Add(int(j), dist.Binomial{N: row.Values[k], P: p}.Rand(rng))
 			}
 		}
 		b.EndRow(counts.Features[i])
 	}
-	return b.Counts(counts.Samples)
+	return counts.WithRows(counts.Features, b.Counts(counts.Samples).Rows)
+}
+
+// needReads refuses a table that is not valid, or that holds proportions.
+func needReads(counts *study.Counts) error {
+	if err := counts.Validate(); err != nil || counts.Kind != study.Proportions {
+		return err
+	}
+	return errors.New("a simulation discards or draws reads, which proportions do not show: give the table of counts")
 }

@@ -130,3 +130,28 @@ func TestThinIsBinomial(t *testing.T) {
 		}
 	}
 }
+
+func TestThinningFollowsIDs(t *testing.T) {
+	half := func(int, int) float64 { return 0.5 }
+	a := Thin(study.FromDense([]string{"f", "g"}, []string{"x", "y"}, [][]float64{{1000, 2000}, {3000, 4000}}), half, 1)
+	b := Thin(study.FromDense([]string{"g", "f"}, []string{"y", "x"}, [][]float64{{4000, 3000}, {2000, 1000}}), half, 1)
+	for i, row := range a.Rows {
+		if other := b.Rows[1-i].Values; row.Values[0] != other[1] || row.Values[1] != other[0] {
+			t.Errorf("%s: %v, but %v in reverse order", a.Features[i], row.Values, other)
+		}
+	}
+}
+
+func TestOnlyValidReadsAreSimulatedFrom(t *testing.T) {
+	shares := study.FromDense([]string{"f", "g"}, []string{"x", "y"}, [][]float64{{40, 25.5}, {60, 74.5}})
+	shares.Kind = study.Proportions
+	for _, counts := range []*study.Counts{shares, nil, study.FromDense([]string{"f"}, []string{"x", "y"}, [][]float64{{-1, 4}})} {
+		_, _, planting := Plant(counts, design.Variable{}, Plan{})
+		if _, fitting := Fit(t.Context(), counts, 1); planting == nil || fitting == nil {
+			t.Errorf("%+v: got %v and %v", counts, planting, fitting)
+		}
+	}
+	if got := Thin(shares, func(int, int) float64 { return 0.5 }, 1); got.Kind != study.Proportions || got.Rows[0].Values[1] != 12.75 {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
+
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 // The three transforms of Anscombe (1948, Biometrika 35:246) that the supplement
@@ -27,7 +29,7 @@ func (j *job) anscombe(ctx context.Context) error {
 	case phi >= 4./3:
 		return fmt.Errorf("%s exists only for a dispersion below 4/3, and phi is %.4g: use %s, %s or %s", Anscombe, phi, ExpectedVST, VST, Log)
 	case phi > anscombeAccurate:
-		j.notef("With phi above %g, the variance after this transform is less than 1/4.", anscombeAccurate)
+		j.table.Notes = append(j.table.Notes, note.Caveatf("With phi above %g, the variance after this transform is less than 1/4.", anscombeAccurate))
 	}
 	r := 1 / max(phi, poissonDispersion)
 	j.cellwise(func(x float64) float64 { return math.Sqrt(r-0.5) * math.Asinh(math.Sqrt((x+0.375)/(r-0.75))) })

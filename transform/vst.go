@@ -2,7 +2,6 @@ package transform
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -11,13 +10,14 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/wastenot-bio/wastenot/model"
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 // fit estimates the model with one dispersion for all samples.
 func (j *job) fit(ctx context.Context) (*model.Condition, error) {
 	fitted, err := model.Fit(ctx, j.counts, j.sizeFactors, model.Options{Conditions: j.Conditions, Sharing: model.Pooled, Trend: j.Trend, Threads: j.Threads})
 	if err != nil {
-		return nil, fmt.Errorf("%w; or give phi yourself", err)
+		return nil, note.Errorf("%w; or give %v yourself", err, optPhi)
 	}
 	j.notef("Dispersion trend: %s.", fitted.Conditions[0].Dispersions.Trend)
 	return &fitted.Conditions[0], nil

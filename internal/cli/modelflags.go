@@ -20,11 +20,6 @@ type modelFlags struct {
 
 // loadConditions reads a study, and the conditions that formula names, if it is not empty.
 func (c *console) loadConditions(ctx context.Context, input *inputFlags, formula string) (*study.Study, *design.Factor, error) {
-	if formula != "" {
-		if _, err := (&designFlags{Design: formula}).specFor(input); err != nil {
-			return nil, nil, err
-		}
-	}
 	loaded, err := input.load(ctx, os.Stdin, c.threads)
 	if err != nil {
 		return nil, nil, err
@@ -33,6 +28,9 @@ func (c *console) loadConditions(ctx context.Context, input *inputFlags, formula
 	s := loaded.Study
 	var conditions *design.Factor
 	if formula != "" {
+		if s.Metadata == nil {
+			return nil, nil, errNoSheet
+		}
 		conditions, err = design.GroupInPlace(s, formula)
 	}
 	if errors.As(err, new(design.CovariateError)) {
@@ -40,6 +38,6 @@ func (c *console) loadConditions(ctx context.Context, input *inputFlags, formula
 	} else if err != nil {
 		return nil, nil, err
 	}
-	c.notes(describeLeftOut(s.LeftOut))
+	c.tell(leftOutNotes(s.LeftOut)...)
 	return s, conditions, nil
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"slices"
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/format"
@@ -101,7 +102,7 @@ func (c *simulateCmd) Run(ctx context.Context, con *console) error {
 			return err
 		}
 		con.tell(loaded.Notes...)
-		con.notes(describeLeftOut(loaded.Study.LeftOut))
+		con.tell(leftOutNotes(loaded.Study.LeftOut)...)
 		source, samples = loaded.Study, valueOr(c.Samples, len(loaded.Study.Counts.Samples))
 	}
 	along, err := simulate.RandomGroups(samples, valueOr(c.Groups, 2), c.Seed)
@@ -111,12 +112,16 @@ func (c *simulateCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return usageError{err}
 	}
-	counts, truth, err := c.generate(ctx, source.Counts, samples, along, con.threads)
+	counts, truth, err := c.generate(ctx, source.Counts, samples, &along, con.threads)
+	if err != nil {
+		return err
+	}
+	matrix, err := format.StudyMatrix(&study.Study{Counts: counts, Lineages: source.Lineages, Names: source.Names})
 	if err != nil {
 		return err
 	}
 	err = con.writeFolder(c.Out,
-		output{"counts.tsv", func(w io.Writer) error { return format.WriteCounts(ctx, w, ".tsv", counts, source.Lineages) }},
+		con.matrixFile(ctx, "counts.tsv", matrix),
 		output{"samples.tsv", func(w io.Writer) error { return format.WriteMetadata(w, ".tsv", simulatedSheet(counts.Samples, along)) }},
 		con.resultFile(ctx, "truth.tsv", truthTable(counts.Features, along, truth)),
 	)
@@ -128,12 +133,19 @@ func (c *simulateCmd) Run(ctx context.Context, con *console) error {
 }
 
 // generate thins the real table, or draws from a model fitted to it, or given if it is nil.
-func (c *simulateCmd) generate(ctx context.Context, source *study.Counts, samples int, along design.Variable, threads int) (*study.Counts, *simulate.Truth, error) {
+// It leaves along in the order of the result's samples.
+func (c *simulateCmd) generate(ctx context.Context, source *study.Counts, samples int, along *design.Variable, threads int) (*study.Counts, *simulate.Truth, error) {
 	if source != nil && !c.Fit {
 		if samples > len(source.Samples) {
 			return nil, nil, usageErrorf("the table has only %s to thin: add --fit to draw %d", plural(len(source.Samples), "sample"), samples)
 		}
-		return simulate.Plant(source.KeepSamples(simulate.RandomSubset(len(source.Samples), samples, c.Seed)), along, c.plan())
+		source = source.KeepSamples(dealtByID(source.Samples, simulate.RandomSubset(len(source.Samples), samples, c.Seed)))
+		if along.Factor != nil {
+			along.Factor.Index = dealtByID(source.Samples, along.Factor.Index)
+		} else {
+			along.Values = dealtByID(source.Samples, along.Values)
+		}
+		return simulate.Plant(source, *along, c.plan())
 	}
 	model := simulate.LogNormal(valueOr(c.Features, 500), valueOr(c.AbundanceSpread, 2), valueOr(c.Phi, 1), c.Seed)
 	depths := simulate.LogNormalDepths(samples, valueOr(c.Depth, 10000), valueOr(c.DepthSpread, 0.5), c.Seed)
@@ -149,7 +161,17 @@ func (c *simulateCmd) generate(ctx context.Context, source *study.Counts, sample
 	if float64(samples)*float64(len(model.Features)) > maxSimulatedCells {
 		return nil, nil, usageErrorf("%d features by %d samples is over the limit of %.0f cells", len(model.Features), samples, maxSimulatedCells)
 	}
-	return model.Draw(depths, along, c.plan())
+	return model.Draw(depths, *along, c.plan())
+}
+
+// dealtByID hands out values in the order of the samples' IDs, so that the order of columns has no say.
+func dealtByID[T any](samples []string, values []T) []T {
+	sorted, dealt := slices.Sorted(slices.Values(samples)), make([]T, len(samples))
+	for j, id := range samples {
+		rank, _ := slices.BinarySearch(sorted, id)
+		dealt[j] = values[rank]
+	}
+	return dealt
 }
 
 func simulatedSheet(samples []string, along design.Variable) *study.Metadata {

@@ -19,6 +19,7 @@ import (
 type Content struct {
 	Values   *study.Counts  // any finite numbers
 	Taxonomy [][]string     // a list of names for each feature, or nil
+	Names    []string       // such as gene symbols, or nil
 	Sheet    []study.Column // the samples' metadata, in the order of Values.Samples
 }
 
@@ -51,8 +52,14 @@ func (c Content) WriteJSON(ctx context.Context, w io.Writer, threads int) error 
 	}
 	rows, columns := make([]entry, len(c.Values.Features)), make([]entry, len(c.Values.Samples))
 	for i, id := range c.Values.Features {
-		if rows[i].ID = id; c.Taxonomy != nil {
-			rows[i].Metadata = map[string]any{"taxonomy": c.Taxonomy[i]}
+		if rows[i].ID = id; c.Taxonomy != nil || c.Names != nil {
+			rows[i].Metadata = map[string]any{}
+		}
+		if c.Taxonomy != nil {
+			rows[i].Metadata["taxonomy"] = c.Taxonomy[i]
+		}
+		if c.Names != nil {
+			rows[i].Metadata["name"] = c.Names[i]
 		}
 	}
 	for j, id := range c.Values.Samples {
@@ -125,6 +132,9 @@ func (c Content) HDF5(ctx context.Context) ([]byte, error) {
 			copy(names[i*width:], lineage)
 		}
 		annotations["taxonomy"] = w.Dataset(w.Strings(names...).Shaped(len(c.Taxonomy), width))
+	}
+	if c.Names != nil {
+		annotations["name"] = w.Dataset(w.Strings(c.Names...))
 	}
 	sheet := map[string]hdf5.Object{}
 	for _, column := range c.Sheet {
