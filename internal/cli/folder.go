@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -26,9 +27,16 @@ func (c *console) writeFolder(folder outFolder, outputs ...output) error {
 	}
 	ledgerPath := filepath.Join(string(folder), ledgerName)
 	ledger := readLedger(ledgerPath)
-	var foreign []string
+	var foreign, stale []string
 	for _, out := range outputs {
 		path := filepath.Join(string(folder), out.name)
+		if out.write == nil {
+			if info, err := os.Lstat(path); err == nil && absentOrOneOf(path, ledger[out.name]) && c.checkReplaceable(path, info) == nil {
+				stale = append(stale, path)
+				delete(ledger, out.name)
+			}
+			continue
+		}
 		var written fingerprint
 		if err := c.writeDraft(path, func(w io.Writer) error { return out.write(io.MultiWriter(w, &written)) }); err != nil {
 			return err
@@ -52,7 +60,13 @@ func (c *console) writeFolder(folder outFolder, outputs ...output) error {
 	if err != nil {
 		return err
 	}
-	return c.drafts.publish()
+	if err := c.drafts.publish(); err != nil {
+		return err
+	}
+	for _, path := range stale {
+		err = errors.Join(err, os.Remove(path))
+	}
+	return err
 }
 
 // readLedger returns fingerprints by name. A ledger that is lost or damaged only makes fewer files ours.

@@ -90,3 +90,17 @@ func TestFailureKeepsEarlierFiles(t *testing.T) {
 	}
 	wantOnly(t, dir, "a.tsv")
 }
+
+func TestOnlyOurStaleFilesAreRemoved(t *testing.T) {
+	dir := t.TempDir()
+	var con console
+	text := func(w io.Writer) error { _, err := io.WriteString(w, "ours"); return err }
+	if err := errors.Join(
+		con.writeFolder(outFolder(dir), output{"edited", text}, output{"stale", text}, output{"unnamed", text}),
+		os.WriteFile(filepath.Join(dir, "edited"), []byte("theirs"), 0o666),
+		con.writeFolder(outFolder(dir), output{name: "edited"}, output{name: "stale"}, output{name: "absent"}),
+	); err != nil {
+		t.Fatal(err)
+	}
+	wantOnly(t, dir, ledgerName, "edited", "unnamed")
+}
