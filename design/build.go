@@ -231,6 +231,11 @@ func (d *Design) describeTest() {
 		text += fmt.Sprintf(", %s (%d values of %s)", d.Exchange(d.Tested).Kind, len(d.Subjects.Levels), d.Subjects.Name)
 	}
 	d.Notes = append(d.Notes, note.Remarkf("%s.", text))
+	for _, term := range d.allTerms {
+		if term.Columns == nil && !term.optional {
+			d.Notes = append(d.Notes, note.Remarkf("%s adds nothing to the other terms in these samples, so the model goes without it.", term.Name))
+		}
+	}
 	if d.testedAt != "" {
 		d.Notes = append(d.Notes, note.Remarkf("%s is part of an interaction, so its effect is the one at %s. For an average effect, remove the interaction.", d.Tested.Name, d.testedAt))
 	}

@@ -104,6 +104,11 @@ func TestContrastLabels(t *testing.T) {
 		{Spec{Formula: "a*b", Term: "a"}, "a2 vs a1 at b=b1"},
 		{Spec{Formula: "a/c", AllPairs: true}, "c2 vs c1 in a=a1; c2 vs c1 in a=a2"},
 		{Spec{Formula: "a/x"}, "per unit of x in a=a1; per unit of x in a=a2"},
+		{Spec{Formula: "a*ns(x, 3)", Term: "a:x"}, "(a2 vs a1) x (x 9.91 vs -10)"},
+		{Spec{Formula: "a*poly(x, 2)", Term: "a"}, "a2 vs a1 at x=-10"},
+		{Spec{Formula: "log(x + 11)"}, "per unit of log(x + 11)"},
+		{Spec{Formula: "a*ordered(b)"}, "(a2 vs a1) x (per step of b)"},
+		{Spec{Formula: "a/c + c:x", Term: "a:c"}, "c2 vs c1 in a=a1 at x=0; c2 vs c1 in a=a2 at x=0"},
 		{Spec{Formula: "a:c"}, "a2:c1 vs a1:c1; a1:c2 vs a1:c1; a2:c2 vs a1:c1"},
 	} {
 		d := mustBuild(t, factorial(t), c.spec)
@@ -181,6 +186,24 @@ func TestRefusals(t *testing.T) {
 		{sheet("g: a a b b c c", "run: x x x x y y"), Spec{Formula: "run + g"}, "g is partly confounded with run"},
 		{sheet(g, "u: x y x y x y x y", "v: p q p q p q p q"), Spec{Formula: "u + v + g"}, "v is confounded with u"},
 		{sheet(g, "t: x x y y x x x x"), Spec{Formula: "g*t"}, "g:t"},
+		{sheet(g, "t: x x y z y y z z"), Spec{Formula: "g*t", Term: "g"}, "none has"},
+		{sheet(g, "t: x x y y x x y y"), Spec{Formula: "g*t", Contrasts: []string{"a:x - b:y"}}, "the levels are a, b"},
+		{sheet(g), Spec{Formula: "g", Contrasts: []string{"a + b"}}, "add up to 2"},
+		{sheet(g), Spec{Formula: "g", Contrasts: []string{"a - c"}}, "the levels are a, b"},
+		{sheet(g), Spec{Formula: "g", Contrasts: []string{"a / b"}}, "a ratio is written"},
+		{sheet(g), Spec{Formula: "g", Contrasts: []string{"(a - b)/0"}}, "compares nothing"},
+		{sheet("x: 1.5 2 3 4"), Spec{Formula: "x", Contrasts: []string{"2 - 3"}}, "tested as a number"},
+		{sheet("x: 1 1 2 2 3 3"), Spec{Formula: "ns(x, 3)"}, "at least 4"},
+		{sheet("x: 1 1 2 2 3 3"), Spec{Formula: "poly(x)"}, "poly(x, 3)"},
+		{sheet("s: low low mid mid high high"), Spec{Formula: "ordered(s)"}, `"levels"`},
+		{sheet("s: d-7 d-7 d-1 d-1 d-3 d-3"), Spec{Formula: "ordered(s)"}, `"levels"`},
+		{sheet(g), Spec{Formula: "g", Levels: []LevelOrder{{"g", []string{"a", "bb"}}}}, "does not list b"},
+		{sheet(g), Spec{Formula: "g", Levels: []LevelOrder{{"g", []string{"a", "b", "A"}}}}, "twice"},
+		{sheet("g: AB AB Ab Ab"), Spec{Formula: "g"}, "factor(g)"},
+		{sheet("g: AB AB Ab Ab"), Spec{Formula: "factor(g)", References: map[string]string{"g": "ab"}}, "its levels are"},
+		{sheet(g, "cage: 1 1 2 2 3 3 4 4", "mouse: 1 2 1 2 1 2 1 2"), Spec{Formula: "g", Subject: "cage", OtherSubjects: []string{"mouse"}}, "crossed, not nested"},
+		{sheet(g, "cage: 1 1 2 2 3 3 4 4"), Spec{Formula: "g", Subject: "cage", OtherSubjects: []string{"none"}}, "contradicts"},
+		{sheet("p: 1 1 2 2 3 3", "g: a a a a b b", "t: x y x y x y"), Spec{Formula: "p + g*t"}, "only one p for b"},
 		{sheet("g: a b"), Spec{Formula: "g"}, "no replicates"},
 		{sheet(g), Spec{Formula: "g", Subject: "g"}, "both the tested term and the subject"},
 		{sheet(g, "cage: 1 1 2 2 3 3 4 4"), Spec{Formula: "cage + g", Subject: "cage"}, "already allows"},
@@ -229,6 +252,7 @@ func FuzzFormula(f *testing.F) {
 	for _, row := range readTSV(f, "reference.tsv") {
 		f.Add(row[0], "")
 	}
+	f.Add("ordered(b) * ns(log(x + 11), df = 2)", "x")
 	f.Add("~ `a` + factor(b):log(x) - 1", "a")
 	meta := factorial(f)
 	f.Fuzz(func(t *testing.T, formula, term string) {

@@ -41,7 +41,7 @@ func (d *Design) Subset(keep []bool) (*Design, error) {
 // derive copies d's terms with each variable changed. The copy is yet to be assembled.
 func (d *Design) derive(change func(Variable) Variable) *Design {
 	derived := &Design{Samples: d.Samples, Subjects: d.Subjects, spec: d.spec}
-	for _, term := range d.Terms {
+	for _, term := range d.allTerms {
 		term.Variables = slices.Clone(term.Variables)
 		for k, v := range term.Variables {
 			term.Variables[k] = change(v)

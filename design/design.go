@@ -58,6 +58,7 @@ type Design struct {
 	Findings  []Finding   // what may mislead this analysis; set by Apply
 
 	spec     Spec
+	allTerms []Term   // Terms, and those that were dropped since they add nothing
 	columns  []column // the recipe for each column of Matrix
 	testedAt string   // where the tested effect is measured, if it depends on other variables
 }

@@ -32,6 +32,7 @@ func TestExchange(t *testing.T) {
 		"only as a term":   {trial, Spec{Formula: "id + arm*time"}, Independent, "time", 16},
 		"unequal subjects": {sheet("g: a a a a b b b", "id: p p p q r r s"), Spec{Formula: "g", Subject: "id"}, BetweenSubjects, "g", 6},
 		"incomplete pairs": {sheet("g: a b a b a a b", "id: p p q q r s t"), Spec{Formula: "g", Subject: "id"}, Mixed, "g", 12},
+		"repeated runs":    {sheet("g: a a b b a b b", "id: p p p p q q q"), Spec{Formula: "g", Subject: "id"}, WithinSubjects, "g", 4},
 		"crossover": {
 			sheet("g: a b b a a b b a a b", "id: p p q q r r s s t t", "period: x y x y x y x y x y"),
 			Spec{Formula: "period + g", Subject: "id"}, WithinSubjects, "g", 32,

@@ -140,7 +140,8 @@ func (d *Design) assemble() error {
 			d.Tested = *term
 		}
 	}
-	d.Terms = slices.DeleteFunc(d.Terms, func(t Term) bool { return t.Columns == nil })
+	d.allTerms = d.Terms
+	d.Terms = slices.DeleteFunc(slices.Clone(d.Terms), func(t Term) bool { return t.Columns == nil })
 	d.Matrix = mat.NewDense(len(d.Samples), len(d.columns), nil)
 	d.Columns = make([]string, len(d.columns))
 	for k, c := range d.columns {
@@ -153,7 +154,7 @@ func (d *Design) assemble() error {
 
 // dropRedundant makes the matrix of full rank. Nuisance terms may overlap, as
 // patients nested in sites do, since that changes no tested coefficient. It is an
-// error for a term to add nothing, or for a tested column to lie in the span of all
+// error for a main effect to add nothing, or for a tested column to lie in the span of all
 // the others: dropping one of those would change what the tested coefficient means.
 func (d *Design) dropRedundant(recipes [][]column) error {
 	tested := slices.IndexFunc(d.Terms, func(t Term) bool { return t.Name == d.Tested.Name })
@@ -166,7 +167,8 @@ func (d *Design) dropRedundant(recipes [][]column) error {
 	model := span{samples: len(d.Samples)}
 	for k, t := range order {
 		kept := model.add(recipes[t])
-		if len(kept) == 0 && !d.Terms[t].optional || t == tested && len(kept) < len(recipes[t]) {
+		needed := t == tested || len(d.Terms[t].Variables) == 1 && !d.Terms[t].optional
+		if needed && len(kept) == 0 || t == tested && len(kept) < len(recipes[t]) {
 			return d.confounded(t, order[:k], recipes, len(kept) > 0)
 		}
 		recipes[t] = kept

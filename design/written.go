@@ -35,6 +35,9 @@ func (d *Design) written(text string, axes []axis) (contrasts []Contrast, refusa
 	if contrasts != nil {
 		return contrasts, nil
 	}
+	if refusal != nil && len(axes) > 1 {
+		return nil, fmt.Errorf("%w. To compare single combinations, make %s the formula's term without its main effects", refusal, d.Tested.Name)
+	}
 	return nil, cmp.Or(refusal, fmt.Errorf("it compares the levels of a factor, and %s is tested as a number: write factor() around a column for one group per value", d.Tested.Name))
 }
 
@@ -58,7 +61,7 @@ func parseContrast(text string, levels []string) ([]float64, error) {
 	p := contrastParser{parser{rest: text, columns: levels}}
 	weights := p.sum().weights
 	if rest := strings.TrimSpace(p.rest); rest != "" {
-		p.fail(fmt.Errorf("expected +, -, * or / at %.20q", rest))
+		p.fail(fmt.Errorf("expected +, -, * or / at %.20q; the levels are %s", rest, list(levels)))
 	}
 	// The tolerance is for rounding, as in thirds; 0.33 for a third would measure abundance, not change.
 	switch size := floats.Norm(weights, 1); {

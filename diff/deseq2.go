@@ -2,8 +2,8 @@ package diff
 
 import (
 	"context"
-	"fmt"
 	"math"
+	"slices"
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff/internal/deseq2"
@@ -31,7 +31,7 @@ type deseq2Method struct {
 
 func (deseq2Method) accepts(d *design.Design) error {
 	if err := acceptIndependent(d); err != nil {
-		return fmt.Errorf("%w, or, if each subject has samples in several groups, drop --subject and add %s to --design", err, d.Subjects.Name)
+		return note.Errorf("%w, or, if each subject has one sample in each group, drop %v and add %s to the formula", err, optSubject, d.Subjects.Name)
 	}
 	return nil
 }
@@ -62,7 +62,7 @@ func (m deseq2Method) test(ctx context.Context, counts *study.Counts, d *design.
 	if columns > 1 {
 		overall := fitted.Fits[1]
 		result.addFiltered(Comparison{Label: overallLabel(d), Overall: true}, overall, func(i int, e *Estimate) {
-			e.P = ratioP(overall.Features[i], columns)
+			e.setLogP(ratioLogP(overall.Features[i], columns))
 		})
 	}
 	z := dist.NormalQuantile(0.975)
@@ -78,9 +78,10 @@ func (m deseq2Method) test(ctx context.Context, counts *study.Counts, d *design.
 			}
 			e.Log2FoldChange, e.CILow, e.CIHigh = effect.Value, effect.Value-z*effect.StandardError, effect.Value+z*effect.StandardError
 			if m.alwaysRatio && columns == 1 {
-				e.P = ratioP(fit.Features[i], 1)
+				e.setLogP(ratioLogP(fit.Features[i], 1))
 			} else {
-				e.P = 2 * dist.NormalSurvival(math.Abs(effect.Value/effect.StandardError))
+				e.Statistic = effect.Value / effect.StandardError
+				e.P = 2 * dist.NormalSurvival(math.Abs(e.Statistic))
 			}
 		})
 	}
@@ -100,18 +101,18 @@ func (m deseq2Method) problem(d *design.Design) deseq2.Problem {
 		problem.Tests[0] = ratio
 	}
 	for _, contrast := range d.Contrasts {
-		weights := make([]float64, len(d.Columns))
-		weights[contrast.Plus] = 1
-		if contrast.Minus != design.NoColumn {
-			weights[contrast.Minus] = -1
+		problem.Contrasts = append(problem.Contrasts, contrast.Weights)
+	}
+	for _, term := range d.Terms {
+		if slices.ContainsFunc(term.Variables, func(v design.Variable) bool { return v.Factor == nil }) {
+			problem.Numbers = append(problem.Numbers, term.Columns...)
 		}
-		problem.Contrasts = append(problem.Contrasts, weights)
 	}
 	return problem
 }
 
-func ratioP(feature deseq2.Feature, columns int) float64 {
-	return dist.ChiSquared{DF: float64(columns)}.Survival(max(feature.Deviance, 0))
+func ratioLogP(feature deseq2.Feature, columns int) float64 {
+	return dist.ChiSquared{DF: float64(columns)}.LogSurvival(max(feature.Deviance, 0))
 }
 
 // addFiltered appends a comparison. test gives each feature with reads its values,
@@ -132,7 +133,7 @@ func (r *Result) addFiltered(c Comparison, fit deseq2.Fit, test func(i int, e *E
 			test(i, e)
 		}
 		if feature.Outlier {
-			e.P, e.Status = math.NaN(), StatusOutlier
+			e.P, e.Statistic, e.Status = math.NaN(), math.NaN(), StatusOutlier
 		} else if feature.Unconverged {
 			e.Status = StatusNotConverged
 		}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -64,6 +65,15 @@ func withP(p float64, status Status) Estimate {
 	e := untested(status)
 	e.P = p
 	return e
+}
+
+// setLogP sets P and its normal score, which still ranks the features whose P is too
+// small for a float64. The fold change, if there is one, must be set first.
+func (e *Estimate) setLogP(logP float64) {
+	e.P, e.Statistic = math.Exp(logP), math.Abs(dist.NormalQuantileLog(logP-math.Ln2))
+	if e.Log2FoldChange < 0 {
+		e.Statistic = -e.Statistic
+	}
 }
 
 // finiteLog2Ratio is log2(high/low). Where either is zero, both are first raised by

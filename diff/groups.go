@@ -1,9 +1,10 @@
 package diff
 
 import (
+	"slices"
+
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/study"
-	"slices"
 )
 
 func overallLabel(d *design.Design) string { return d.Tested.Name + " (overall)" }

@@ -39,9 +39,10 @@ func (metastats) test(ctx context.Context, counts *study.Counts, d *design.Desig
 	if err != nil {
 		return nil, err
 	}
-	loop := &featureLoop{counts: counts, opts: opts, passes: len(d.Contrasts)}
-	pairs, err := compareLevels(d, levelSets(d.Groups), func(g groupPair) ([]Estimate, error) {
-		return metastatsPair(ctx, loop, g, depths)
+	contrasts := everyPair(d)
+	loop := &featureLoop{counts: counts, opts: opts, passes: len(contrasts)}
+	pairs, err := compareLevels(contrasts, levelSets(d.Groups), func(g groupPair) ([]Estimate, error) {
+		return metastatsPair(ctx, loop, d, g, depths)
 	})
 	if err != nil {
 		return nil, err
@@ -62,17 +63,21 @@ func (g groupPair) pooledReads(y, depths []float64) TwoByTwo {
 	return TwoByTwo{{high, low}, {g.high.sum(depths) - high, g.low.sum(depths) - low}}
 }
 
-func metastatsPair(ctx context.Context, loop *featureLoop, g groupPair, depths []float64) ([]Estimate, error) {
+func metastatsPair(ctx context.Context, loop *featureLoop, d *design.Design, g groupPair, depths []float64) ([]Estimate, error) {
 	sparse := func(y []float64) bool {
 		return g.high.sum(y) < float64(len(g.high)) && g.low.sum(y) < float64(len(g.low))
 	}
+	labellings, err := g.labellings(d, loop.opts.Seed)
+	if err != nil {
+		return nil, err
+	}
 	var shared *sharedNull
 	if min(len(g.high), len(g.low)) < metastatsOwnNull {
-		shared = newSharedNull(loop.counts, sparse, newShuffledT(g, depths, 0, 0))
+		shared = newSharedNull(loop.counts, sparse, newShuffledT(g, depths, labellings[:1]))
 	}
-	shuffles := newShuffledT(g, depths, metastatsShuffles, loop.opts.Seed)
+	shuffles := newShuffledT(g, depths, labellings)
 	estimates := make([]Estimate, len(loop.counts.Rows))
-	err := loop.pass(ctx, func() func(int, []float64) {
+	err = loop.pass(ctx, func() func(int, []float64) {
 		t, squares := shuffles.workspace(), shuffles.workspace()
 		return func(i int, y []float64) {
 			estimates[i] = g.estimate(y, depths, func() float64 {
@@ -104,18 +109,41 @@ type shuffledT struct {
 	inHigh  [][]float64 // for each of samples and each labelling, 1 or 0
 }
 
-func newShuffledT(g groupPair, depths []float64, shuffles int, seed uint64) *shuffledT {
-	s := &shuffledT{groupPair: g, samples: slices.Concat(g.high, g.low), depths: depths}
-	s.inHigh = make([][]float64, len(s.samples))
-	for k := range s.inHigh {
-		s.inHigh[k] = make([]float64, 1+shuffles)
-		if k < len(g.high) {
-			s.inHigh[k][0] = 1
+// labellings says which of the pair's samples, in the table's order, are in the high
+// group: first in truth, and then under each shuffle.
+func (g groupPair) labellings(d *design.Design, seed uint64) ([][]bool, error) {
+	keep := make([]bool, len(d.Samples))
+	var truth []bool
+	for j := range keep {
+		if keep[j] = slices.Contains(g.high, j) || slices.Contains(g.low, j); keep[j] {
+			truth = append(truth, slices.Contains(g.high, j))
 		}
 	}
-	for b := 1; b <= shuffles; b++ {
-		for _, k := range random.Stream(seed, b).Perm(len(s.samples))[:len(g.high)] {
-			s.inHigh[k][b] = 1
+	pair, err := d.Subset(keep)
+	if err != nil {
+		return nil, err
+	}
+	exchange, source, labellings := pair.Exchange(pair.Tested), make([]int, len(truth)), [][]bool{truth}
+	for b := range metastatsShuffles {
+		exchange.Draw(random.Stream(seed, b), source)
+		shuffled := make([]bool, len(truth))
+		for k, from := range source {
+			shuffled[k] = truth[from]
+		}
+		labellings = append(labellings, shuffled)
+	}
+	return labellings, nil
+}
+
+func newShuffledT(g groupPair, depths []float64, labellings [][]bool) *shuffledT {
+	s := &shuffledT{groupPair: g, samples: slices.Sorted(slices.Values(slices.Concat(g.high, g.low))), depths: depths}
+	s.inHigh = make([][]float64, len(s.samples))
+	for k := range s.inHigh {
+		s.inHigh[k] = make([]float64, len(labellings))
+		for b, high := range labellings {
+			if high[k] {
+				s.inHigh[k][b] = 1
+			}
 		}
 	}
 	return s

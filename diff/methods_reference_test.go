@@ -181,7 +181,11 @@ func TestMetastatsAgreesWithR(t *testing.T) {
 	c, want := rStudy(t)
 	levels, depths := levelSets(c.design(t, byGroup).Groups), c.counts.Depths()
 	pair := groupPair{levels[1], levels[0]}
-	observed := newShuffledT(pair, depths, 0, 0)
+	labellings, err := pair.labellings(c.design(t, byGroup), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	observed := newShuffledT(pair, depths, labellings[:1])
 	y, statistic := make([]float64, len(depths)), observed.workspace()
 	var p, q []float64
 	sparse := 0

@@ -176,8 +176,8 @@ func TestCitedMethodsRefuseWhatTheyCannotHonour(t *testing.T) {
 		{design.Spec{Formula: "trio + group"}, regressions, "adjust for trio"},
 		{design.Spec{Formula: "dose"}, regressions, "test dose"},
 		{design.Spec{Formula: "trio * group"}, regressions, "test trio:group"},
-		{design.Spec{Formula: "group", Subject: "pair"}, []string{"rarefy"}, "--subject pair"},
-		{design.Spec{Formula: "group", Subject: "trio"}, nil, "--subject trio"},
+		{design.Spec{Formula: "group", Subject: "pair"}, []string{"rarefy"}, "= pair"},
+		{design.Spec{Formula: "group", Subject: "trio"}, nil, "= trio"},
 	} {
 		for _, method := range citedMethods {
 			err := Accepts(method, c.design(t, test.spec))
@@ -260,7 +260,12 @@ func TestConstrainedBetaBinomialRecoversItsModel(t *testing.T) {
 func TestMetastatsSharesItsNullInSmallGroups(t *testing.T) {
 	c := twoGroupCase(nullRows(rand.New(rand.NewPCG(6, 6)), 25, 10, 20)...)
 	levels := levelSets(c.design(t, byGroup).Groups)
-	shuffles := newShuffledT(groupPair{levels[1], levels[0]}, c.counts.Depths(), metastatsShuffles, 1)
+	pair := groupPair{levels[1], levels[0]}
+	labellings, err := pair.labellings(c.design(t, byGroup), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	shuffles := newShuffledT(pair, c.counts.Depths(), labellings)
 	var observed, null []float64
 	y, statistics := make([]float64, 10), shuffles.workspace()
 	for _, row := range c.counts.Rows {

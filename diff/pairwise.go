@@ -15,6 +15,8 @@ import (
 
 // This file serves the methods that can only compare one group with another.
 
+const optSubject note.Option = "subject"
+
 // acceptOneFactor refuses any design but a single factor.
 func acceptOneFactor(d *design.Design) error {
 	const instead = "use the default method, deseq2, loglinear or betabinomial"
@@ -26,13 +28,18 @@ func acceptOneFactor(d *design.Design) error {
 			return fmt.Errorf("it cannot adjust for %s: %s", term.Name, instead)
 		}
 	}
+	for _, contrast := range d.Contrasts {
+		if contrast.High == design.NoGroup {
+			return fmt.Errorf("it compares two groups at a time, so it cannot test %s: %s", contrast.Label, instead)
+		}
+	}
 	return nil
 }
 
 // acceptIndependent refuses a design whose samples share subjects.
 func acceptIndependent(d *design.Design) error {
 	if d.Subjects != nil {
-		return fmt.Errorf("it treats every sample as independent, so it cannot honour --subject %s: use the default method", d.Subjects.Name)
+		return note.Errorf("it treats every sample as independent, so it cannot honour %v: use the default method", optSubject.Is(d.Subjects.Name))
 	}
 	return nil
 }
@@ -117,10 +124,10 @@ func (g groupPair) estimate(y, sizes []float64, test func() float64) Estimate {
 	return e
 }
 
-// compareLevels calls compare for each contrast of a one-factor design.
-func compareLevels(d *design.Design, levels []sampleSet, compare func(groupPair) ([]Estimate, error)) ([]Comparison, error) {
-	comparisons := make([]Comparison, len(d.Contrasts))
-	for k, contrast := range d.Contrasts {
+// compareLevels calls compare for each of some contrasts of a one-factor design.
+func compareLevels(contrasts []design.Contrast, levels []sampleSet, compare func(groupPair) ([]Estimate, error)) ([]Comparison, error) {
+	comparisons := make([]Comparison, len(contrasts))
+	for k, contrast := range contrasts {
 		estimates, err := compare(groupPair{levels[contrast.High], levels[contrast.Low]})
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", contrast.Label, err)
@@ -130,17 +137,31 @@ func compareLevels(d *design.Design, levels []sampleSet, compare func(groupPair)
 	return comparisons, nil
 }
 
-// setPairwise fills in the comparisons of a method that has no test of several
-// groups at once. Where one is due, it combines each feature's pairwise p-values.
+// everyPair returns the design's contrasts and then the other pairs of levels. An
+// overall test that combined only those with the reference would depend on which that is.
+func everyPair(d *design.Design) []design.Contrast {
+	pairs, seen := slices.Clone(d.Contrasts), map[[2]int]bool{}
+	for k, c := range slices.Concat(d.Contrasts, d.AllPairs().Contrasts) {
+		levels := [2]int{min(c.High, c.Low), max(c.High, c.Low)}
+		if k >= len(d.Contrasts) && !seen[levels] {
+			pairs = append(pairs, c)
+		}
+		seen[levels] = true
+	}
+	return pairs
+}
+
+// setPairwise fills in the comparisons of a method that has no test of several groups
+// at once. Where one is due, it combines each feature's p-values for everyPair.
 func (r *Result) setPairwise(d *design.Design, pairs []Comparison, adjust func([]float64) []float64) {
-	r.Comparisons = pairs
-	if len(pairs) > 1 {
+	r.Comparisons = pairs[:len(d.Contrasts)]
+	if len(d.Tested.Columns) > 1 {
 		overall := Comparison{Label: overallLabel(d), Overall: true, Estimates: make([]Estimate, len(pairs[0].Estimates))}
 		for i := range overall.Estimates {
 			overall.Estimates[i] = simes(pairs, i)
 		}
-		r.Comparisons = slices.Insert(pairs, 0, overall)
-		r.Notes = append(r.Notes, note.Remarkf("The overall test combines each feature's pairwise p-values by Simes' rule."))
+		r.Comparisons = append([]Comparison{overall}, r.Comparisons...)
+		r.Notes = append(r.Notes, note.Remarkf("The overall test combines each feature's p-values for every pair of levels by Simes' rule."))
 	}
 	setQValues(r.Comparisons, adjust)
 }

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -27,7 +26,7 @@ func (rarefy) accepts(d *design.Design) error {
 	for j, subject := range d.Subjects.Index {
 		cell := [2]int{subject, d.Groups.Index[j]}
 		if seen[cell] || len(d.Groups.Levels) != 2 {
-			return fmt.Errorf("it honours --subject %s only for pairs, with two groups and one sample of a subject in each: use the default method", d.Subjects.Name)
+			return note.Errorf("it honours %v only for pairs, with two groups and one sample of a subject in each: use the default method", optSubject.Is(d.Subjects.Name))
 		}
 		seen[cell] = true
 	}
@@ -51,16 +50,16 @@ func (rarefy) test(ctx context.Context, counts *study.Counts, d *design.Design, 
 	used := 0
 	for level, samples := range levels {
 		if len(samples) == 0 {
-			return nil, fmt.Errorf("rarefying to %.0f reads leaves no %s in group %s: lower --depth, or use the default method",
-				depth, rarefiedUnit(d), d.Groups.Levels[level])
+			return nil, note.Errorf("rarefying to %.0f reads leaves no %s in group %s: lower %v, or use the default method",
+				depth, rarefiedUnit(d), d.Groups.Levels[level], optDepth)
 		}
 		used += len(samples)
 	}
 	result := &Result{SizeFactors: centred(depths), Notes: []note.Note{
-		note.Remarkf("Rarefied to %.0f reads a sample, which discards %.1f%% of all reads.", depth, 100*(1-depth*float64(used)/floats.Sum(depths))),
+		note.Caveatf("Rarefied to %.0f reads a sample, which discards %.1f%% of all reads.", depth, 100*(1-depth*float64(used)/floats.Sum(depths))),
 	}}
 	for _, e := range slices.Concat(leftOut, unpaired) {
-		result.Notes = append(result.Notes, note.Remarkf("Sample %s is left out: %s.", e.Sample, e.Reason))
+		result.Notes = append(result.Notes, note.Caveatf("Sample %s is left out: %s.", e.Sample, e.Reason))
 	}
 	if result.Comparisons, err = rankTests(ctx, rarefied, d, levels, opts); err != nil {
 		return nil, err
@@ -134,7 +133,7 @@ func rankTests(ctx context.Context, rarefied *study.Counts, d *design.Design, le
 		overall = []Comparison{{Label: overallLabel(d), Overall: true, Estimates: estimates}}
 	}
 	ones := slices.Repeat([]float64{1}, len(rarefied.Samples))
-	pairs, err := compareLevels(d, levels, func(g groupPair) ([]Estimate, error) {
+	pairs, err := compareLevels(d.Contrasts, levels, func(g groupPair) ([]Estimate, error) {
 		test := ranktest.RankSum(len(g.high), len(g.low))
 		if d.Subjects != nil {
 			test = ranktest.SignedRank(len(g.high))

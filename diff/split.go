@@ -54,7 +54,7 @@ func newSplitTest(ctx context.Context, counts *study.Counts, d *design.Design, t
 	least := failedLibraryShare * vec.Median(slices.Clone(depths))
 	for j, level := range d.Groups.Index {
 		if depths[j] < least {
-			t.notes = append(t.notes, note.Remarkf("Sample %s is left out: it has under a hundredth of the median sample's reads.", d.Samples[j]))
+			t.notes = append(t.notes, note.Caveatf("Sample %s is left out: it has under a hundredth of the median sample's reads.", d.Samples[j]))
 		} else {
 			t.levels[level] = append(t.levels[level], j)
 		}
@@ -77,8 +77,9 @@ func (t *splitTest) moments(sets ...sampleSet) *model.Moments {
 }
 
 func (t *splitTest) run(ctx context.Context, opts Options) (*Result, error) {
-	loop := featureLoop{counts: t.counts, opts: opts, passes: len(t.design.Contrasts)}
-	pairs, err := compareLevels(t.design, t.levels, func(g groupPair) ([]Estimate, error) {
+	contrasts := everyPair(t.design)
+	loop := featureLoop{counts: t.counts, opts: opts, passes: len(contrasts)}
+	pairs, err := compareLevels(contrasts, t.levels, func(g groupPair) ([]Estimate, error) {
 		return loop.estimates(ctx, t.between(g))
 	})
 	if err != nil {

@@ -57,10 +57,15 @@ func newWaldTests(counts *study.Counts, d *design.Design, opts Options) (*waldTe
 		w.comparisons, w.hypotheses = append(w.comparisons, c), append(w.hypotheses, h)
 	}
 	if len(d.Tested.Columns) > 1 {
-		add(Comparison{Label: overallLabel(d), Overall: true}, newWaldHypothesis(d.Matrix, depths, d.Tested.Columns, design.NoColumn))
+		each := make([][]float64, len(d.Tested.Columns))
+		for k, column := range d.Tested.Columns {
+			each[k] = make([]float64, len(d.Columns))
+			each[k][column] = 1
+		}
+		add(Comparison{Label: overallLabel(d), Overall: true}, newWaldHypothesis(d.Matrix, depths, each...))
 	}
 	for _, contrast := range d.Contrasts {
-		h := newWaldHypothesis(d.Matrix, depths, []int{contrast.Plus}, contrast.Minus)
+		h := newWaldHypothesis(d.Matrix, depths, contrast.Weights)
 		if contrast.High != design.NoGroup {
 			levels := levelSets(d.Groups)
 			h.samples = slices.Concat(levels[contrast.High], levels[contrast.Low])
@@ -70,35 +75,29 @@ func newWaldTests(counts *study.Counts, d *design.Design, opts Options) (*waldTe
 	return w, nil
 }
 
-// newWaldHypothesis says that the coefficients of some columns of x equal that of
-// another column, or are zero if that is design.NoColumn.
-func newWaldHypothesis(x *mat.Dense, depths []float64, columns []int, equalTo int) waldHypothesis {
-	_, p := x.Dims()
-	weights, merge := mat.NewDense(len(columns), p, nil), mat.NewDense(p, p-len(columns), nil)
-	kept := 0
-	for column := range p {
-		if slices.Contains(columns, column) {
-			continue
-		}
-		merge.Set(column, kept, 1)
-		if column == equalTo {
-			for k, tested := range columns {
-				merge.Set(tested, kept, 1)
-				weights.Set(k, column, -1)
+// newWaldHypothesis says that weighted sums of the coefficients of x are zero. No
+// column may be in two of them.
+func newWaldHypothesis(x *mat.Dense, depths []float64, sums ...[]float64) waldHypothesis {
+	n, p := x.Dims()
+	columns := make([][]float64, p)
+	for k := range columns {
+		columns[k] = mat.Col(nil, k, x)
+	}
+	for _, weights := range sums { // each fixes one coefficient, whose column is shared out among the others
+		fixed := floats.MaxIdx(floats.MulTo(make([]float64, p), weights, weights))
+		for k, weight := range weights {
+			if weight != 0 && k != fixed {
+				floats.AddScaled(columns[k], -weight/weights[fixed], columns[fixed])
 			}
 		}
-		kept++
+		columns[fixed] = nil
 	}
-	for k, tested := range columns {
-		weights.Set(k, tested, 1)
-	}
-	var null mat.Dense
-	null.Mul(x, merge)
+	null := mat.DenseCopyOf(mat.NewDense(p-len(sums), n, slices.Concat(columns...)).T())
 	all := make(sampleSet, len(depths))
 	for j := range all {
 		all[j] = j
 	}
-	return waldHypothesis{weights, overdispersed.New(&null, depths), all}
+	return waldHypothesis{mat.NewDense(len(sums), p, slices.Concat(sums...)), overdispersed.New(null, depths), all}
 }
 
 func (w *waldTests) run(ctx context.Context, model waldModel, notes ...note.Note) (*Result, error) {
@@ -164,12 +163,13 @@ func (h waldHypothesis) wald(fit overdispersed.Fit, df float64) Estimate {
 		return untested(StatusNotConverged)
 	}
 	sums := float64(h.sums())
-	e := withP(dist.F{DF1: sums, DF2: df}.Survival(mat.Dot(&effects, &scaled)/sums), StatusOK)
+	e := untested(StatusOK)
 	if sums == 1 {
 		margin := dist.StudentsT{DF: df}.Quantile(0.975) * math.Sqrt(covariance.At(0, 0)) / math.Ln2
 		e.Log2FoldChange = effects.AtVec(0) / math.Ln2
 		e.CILow, e.CIHigh = e.Log2FoldChange-margin, e.Log2FoldChange+margin
 	}
+	e.setLogP(dist.F{DF1: sums, DF2: df}.LogSurvival(mat.Dot(&effects, &scaled) / sums))
 	return e
 }
 
@@ -185,12 +185,13 @@ func (w *waldTests) likelihoodRatio(h waldHypothesis, y []float64) Estimate {
 		return untested(StatusNotConverged)
 	}
 	ratio := max(2*(full.LogLikelihood-null.LogLikelihood), 0)
-	e := withP(dist.F{DF1: sums, DF2: max(h.null.Zeros(y).DF-sums-1, 1)}.Survival(ratio/sums), StatusAbsentInGroup)
+	e := untested(StatusAbsentInGroup)
 	e.Dispersion = shareDispersion(null)
 	if sums == 1 {
 		// One more read, shared out by depth, makes the fold change finite.
 		padded := floats.AddScaledTo(make([]float64, len(y)), y, 1/floats.Sum(w.depths), w.depths)
 		e.Log2FoldChange = floats.Dot(h.weights.RawRowView(0), w.full.Poisson(padded).Coefficients) / math.Ln2
 	}
+	e.setLogP(dist.F{DF1: sums, DF2: max(h.null.Zeros(y).DF-sums-1, 1)}.LogSurvival(ratio / sums))
 	return e
 }

@@ -22,6 +22,7 @@ type Problem struct {
 	Counts      *study.Counts
 	SizeFactors []float64
 	Matrix      *mat.Dense  // samples by coefficients, of full rank, with an intercept first
+	Numbers     []int       // the columns of Matrix that are not indicators of levels
 	Contrasts   [][]float64 // combinations of the coefficients to estimate
 	TwoGroups   bool        // the design is one factor with two levels
 	Tests       []Test
@@ -88,7 +89,7 @@ func Run(ctx context.Context, problem Problem) (*Result, error) {
 			r.fit.Effects = append(r.fit.Effects, make([]Effect, len(explored)))
 		}
 		if len(test.Dropped) > 0 {
-			r.reduced = newBasis(problem.Matrix, test.Dropped)
+			r.reduced = newBasis(problem, test.Dropped)
 		}
 		if err := r.eachFeature(ctx, 1+k, (*worker).conclude); err != nil {
 			return nil, err
@@ -125,7 +126,7 @@ func newRun(problem Problem) *run {
 	features := len(problem.Counts.Rows)
 	r := &run{
 		Problem: problem,
-		full:    newBasis(problem.Matrix, nil),
+		full:    newBasis(problem, nil),
 		cells:   newCells(problem.Matrix),
 		fit:     Fit{Features: make([]Feature, features)},
 		pilots:  make([]float64, features*coefficients),

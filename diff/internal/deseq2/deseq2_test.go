@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -44,39 +43,6 @@ func simulated(features, samples, columns int, phi float64) Problem {
 	return Problem{
 		Counts: study.FromDense(make([]string, features), make([]string, samples), rows), SizeFactors: sizes,
 		Matrix: matrix, Contrasts: [][]float64{contrast}, Tests: []Test{{}}, Threads: 1,
-	}
-}
-
-func TestSymmetricAgreesWithGonum(t *testing.T) {
-	rng := rand.New(rand.NewPCG(3, 4))
-	for size := 1; size <= 20; size++ {
-		random := func() (symmetric, *mat.SymDense, []float64) {
-			ours, theirs, v := newSymmetric(size), mat.NewSymDense(size, nil), make([]float64, size)
-			for range 2 * size {
-				for k := range v {
-					v[k] = rng.NormFloat64()
-				}
-				ours.addOuter(0.5, v)
-				theirs.SymRankOne(theirs, 0.5, mat.NewVecDense(size, v))
-			}
-			return ours, theirs, v
-		}
-		a, denseA, v := random()
-		b, denseB, _ := random()
-		a.add(&b)
-		denseA.AddSym(denseA, denseB)
-		a.factor()
-		var quotient mat.Dense
-		if err := quotient.Solve(denseA, denseB); err != nil {
-			t.Fatal(err)
-		}
-		near(t, "trace", a.traceOfSolve(&b, make([]float64, size)), quotient.Trace(), 1e-10)
-		near(t, "log determinant", a.logDeterminant(), math.Log(mat.Det(denseA)), 1e-10)
-		x := slices.Clone(v)
-		a.solve(x)
-		for k, want := range v {
-			near(t, "solution", floats.Dot(mat.Row(nil, k, denseA), x), want, 1e-10)
-		}
 	}
 }
 

@@ -163,12 +163,12 @@ func (w *worker) pointAt(x, phi float64) point {
 	g := w.glm
 	f := vec.MeanTerms(w.scratch, w.decline, w.counts, w.means, phi)
 	rising := w.tally.Rising(phi)
-	g.Gram(g.information.data, w.scratch)
-	g.Gram(g.other.data, w.decline)
-	g.information.factor()
-	fall := g.information.traceOfSolve(&g.other, g.step)
+	g.Gram(g.information.Cells, w.scratch)
+	g.Gram(g.other.Cells, w.decline)
+	g.information.Factor()
+	fall := g.information.TraceOfSolve(&g.other, g.step)
 	return point{x, vec.Curve{
-		Value:     f.Value + rising.Value - g.information.logDeterminant()/2,
+		Value:     f.Value + rising.Value - g.information.LogDeterminant()/2,
 		Slope:     f.Slope + rising.Slope + fall/2,
 		Curvature: f.Curvature + rising.Curvature + fall*(1-fall/float64(g.size))/2,
 	}}

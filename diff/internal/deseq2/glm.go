@@ -3,6 +3,7 @@ package deseq2
 import (
 	"math"
 
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
@@ -23,7 +24,7 @@ type glm struct {
 	scoring            *vec.Scoring
 	coefficients       []float64
 	step, trial        []float64
-	information, other symmetric
+	information, other linalg.Symmetric
 	maximised          bool      // the last fit fell back on maximise
 	lastWeights        []float64 // then, those at which the iteration gave up
 }
@@ -32,7 +33,7 @@ func newGLM(b *basis, scoring *vec.Scoring) *glm {
 	return &glm{
 		basis: b, scoring: scoring,
 		coefficients: padded(b.size), step: padded(b.size), trial: padded(b.size),
-		information: newSymmetric(b.size), other: newSymmetric(b.size),
+		information: linalg.NewSymmetric(b.size), other: linalg.NewSymmetric(b.size),
 	}
 }
 
@@ -50,7 +51,7 @@ func (g *glm) fit(logCounts []float64, phi, constant float64) (converged bool) {
 	for iteration := 1; iteration <= maxIterations; iteration++ {
 		g.factorInformation(g.scoring.Weights)
 		g.Project(g.coefficients, g.scoring.Response)
-		g.information.solve(g.coefficients)
+		g.information.Solve(g.coefficients)
 		if g.exceeds(g.coefficients, maxCoefficient) {
 			break
 		}
@@ -82,17 +83,17 @@ func (g *glm) logLikelihood(phi float64) float64 {
 }
 
 func (g *glm) factorInformation(weights []float64) {
-	g.Gram(g.information.data, weights)
-	g.information.add(&g.penalty)
-	g.information.factor()
+	g.Gram(g.information.Cells, weights)
+	g.information.Add(&g.penalty)
+	g.information.Factor()
 }
 
 // combination returns a contrast's value and its variance under the ridge
 // estimator's sandwich covariance. It follows factorInformation.
 func (g *glm) combination(contrast []float64) (value, variance float64) {
 	copy(g.step, contrast)
-	g.information.solve(g.step)
-	return dot(contrast, g.coefficients), dot(contrast, g.step) - g.penalty.quadratic(g.step)
+	g.information.Solve(g.step)
+	return linalg.ShortDot(contrast, g.coefficients), linalg.ShortDot(contrast, g.step) - g.penalty.Quadratic(g.step)
 }
 
 // maximise climbs the ridge-penalised likelihood, which is concave, by Newton's
@@ -103,7 +104,7 @@ func (g *glm) maximise(phi float64) (converged bool) {
 		maxHalvings   = 60
 	)
 	objective := func(coefficients []float64) float64 {
-		return g.evaluate(coefficients, phi, math.Inf(-1)) - g.penalty.quadratic(coefficients)/2
+		return g.evaluate(coefficients, phi, math.Inf(-1)) - g.penalty.Quadratic(coefficients)/2
 	}
 	s := g.scoring
 	value := objective(g.coefficients)
@@ -116,7 +117,7 @@ func (g *glm) maximise(phi float64) (converged bool) {
 		}
 		g.factorInformation(g.scoring.Weights)
 		g.Project(g.step, s.Response)
-		g.information.solve(g.step)
+		g.information.Solve(g.step)
 		next := math.NaN()
 		for halvings, length := 0, 1.0; !(next >= value); halvings, length = halvings+1, length/2 {
 			if halvings == maxHalvings {

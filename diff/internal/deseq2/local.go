@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
@@ -83,19 +84,19 @@ func (s smoother) quadratic(centre, bandwidth float64) [3]float64 {
 		return [3]float64{s.quadratic(centre, math.Inf(1))[0]}
 	}
 	for size := len(fit); ; size-- {
-		normal := newSymmetric(size)
+		normal := linalg.NewSymmetric(size)
 		for a := range size {
-			copy(normal.row(a), powers[a:])
+			copy(normal.Row(a), powers[a:])
 		}
-		normal.factor()
+		normal.Factor()
 		// A pivot that is a tiny part of its diagonal element is rounding error.
 		sound := true
 		for a := 1; a < size; a++ {
-			inflation := normal.row(a)[a] * powers[2*a]
+			inflation := normal.Row(a)[a] * powers[2*a]
 			sound = sound && inflation > 0 && inflation < 1e10
 		}
 		if sound {
-			normal.solve(fit[:size])
+			normal.Solve(fit[:size])
 			clear(fit[size:])
 			return fit
 		}

@@ -119,7 +119,7 @@ func (w *worker) setLeverages() {
 	}
 	clear(w.cooks)
 	for a := range g.size {
-		scale := g.information.whitener(g.step, a)
+		scale := g.information.Whitener(g.step, a)
 		g.Combine(w.scratch, g.step)
 		vec.ProductAtLeast(w.scratch, w.scratch, w.scratch, 0)
 		floats.AddScaled(w.cooks, scale, w.scratch)

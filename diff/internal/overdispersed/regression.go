@@ -5,9 +5,12 @@ package overdispersed
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 )
 
 // Regression is a model matrix with the depths of its samples. It is safe for
@@ -37,20 +40,15 @@ type Fit struct {
 // New takes a matrix of full rank whose first column is the intercept, and positive depths.
 func New(x *mat.Dense, depths []float64) *Regression {
 	n, p := x.Dims()
-	columns, back := mat.DenseCopyOf(x.T()), mat.NewDense(p, p, nil)
-	for a := range p { // modified Gram-Schmidt, with the same steps applied to the identity
-		column, recipe := columns.RawRowView(a), back.RawRowView(a)
-		recipe[a] = 1
-		for b := range a {
-			overlap := floats.Dot(column, columns.RawRowView(b)) / float64(n)
-			floats.AddScaled(column, -overlap, columns.RawRowView(b))
-			floats.AddScaled(recipe, -overlap, back.RawRowView(b))
-		}
-		scale := math.Sqrt(float64(n) / floats.Dot(column, column))
-		floats.Scale(scale, column)
-		floats.Scale(scale, recipe)
+	columns := make([][]float64, p)
+	for a := range columns {
+		columns[a] = mat.Col(nil, a, x)
 	}
-	return &Regression{basis: mat.DenseCopyOf(columns.T()), back: mat.DenseCopyOf(back.T()), depths: depths}
+	q, inverse := linalg.Orthonormalize(columns)
+	r := &Regression{basis: mat.DenseCopyOf(mat.NewDense(p, n, slices.Concat(q...)).T()), back: mat.NewDense(p, p, slices.Concat(inverse...)), depths: depths}
+	r.basis.Scale(math.Sqrt(float64(n)), r.basis)
+	r.back.Scale(math.Sqrt(float64(n)), r.back)
+	return r
 }
 
 func (r *Regression) columns() int { return r.basis.RawMatrix().Cols }
