@@ -122,7 +122,7 @@ func countingTable(rows, width int) *table.Table {
 	})}}
 }
 
-func TestLongAndWideTablesKeepTheirOrder(t *testing.T) {
+func TestLongAndWideTablesOnAnyThreads(t *testing.T) {
 	for _, shape := range [][2]int{{140_001, 2}, {130, 3000}} { // three rounds each
 		var want []byte
 		for cell := range shape[0] * shape[1] {

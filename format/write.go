@@ -24,7 +24,7 @@ type Matrix struct {
 	Lineages []study.Lineage // nil without taxonomy
 	Names    []string        // such as gene symbols; nil without any
 	Metadata *study.Metadata // for BIOM; nil, or a sheet that has every one of Samples
-	Shares   bool            // whether the values are relative and not counts, which a .qza declares
+	Shares   bool            // whether the values are relative and not counts; a .qza then holds them as parts of 1
 	Threads  int             // 0 means all cores
 	// Row fills dst, which has one element per sample, with the values of
 	// feature i. It may be called from several goroutines at once.
@@ -78,6 +78,9 @@ func WriteMatrix(ctx context.Context, w io.Writer, name string, m Matrix) error 
 	if o.suffix == ".json" || o.compression != "" {
 		return o.write(w, func(w io.Writer) error { return content.WriteJSON(ctx, w, m.Threads) })
 	}
+	if o.suffix == ".qza" && m.Shares {
+		content.Values = partsOfOne(content.Values)
+	}
 	data, err := content.HDF5(ctx)
 	switch {
 	case err != nil:
@@ -89,6 +92,18 @@ func WriteMatrix(ctx context.Context, w io.Writer, name string, m Matrix) error 
 		return qza.Write(w, qza.RelativeFrequency, data)
 	}
 	return qza.Write(w, qza.Frequency, data)
+}
+
+// partsOfOne divides each sample by its total, as QIIME 2 defines a relative frequency.
+func partsOfOne(c *study.Counts) *study.Counts {
+	totals, rows := c.Depths(), slices.Clone(c.Rows)
+	for i, row := range rows {
+		rows[i].Values = slices.Clone(row.Values)
+		for k, j := range row.Samples {
+			rows[i].Values[k] /= totals[j]
+		}
+	}
+	return c.WithRows(c.Features, rows)
 }
 
 // Table returns the matrix as it is written to text: the feature, its values, and what is known of it.

@@ -19,6 +19,7 @@ type console struct {
 	force          bool // whether a folder's files may be replaced whoever wrote them
 	typedTables    bool
 	threads        int           // for the library's Threads options
+	command        string        // its name
 	args           []string      // the command line, less the program's name
 	inputs         []os.FileInfo // files that no output may replace
 	drafts         drafts

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -16,69 +15,79 @@ import (
 // chose the folder but not the names in it, and samples.tsv may well be their own.
 const ledgerName = ".wastenot-files"
 
-const ledgerHeading = "# The checksum, size and name of each file that wastenot wrote here, and so may replace.\n"
+const ledgerHeading = "# The files that wastenot wrote here, and so may replace: checksum and size, command, name.\n"
 
-// writeFolder writes the outputs into folder, all or none. Other files there stay.
-// Without --force, it replaces a file only if that is as an earlier run left it, or as this run would.
+// ledger has an entry for each file's name.
+type ledger map[string]ledgerEntry
+
+type ledgerEntry struct{ fingerprint, command string }
+
+// writeFolder writes the outputs into folder, all or none. Without --force, it replaces a file only if
+// that is as an earlier run left it, or as this run would. So that a folder never mixes two runs, it
+// removes the unchanged files that the same command wrote before and does not write now. All others stay.
 func (c *console) writeFolder(folder outFolder, outputs ...output) error {
 	defer c.drafts.discard()
 	if err := c.drafts.makeFolder(string(folder)); err != nil {
 		return err
 	}
 	ledgerPath := filepath.Join(string(folder), ledgerName)
-	ledger := readLedger(ledgerPath)
+	earlier, now := readLedger(ledgerPath), ledger{}
 	var foreign, stale []string
 	for _, out := range outputs {
 		path := filepath.Join(string(folder), out.name)
-		if out.write == nil {
-			if info, err := os.Lstat(path); err == nil && absentOrOneOf(path, ledger[out.name]) && c.checkReplaceable(path, info) == nil {
-				stale = append(stale, path)
-				delete(ledger, out.name)
-			}
-			continue
-		}
 		var written fingerprint
 		if err := c.writeDraft(path, func(w io.Writer) error { return out.write(io.MultiWriter(w, &written)) }); err != nil {
 			return err
 		}
-		if !c.force && !absentOrOneOf(path, ledger[out.name], written.String()) {
+		if !c.force && !absentOrOneOf(path, earlier[out.name].fingerprint, written.String()) {
 			foreign = append(foreign, out.name)
 		}
-		ledger[out.name] = written.String()
+		now[out.name] = ledgerEntry{written.String(), c.command}
 	}
 	if foreign != nil {
 		return usageErrorf("%s already has %s, which wastenot did not write or which changed since: choose another --out, or add --force to replace",
 			folder, strings.Join(foreign, ", "))
 	}
-	err := c.writeDraft(ledgerPath, func(w io.Writer) error {
-		fmt.Fprint(w, ledgerHeading)
-		for _, name := range slices.Sorted(maps.Keys(ledger)) {
-			fmt.Fprintf(w, "%s\t%s\n", ledger[name], name)
+	for name, entry := range earlier {
+		path := filepath.Join(string(folder), name)
+		info, err := os.Lstat(path)
+		switch _, replaced := now[name]; {
+		case replaced || err != nil:
+		case entry.command == c.command && c.checkReplaceable(path, info) == nil && absentOrOneOf(path, entry.fingerprint):
+			stale = append(stale, path)
+		default:
+			now[name] = entry
 		}
-		return nil
-	})
-	if err != nil {
-		return err
 	}
-	if err := c.drafts.publish(); err != nil {
-		return err
+	err := c.writeDraft(ledgerPath, now.write)
+	if err == nil {
+		err = c.drafts.publish()
 	}
-	for _, path := range stale {
-		err = errors.Join(err, os.Remove(path))
+	for k := 0; k < len(stale) && err == nil; k++ {
+		err = os.Remove(stale[k])
 	}
 	return err
 }
 
-// readLedger returns fingerprints by name. A ledger that is lost or damaged only makes fewer files ours.
-func readLedger(path string) map[string]string {
-	ledger := map[string]string{}
+// readLedger never fails: a ledger that is lost or damaged only makes fewer files ours.
+func readLedger(path string) ledger {
+	l := ledger{}
 	text, _ := os.ReadFile(path)
 	for line := range strings.Lines(string(text)) {
-		if mark, name, found := strings.Cut(strings.TrimSuffix(line, "\n"), "\t"); found {
-			ledger[name] = mark
+		if cells := strings.Split(strings.TrimSuffix(line, "\n"), "\t"); len(cells) == 3 && cells[2] == filepath.Base(cells[2]) {
+			l[cells[2]] = ledgerEntry{cells[0], cells[1]}
 		}
 	}
-	return ledger
+	return l
+}
+
+func (l ledger) write(w io.Writer) error {
+	text := []byte(ledgerHeading)
+	for _, name := range slices.Sorted(maps.Keys(l)) {
+		text = fmt.Appendf(text, "%s\t%s\t%s\n", l[name].fingerprint, l[name].command, name)
+	}
+	_, err := w.Write(text)
+	return err
 }
 
 func absentOrOneOf(path string, fingerprints ...string) bool {

@@ -96,11 +96,12 @@ func TestOnlyOurStaleFilesAreRemoved(t *testing.T) {
 	var con console
 	text := func(w io.Writer) error { _, err := io.WriteString(w, "ours"); return err }
 	if err := errors.Join(
-		con.writeFolder(outFolder(dir), output{"edited", text}, output{"stale", text}, output{"unnamed", text}),
+		con.writeFolder(outFolder(dir), output{"edited", text}, output{"stale", text}),
+		(&console{command: "another"}).writeFolder(outFolder(dir), output{"of another command", text}),
 		os.WriteFile(filepath.Join(dir, "edited"), []byte("theirs"), 0o666),
-		con.writeFolder(outFolder(dir), output{name: "edited"}, output{name: "stale"}, output{name: "absent"}),
+		con.writeFolder(outFolder(dir), output{"new", text}),
 	); err != nil {
 		t.Fatal(err)
 	}
-	wantOnly(t, dir, ledgerName, "edited", "unnamed")
+	wantOnly(t, dir, ledgerName, "edited", "new", "of another command")
 }

@@ -16,8 +16,7 @@ import (
 	"github.com/wastenot-bio/wastenot/table"
 )
 
-// output is one file of a folder, and the function that writes its content. Without
-// a function, it names a file that only some runs write: an earlier run's is removed.
+// output is one file of a folder, and the function that writes its content.
 type output struct {
 	name  string
 	write func(w io.Writer) error

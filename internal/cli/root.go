@@ -110,6 +110,7 @@ func Main(args []string) int {
 		force:       flags.Force,
 		typedTables: flags.TypedTables,
 		threads:     runtime.GOMAXPROCS(0),
+		command:     parsed.Selected().Name,
 		args:        args,
 		inputs:      inputFiles(parsed),
 	}
