@@ -16,6 +16,8 @@ const (
 	// A few large clusters inflate a variance at any correlation, but so do a disease's
 	// stages. Below this one they are taken for traits of independent samples.
 	clusterCorrelation = 0.2
+	// Above this one, a cluster matters more to a sample than all else together.
+	strongCorrelation = 0.5
 	// With two to a group they may be the two sexes, and would hardly serve as replicates.
 	clustersPerGroup = 3
 )
@@ -44,7 +46,7 @@ func (d *Design) checkIndependence(counts *study.Counts, groupings []grouping) (
 		return nil, nil
 	}
 	suspects := d.suspects(r, groupings)
-	if k := slices.IndexFunc(suspects, func(s suspect) bool { return s.namesSubjects() && s.beyondChance() }); k >= 0 {
+	if k := slices.IndexFunc(suspects, func(s suspect) bool { return s.namesSubjects() && s.demonstrable() }); k >= 0 {
 		s := suspects[k]
 		if d.Subjects == nil && d.spec.Subject == "" {
 			return nil, note.Errorf("the samples are not independent: %v. Treating them as replicates would give false hits. Give %v, or %v if they really are independent",
@@ -52,7 +54,7 @@ func (d *Design) checkIndependence(counts *study.Counts, groupings []grouping) (
 		}
 		return []Finding{d.tiedBy(s)}, nil
 	}
-	if k := slices.IndexFunc(suspects, func(s suspect) bool { return s.inside && s.named() || (s.inside || s.inModel) && s.beyondChance() }); k >= 0 {
+	if k := slices.IndexFunc(suspects, func(s suspect) bool { return s.inside && s.named() || (s.inside || s.inModel) && s.demonstrable() }); k >= 0 {
 		return []Finding{d.tiedBy(suspects[k])}, nil
 	}
 	if d.Subjects != nil || d.spec.Subject != "" {
@@ -126,6 +128,17 @@ func (v Variable) values() *Factor {
 	return newFactor(v.Column, texts)
 }
 
+// demonstrable asks less of a small study where chance is an unlikely cause.
+func (s suspect) demonstrable() bool {
+	switch {
+	case s.correlation() >= strongCorrelation:
+		return s.beyondChance(0.2) // two pairs in each of two groups can do no better than 1/9
+	case s.named():
+		return s.beyondChance(0.01)
+	}
+	return s.beyondChance(0)
+}
+
 // namesSubjects tells subjects and specimens from traits, such as sex or stage, that
 // make independent samples alike.
 func (s suspect) namesSubjects() bool {
@@ -188,7 +201,7 @@ func (r *residuals) likelySubjects(groupings []grouping) []Finding {
 	slices.SortFunc(suspects, func(a, b suspect) int {
 		return cmp.Or(rank(a)-rank(b), cmp.Compare(float32(b.effect), float32(a.effect)), cmp.Compare(a.Name, b.Name))
 	})
-	k := slices.IndexFunc(suspects, suspect.beyondChance)
+	k := slices.IndexFunc(suspects, suspect.demonstrable)
 	if k < 0 {
 		return nil
 	}

@@ -68,6 +68,7 @@ func TestSamplesThatAreNotIndependent(t *testing.T) {
 	}{
 		"mice":                  {sheet(g(24), layout("mouse", 24, 3, 8)), shifts{"mouse": 0.3}, byGroup, "refused mouse"},
 		"mice that do not tell": {sheet(g(24), layout("mouse", 24, 3, 8)), nil, byGroup, ""},
+		"few mice":              {sheet(g(12), layout("mouse", 12, 2, 6)), shifts{"mouse": 0.33}, byGroup, "refused mouse"},
 		"overridden":            {sheet(g(24), layout("mouse", 24, 3, 8)), shifts{"mouse": 0.3}, Spec{Formula: "g", Subject: "None"}, "likely_subject[mouse g]"},
 		"named as the subject":  {sheet(g(24), layout("mouse", 24, 3, 8)), shifts{"mouse": 0.3}, Spec{Formula: "g", Subject: "mouse"}, ""},
 		"any name":              {sheet(g(24), layout("box", 24, 3, 8)), shifts{"box": 0.3}, byGroup, "refused box"},

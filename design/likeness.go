@@ -175,19 +175,15 @@ const (
 	// Shuffling stops early at this many standard deviations, which even chi-squared
 	// with one degree of freedom, the most skewed case, exceeds more rarely than that.
 	likenessScore, scoreShuffles = 8, 100
-	// Above this correlation, a cluster matters more to a sample than all else together.
-	strongCorrelation = 0.5
 )
 
-// beyondChance reports whether the clusters are more alike than any that shuffling
-// within the strata makes. A small study has so few ways to form clusters that
-// shuffles repeat the real ones; those are let pass only if the likeness is strong.
-func (c clusters) beyondChance() bool {
+// beyondChance reports whether the clusters are more alike than any others that
+// shuffling within the strata makes. A small study has so few ways to form clusters that
+// shuffles repeat the real ones: the share of those is the p-value, and may be up to level.
+func (c clusters) beyondChance(level float64) bool {
+	const rounding = 1e-9
 	likeness := func(rows [][]float64) float64 { return c.between(c.sets, rows).less(c.between(c.strata, rows)).mean() }
-	limit := likeness(c.rows) * (1 - 1e-9)
-	if c.correlation() >= strongCorrelation {
-		limit = likeness(c.rows) * (1 + 1e-9)
-	}
+	observed, repeats := likeness(c.rows), 0.0
 	rng, rows := random.Stream(0, 0), slices.Clone(c.rows)
 	strata := slices.SortedFunc(slices.Values(c.strata), func(a, b []int) int { return a[0] - b[0] })
 	var null []float64
@@ -196,11 +192,14 @@ func (c clusters) beyondChance() bool {
 			rng.Shuffle(len(stratum), func(a, b int) { rows[stratum[a]], rows[stratum[b]] = rows[stratum[b]], rows[stratum[a]] })
 		}
 		shuffled := likeness(rows)
-		if shuffled > limit {
+		if shuffled > observed-rounding {
+			repeats++
+		}
+		if shuffled > observed+rounding || repeats > level*likenessShuffles {
 			return false
 		}
 		if null = append(null, shuffled); len(null) == scoreShuffles {
-			if mean, sd := stat.MeanStdDev(null, nil); limit > mean+likenessScore*sd {
+			if mean, sd := stat.MeanStdDev(null, nil); observed > mean+likenessScore*sd {
 				break
 			}
 		}
