@@ -12,7 +12,7 @@ import (
 // account records how one file was read.
 type account struct {
 	File
-	notes []string
+	notes []note.Note
 }
 
 // decide records a choice, for those who ask how the file was read.
@@ -20,44 +20,48 @@ func (a *account) decide(format string, args ...any) {
 	a.Decisions = append(a.Decisions, fmt.Sprintf(format, args...))
 }
 
-// tell records something that every user should hear of.
+// tell records something that users should hear of.
 func (a *account) tell(format string, args ...any) {
-	a.notes = append(a.notes, fmt.Sprintf(format, args...))
+	a.notes = append(a.notes, note.Remarkf(format, args...))
+}
+
+// caveat records something that changes what a result means.
+func (a *account) caveat(format string, args ...any) {
+	a.notes = append(a.notes, note.Caveatf(format, args...))
 }
 
 // notesOf gives each note once, after the names of the files it concerns.
 func notesOf(accounts []*account) []note.Note {
-	var notes []string
+	var notes []note.Note
 	files := map[string][]string{}
 	for _, a := range accounts {
-		for _, text := range a.notes {
-			if files[text] == nil {
-				notes = append(notes, text)
+		for _, n := range a.notes {
+			if files[n.String()] == nil {
+				notes = append(notes, n)
 			}
-			files[text] = append(files[text], a.Name)
+			files[n.String()] = append(files[n.String()], a.Name)
 		}
 	}
-	var said []note.Note
-	for _, text := range notes {
-		names := files[text][0]
-		if others := len(files[text]) - 1; others > 0 {
+	for k, n := range notes {
+		names := files[n.String()][0]
+		if others := len(files[n.String()]) - 1; others > 0 {
 			names += " and " + plural(others, "other file")
 		}
-		said = append(said, note.Remarkf("%s: %s.", names, text))
+		notes[k].Message = note.Messagef("%s: %v.", names, n.Message)
 	}
-	return said
+	return notes
 }
 
 // lineError is a fault on one line of a file.
 type lineError struct {
 	line int
-	text string
+	error
 }
 
-func (e *lineError) Error() string { return e.text }
+func (e *lineError) Unwrap() error { return e.error }
 
 func atLine(line int, format string, args ...any) error {
-	return &lineError{line, fmt.Sprintf(format, args...)}
+	return &lineError{line, note.Errorf(format, args...)}
 }
 
 // located puts the file's name, and the line if there is one, before an error.

@@ -3,12 +3,12 @@ package format
 import (
 	"bytes"
 	"context"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/format/internal/biom"
+	"github.com/wastenot-bio/wastenot/format/internal/delimited"
 	"github.com/wastenot-bio/wastenot/format/internal/source"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -18,17 +18,17 @@ func (l *loader) readBIOM(ctx context.Context, in input) (*rawTable, error) {
 	if err != nil {
 		return nil, err
 	}
-	isTaxonomy := func(key string) bool { return lineageHeadings.has(key) || rankOf(key) != "" }
+	wanted := func(key string) bool { return isTaxonomy(key) || nameHeadings.has(key) }
 	var b *biom.Table
 	if in.Kind == source.JSON {
 		in.Format = "BIOM 1.0"
 		const perObject, perValue = 200, 16
 		if err = in.Spend(perObject*bytes.Count(data, []byte("{")) + perValue*bytes.Count(data, []byte(","))); err == nil {
-			b, err = biom.ReadJSON(ctx, data, isTaxonomy)
+			b, err = biom.ReadJSON(ctx, data, wanted)
 		}
 	} else {
 		in.Format = "BIOM 2.1"
-		b, err = biom.ReadHDF5(ctx, data, in.Allowance(), isTaxonomy)
+		b, err = biom.ReadHDF5(ctx, data, in.Allowance(), wanted)
 	}
 	if err != nil {
 		return nil, err
@@ -38,20 +38,35 @@ func (l *loader) readBIOM(ctx context.Context, in input) (*rawTable, error) {
 			ids[k] = strings.TrimSpace(id)
 		}
 	}
-	in.SamplesIn, in.notes = inColumns, append(in.notes, b.Notes...)
+	for _, text := range b.Notes {
+		in.caveat("%s", text)
+	}
+	in.SamplesIn = inColumns
 	t := &rawTable{account: in.account, counts: b.Counts, lineages: biomLineages(b)}
 	if l.SamplesIn == inRows || l.SamplesIn == "" && l.samples.overlap(b.Counts.Samples) == 0 && l.samples.overlap(b.Counts.Features) > 0 {
 		t.SamplesIn = inRows
-		t.tell("it is transposed: its observations were read as the samples")
-	} else if t.lineages != nil {
+		t.caveat("it is transposed: its observations were read as the samples")
+	} else if t.sheet = l.biomSheet(b, in.account); t.lineages != nil {
 		t.decide("took the taxonomy from the features' metadata")
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.Annotations)) {
+		if nameHeadings.has(name) && t.names == nil {
+			for _, values := range b.Annotations[name] {
+				t.names = append(t.names, cell(values, 0))
+			}
+		}
+	}
+	if in.Artifact == relativeFrequency {
+		t.proportions = "its type is " + relativeFrequency
 	}
 	return t, nil
 }
 
+func isTaxonomy(key string) bool { return lineageHeadings.has(key) || rankOf(key) != "" }
+
 // biomLineages takes the lineages from one annotation, or else from one for each rank.
 func biomLineages(b *biom.Table) []string {
-	keys := slices.Sorted(maps.Keys(b.Annotations))
+	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(b.Annotations)), func(key string) bool { return !isTaxonomy(key) })
 	if len(keys) == 0 {
 		return nil
 	}
@@ -77,25 +92,25 @@ func biomLineages(b *biom.Table) []string {
 	return lineages
 }
 
-func writeBIOM(ctx context.Context, w io.Writer, name string, values *study.Counts, lineages []study.Lineage) error {
-	var taxonomy [][]string
-	for _, lineage := range lineages {
-		names := labels(lineage)
-		if len(names) == 0 {
-			names = []string{"Unassigned"} // the biom package cannot export an empty lineage
+// biomSheet returns the samples' metadata as a file of its own would give it, or nil.
+func (l *loader) biomSheet(b *biom.Table, a *account) *sheet {
+	if b.Sheet == nil || l.Metadata != "" {
+		return nil
+	}
+	s := &sheet{account: a, header: delimited.Record{Cells: []string{"sample-id"}}, types: []string{""}, storesNumbers: true}
+	for _, id := range b.Counts.Samples {
+		s.rows = append(s.rows, delimited.Record{Cells: []string{id}})
+	}
+	for _, column := range b.Sheet {
+		declared := study.Undeclared
+		if slices.Contains(b.Categorical, column.Name) {
+			declared = study.Categorical
 		}
-		taxonomy = append(taxonomy, names)
+		s.header.Cells, s.types = append(s.header.Cells, column.Name), append(s.types, typeNames[declared])
+		for j, v := range column.Values {
+			s.rows[j].Cells = append(s.rows[j].Cells, strings.TrimSpace(v))
+		}
 	}
-	data, err := biom.Encode(ctx, values, taxonomy)
-	if err != nil {
-		return err
-	}
-	w, finish, err := outputFor(name).compress(w)
-	if err != nil {
-		return err
-	}
-	if _, err := w.Write(data); err != nil {
-		return err
-	}
-	return finish()
+	a.decide("took %s of sample metadata from it", plural(len(b.Sheet), "column"))
+	return s
 }

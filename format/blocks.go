@@ -6,6 +6,7 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/wastenot-bio/wastenot/format/internal/delimited"
@@ -21,12 +22,21 @@ type part struct {
 	ids      string    // likewise
 	rows     []partRow
 	lineages []string
+	texts    [][textKinds]string
+	blanks   blanks
+	percent  bool // whether a value ends in %
 	spelling spelling
 	surplus  []int // of numbers over other text, for each column
 	err      error
 }
 
 func (p *part) memory() int { return 12 * len(p.cells.Values) }
+
+// blanks are the empty cells among the counts.
+type blanks struct {
+	cells int
+	first *rowError
+}
 
 type partRow struct {
 	cellEnd, idEnd int32
@@ -90,7 +100,13 @@ func assemble(parts []*part, columns *layout) (t *rawTable, numbers spelling, er
 		rows += len(p.rows)
 	}
 	c := &study.Counts{Samples: columns.names, Features: make([]string, 0, rows), Rows: make([]study.Row, 0, rows)}
-	t = &rawTable{counts: c, program: columns.program, headerLine: columns.headerLine, lines: make([]int, 0, rows)}
+	t = &rawTable{
+		counts:  c,
+		program: columns.program, proportions: columns.proportions, corner: columns.columns[columns.id].name,
+		headerLine: columns.headerLine, lines: make([]int, 0, rows),
+	}
+	var empty blanks
+	cells := 0
 	surplus := make([]int, columns.guesses)
 	for _, p := range parts {
 		var from partRow
@@ -103,10 +119,19 @@ func assemble(parts []*part, columns *layout) (t *rawTable, numbers spelling, er
 			t.lines, from = append(t.lines, to.line), to
 		}
 		t.lineages = append(t.lineages, p.lineages...)
+		t.addTexts(p.texts)
+		empty, cells = blanks{empty.cells + p.blanks.cells, cmp.Or(empty.first, p.blanks.first)}, cells+len(p.cells.Values)
+		if p.percent {
+			t.proportions = "they end in %"
+		}
 		numbers.add(p.spelling)
 		for k, n := range p.surplus {
 			surplus[k] += n
 		}
+	}
+	// A program that writes nothing for no reads, as Emu does, writes no 0 either.
+	if t.hadBlanks = empty.first != nil; t.hadBlanks && cells+empty.cells < rows*len(c.Samples) {
+		err = empty.first
 	}
 	for k, column := range columns.columns {
 		if err == nil && rows > 0 && column.kind == guessedColumn && surplus[column.index] > 0 {
@@ -115,4 +140,19 @@ func assemble(parts []*part, columns *layout) (t *rawTable, numbers spelling, er
 		}
 	}
 	return t, numbers, err
+}
+
+// addTexts takes the annotations of the rows last added.
+func (t *rawTable) addTexts(texts [][textKinds]string) {
+	for k, text := range texts {
+		if isMissing(text[nameText]) {
+			text[nameText] = ""
+		}
+		t.names = append(t.names, text[nameText])
+		i := len(t.counts.Features) - len(texts) + k
+		t.ranks = withText(t.ranks, i, strings.ToLower(text[rankText]))
+		if t.lineages != nil {
+			t.lineages[i] = withRanks(t.lineages[i], text[rankLineageText])
+		}
+	}
 }

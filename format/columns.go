@@ -1,7 +1,6 @@
 package format
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -54,7 +53,9 @@ func (l *loader) classify(t *layout, rows []delimited.Record) error {
 		}
 		cells := columnOf(rows, k)
 		numbers := countFunc(cells, isNumber)
-		isNoCount := func(cell string) bool { return isMissing(cell) || strings.ContainsAny(cell[:1], "-+") || isText(cell) }
+		isNoCount := func(cell string) bool {
+			return cell != "" && (isMissing(cell) || strings.ContainsAny(cell[:1], "-+") || isText(cell))
+		}
 		switch rank := rankOf(c.name); {
 		case numbers == 0 && lineageHeadings.has(c.name) && !t.hasLineages:
 			c.kind, t.hasLineages = lineageColumn, true
@@ -74,7 +75,6 @@ func (l *loader) classify(t *layout, rows []delimited.Record) error {
 	if !joined {
 		t.setAsideVariables(l.samples)
 	}
-	t.setAsideTotals(rows, l.samples)
 	t.chooseLineage()
 	return nil
 }
@@ -143,29 +143,18 @@ func (t *layout) setAsideVariables(samples *sheet) {
 	}
 }
 
-// setAsideTotals finds a column of row sums. Its heading is not enough: "Total" also names RNA samples.
-func (t *layout) setAsideTotals(rows []delimited.Record, samples *sheet) {
-	at := slices.IndexFunc(t.columns, func(c column) bool {
-		return c.kind == countColumn && totalHeadings.has(c.name) && !samples.knows(c.name)
-	})
-	if at < 0 {
-		return
-	}
-	value := func(text string) float64 {
-		v, _ := new(spelling).parse([]byte(text), 0)
-		return math.Abs(math.Mod(min(v, 0), unclearComma)) + max(v, 0)
-	}
-	isSum := func(r delimited.Record) bool {
-		others := 0.0
-		for k, c := range t.columns {
-			if k != at && c.kind == countColumn {
-				others += value(cell(r.Cells, k))
+// chooseTexts keeps the annotations that name the features or their ranks.
+func (t *layout) chooseTexts(rows []delimited.Record) {
+	for text, headings := range [textKinds]vocabulary{nameText: nameHeadings, rankText: " rank ", rankLineageText: " ranklineage "} {
+		for _, heading := range strings.Fields(string(headings)) {
+			k := slices.IndexFunc(t.columns, func(c column) bool {
+				return (c.kind == annotationColumn || c.kind == guessedColumn) && key(c.name) == heading
+			})
+			if k >= 0 && (text == nameText || slices.ContainsFunc(columnOf(rows, k), isText)) {
+				t.columns[k].kind, t.columns[k].index, t.hasTexts = textColumn, int32(text), true
+				break
 			}
 		}
-		return value(cell(r.Cells, at)) >= 0.999*others
-	}
-	if countFunc(t.columns, func(c column) bool { return c.kind == countColumn }) > 1 && 10*countFunc(rows, isSum) >= 9*len(rows) {
-		t.columns[at].kind = annotationColumn
 	}
 }
 

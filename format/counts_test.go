@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf16"
+
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 const (
@@ -68,6 +70,8 @@ func TestSameTableAsPeopleSaveIt(t *testing.T) {
 		"remarks":              "# Constructed from biom file\n#OTU ID→a→b\nx→1200→0\n# a remark\ny→3→45\n",
 		"a remark as header":   "# Gene Family→a→b\nx→1200→0\ny→3→45\n",
 		"totals":               "id,a,b,Total\nx,1200,0,1200\ny,3,45,48\nTotal,1203,45,1248\n",
+		"a total between rows": "id,a,b\nx,1200,0\nTotal,1203,45\ny,3,45\n",
+		"blanks for zeros":     "id,a,b\nx,1200,\ny,3,45\n",
 		"row numbers":          "\"\",\"gene\",\"a\",\"b\"\n\"1\",\"x\",1200,0\n\"2\",\"y\",3,45\n",
 		"annotations":          "gene_id→gene_name→length→a→b→note\nx→7→900→1200→0→\"two\nlines\"\ny→TP53→80→3→45\n",
 		"stray quotes":         "id→a→b→note\nx→1200→0→\"5 cm\ny→3→45→6\"\n",
@@ -152,7 +156,7 @@ func TestRefusedTables(t *testing.T) {
 	for name, c := range map[string][]string{
 		"negative":         {"id,a,b\nx,1,2\n\ny,3,-4\n", `counts, line 4: feature "y", sample "b"`, "negative"},
 		"ragged, lineages": {"id,a,b,c,taxonomy\nx,1,2,3,A;B\ny,1,2,3,A;C\nw,1,2,3,A;E\nz,1,2,3,4,5,A;D\n", "line 5"},
-		"empty cell":       {"id,a,b\nx,,2\ny,3,4\n", `line 2: feature "x", sample "a"`, "empty"},
+		"empty cell":       {"id,a,b\nx,,2\ny,0,4\n", `line 2: feature "x", sample "a"`, "empty"},
 		"text":             {"id,a,b\nx,1,two\ny,3,4\n", `line 2: feature "x", sample "b"`, "not a number"},
 		"text, turned":     {"sample,OTU1,OTU2\na,1,2\nb,0x1p2,4\n", `line 3: sample "b", feature "OTU1"`},
 		"after a break":    {"id,note,a\nx,\"1\n2 z\",1\ny,z,NA\n", "line 4", "missing"},
@@ -169,31 +173,26 @@ func TestRefusedTables(t *testing.T) {
 		"a sample sheet":   {"id,group\na,case\nb,control\n", "no column of counts"},
 		"Latin-1":          {"id,a,b\nx\xe9,1,2\n", "line 2", "UTF-8"},
 		"unclear points":   {"id;a;b\nx;1.500;2\ny;3e9;4\n", `line 2: "1.500"`},
-		"percent signs":    {"id,a,b\nx,40%,60%\n", "percentage"},
-		"proportions":      {"id,a,b\nx,0.25,1\ny,0.75,0\n", "proportions"},
-		"percentages":      {"id,a,b\nx,25.5,100\ny,74.5,0\n", "percentages"},
-		"whole percents":   {"id,a,b,c,d,e,f\nx,25,30,1,50,60,9\ny,75,71,98,50,40,91\n", "percentages"},
-		"MetaPhlAn":        {"#mpa_v30\nclade_name→NCBI_tax_id→a\nk__B→2→100.0\nk__B|p__F→2|12→61.5\n", "MetaPhlAn"},
-		"TPM":              {"id,a,b\nx,250000.5,1000000\ny,749999.5,0\n", "TPM"},
-		"TPM by heading":   {"id,a_TPM,b_TPM\nx,2,1\n", "TPM"},
-		"FPKM":             {generated(func(i, j int) float64 { return float64(i*i+j) / 997 }), "FPKM"},
 		"logarithms":       {generated(func(i, j int) float64 { return 3.01 + float64(i+j)/17 }), "logarithms"},
-		"size factors":     {generated(func(i, j int) float64 { return float64(i) / (0.713 + float64(j)/7) }), "normalised"},
-		"filtered, scaled": {generated(func(i, j int) float64 { return float64(50+i+i/3) / (0.713 + float64(j)/7) }), "normalised"},
 		"log2(x+1)":        {generated(func(i, j int) float64 { return math.Log2(float64(1 + (i+j)%9)) }), "logarithms"},
-		"scaled, rounded":  {generated(func(i, j int) float64 { return math.Round(float64(i%12) * (0.83 + float64(j)/3.1)) }), "normalised and then rounded"},
-		"per 10,000":       {"id,a,b,c,d,e,f\nx,2500,3001,1,5000,6000,900\ny,7500,7000,9998,5000,4000,9101\n", "about 10000"},
 		"presence":         {generated(func(i, j int) float64 { return float64((i + j) % 2) }), "0 or 1"},
 		"long":             {",OTU,Sample,Abundance\n1,x,a,5\n2,x,b,7\n", "line 1", "wide table"},
-		"stacked ranks":    {"id,a,b\nA,9,9\nA|B,9,8\nA|B|C,5,5\nA|B|C|D,5,1\n", "every rank"},
-		"several labels":   {"label→Group→numOtus→x\n0.01→a→1→2\n0.03→a→1→2\n", `"0.01", "0.03"`, "--mothur-label"},
-		"another artifact": {fixture(t, "relative.qza"), "FeatureTable[RelativeFrequency]"},
+		"several labels":   {"label→Group→numOtus→x\n0.01→a→1→2\n0.03→a→1→2\n", `"0.01", "0.03"`, `"mothur label"`},
+		"another artifact": {fixture(t, "taxonomy.qza"), "FeatureData[Taxonomy]"},
 		"cut artifact":     {fixture(t, "study/table.qza")[:2000], "damaged"},
 		"cut gzip":         {fixture(t, "study/hdf5.biom.gz")[:1000], "cut short"},
 		"cut JSON":         {fixture(t, "study/sparse.biom")[:900], "not a valid BIOM"},
 		"other JSON":       {`{"a": 1}`, "not a BIOM table"},
 		"negative BIOM":    {`{"rows":[{"id":"x"}],"columns":[{"id":"a"}],"matrix_type":"dense","data":[-1]}`, `feature "x", sample "a"`},
 		"outside BIOM":     {`{"rows":[{"id":"x"}],"columns":[{"id":"a"}],"matrix_type":"sparse","data":[[0,1,5]]}`, "outside"},
+		"thousands or not": {"id,a,b\nx,1.274,950\ny,0,2000\n", `line 2: "1.274"`, `"values" = counts`},
+		"a row of blanks":  {"id,a,b\nx,1,2\nFirmicutes,,\ny,3,4\n", "line 3", "empty"},
+		"mothur's ranks":   {"taxlevel→rankID→taxon→daughterlevels→total→a\n0→0→Root→1→6→6\n1→0.1→Bacteria→0→6→6\n", "ranks stacked"},
+		"plus one":         {generated(func(i, j int) float64 { return float64(1 + max(i%20-j, 0)) }), "pseudocount", "take it off"},
+		"plus a half":      {generated(func(i, j int) float64 { return 0.5 + float64(9*max(i%20-j, 0)) }), "pseudocount"},
+		"gene lengths":     {generated(func(i, j int) float64 { return 500.3 + 17.1*float64(i) + float64((i*j)%23) }), "gene lengths"},
+		"whole lengths":    {generated(func(i, _ int) float64 { return float64(500 + 17*i) }), "gene lengths"},
+		"distances":        {"id,a,b,c\na,0,4,9\nb,4,0,2\nc,9,2,0\n", "distances"},
 		"old workbook":     {"\xd0\xcf\x11\xe0\xa1\xb1", ".xlsx"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -209,9 +208,10 @@ func TestOddCountsAreNotTakenForNormalised(t *testing.T) {
 		"some mates lost":      generated(func(i, j int) float64 { return float64(2*(i%12) - btoi(i%12 > 0 && i%12 <= j%4+1 && i%24 < 12)) }),
 		"exact multiples":      generated(func(i, j int) float64 { return float64(i % 12 * (j + 1)) }),
 		"no singletons":        generated(func(i, j int) float64 { return float64(2 + j + i%12) }),
+		"no row with a zero":   generated(func(i, j int) float64 { return math.Ceil(math.Sqrt(float64(1 + (i*7+j*31)%150))) }),
 		"rarefied, then taken": "id,a,b,c,d,e,f\nx,2500,3000,1,5000,6000,900\ny,7500,6999,9998,5000,4000,9100\n",
 	} {
-		if _, err := (files{"counts": text}).load(t, Request{}); err != nil {
+		if loaded, err := (files{"counts": text}).load(t, Request{}); err != nil || loaded.Study.Counts.Kind != study.Reads {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -222,9 +222,9 @@ func TestColumnOfFractionsAmongCounts(t *testing.T) {
 		"4%d.5":   "a b c",
 		"4%d.500": "a b c score", // thousands, in a deep sample
 	} {
-		text := "id;a;b;c;score\nfirst;1,0;2;3;4\n"
+		text := "id;a;b;c;score\nfirst;1,0;2;0;4\n"
 		for i := range 20 {
-			text += fmt.Sprintf("g%d;1;2;3;"+format+"\n", i, i)
+			text += fmt.Sprintf("g%d;1;2;4;"+format+"\n", i, i)
 		}
 		if want == "a b c" {
 			text = strings.NewReplacer("1,0", "1", ";", "→").Replace(text)
@@ -245,7 +245,7 @@ func TestSampleWithEmptyFirstCellsIsNoAnnotation(t *testing.T) {
 
 func TestOrientationIsNotGuessed(t *testing.T) {
 	_, err := files{"counts": ",1,2\n1,5,6\n2,7,8\n3,0,1\n4,0,2\n", "samples": "id,g\n1,a\n2,b\n3,c\n"}.load(t, Request{})
-	mentions(t, err, "--samples-in")
+	mentions(t, err, `"samples in"`)
 }
 
 func TestRefusedMerges(t *testing.T) {
@@ -254,13 +254,18 @@ func TestRefusedMerges(t *testing.T) {
 	mentions(t, err, `b: sample "s" is also in a`)
 	_, err = files{"a": "x→1\ny→2\n__no_feature→1\n", "b": "x→2\n"}.load(t, request)
 	mentions(t, err, "cut short")
+	const quant = "Name→Length→EffectiveLength→TPM→NumReads\n%s→90→50.0→1000000.0→2.0\n"
+	_, err = files{"a": fmt.Sprintf(quant, "x"), "b": fmt.Sprintf(quant, "y")}.load(t, request)
+	mentions(t, err, "indexes")
+	_, err = files{"a": "id,s\nx,9\n", "b": "id,t\nx,0.5\n"}.load(t, request)
+	mentions(t, err, "it holds proportions, but a holds counts")
 }
 
 func TestNotes(t *testing.T) {
 	for text, want := range map[string]string{
 		"id,a,b,c\nx,1,2,3\ny,9,8,7\n":     "already rarefied",
 		"id,a,b\nx,1.5,200\n":              "rounded fractional counts",
-		"N_unmapped→9→9→9\nx→50→2→48\n":    "used STAR's unstranded counts (column 2); the totals suggest --star-column reverse",
+		"N_unmapped→9→9→9\nx→50→2→48\n":    "used STAR's unstranded counts (column 2); the totals suggest the option \"star column\" = reverse",
 		"id,a,remark\nx,1,fine\ny,2,odd\n": `"remark"`,
 	} {
 		mentions(t, files{"counts": text}.mustLoad(t, Request{}).Notes, want)
@@ -318,4 +323,26 @@ func TestReadingStopsWithTheContext(t *testing.T) {
 	if !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
+}
+
+func TestTotalsAreKnownByTheirValues(t *testing.T) {
+	const want = "a b c | x 10 0 7 | y 3 45 1 | z 8 6 20"
+	for name, text := range map[string]string{
+		"a row of any name": "id,a,b,c\nx,10,0,7\nGesamt,21,51,28\ny,3,45,1\nz,8,6,20\n",
+		"twice":             "id,a,b,c\nRoot,21,51,28\nx,10,0,7\ny,3,45,1\nz,8,6,20\nall,21,51,28\n",
+		"with means":        "id,a,b,c\nx,10,0,7\ny,3,45,1\nz,8,6,20\nSumme,21,51,28\nMittel,7,17,9\n",
+		"with statistics":   "id,a,b,c\nx,10,0,7\ny,3,45,1\nz,8,6,20\nTotal,21,51,28\nMean,7,17,9.3\nSD,3.6,24.4,9.7\n",
+		"a column":          "id,a,all,b,c\nx,10,17,0,7\ny,3,49,45,1\nz,8,34,6,20\n",
+		"both, turned":      "sample,x,y,z,reads\na,10,3,8,21\nb,0,45,6,51\nc,7,1,20,28\nall,17,49,34,100\n",
+	} {
+		t.Run(name, func(t *testing.T) { equal(t, show(files{"counts": text}.mustLoad(t, Request{}).Study.Counts), want) })
+	}
+	pooled := files{"counts": "id,a,b,pool\nx,1,0,1\ny,3,5,8\nz,8,6,14\n", "samples": "id,g\na,1\nb,1\npool,2\n"}
+	equal(t, strings.Join(pooled.mustLoad(t, Request{}).Study.Counts.Samples, " "), "a b pool")
+}
+
+func TestTheKindOfValuesSettlesAnUnclearPoint(t *testing.T) {
+	f := files{"counts": "id,a,b\nx,1.274,950\ny,0,12\n"}
+	equal(t, show(f.mustLoad(t, Request{Values: new(study.Reads)}).Study.Counts), "a b | x 1274 950 | y 0 12")
+	equal(t, show(f.mustLoad(t, Request{Values: new(study.Proportions)}).Study.Counts), "a b | x 1.274 950 | y 0 12")
 }

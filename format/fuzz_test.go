@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"io"
-	"math"
 	"strings"
 	"testing"
 
@@ -14,16 +13,11 @@ import (
 // checkStudy asserts what package study promises of any table that was accepted.
 func checkStudy(t *testing.T, s *study.Study) {
 	t.Helper()
-	c := s.Counts
-	if len(c.Rows) != len(c.Features) || !areDistinct(c.Features) || !areDistinct(c.Samples) || s.Lineages != nil && len(s.Lineages) != len(c.Rows) {
-		t.Fatalf("features %q and samples %q do not fit %d rows", c.Features, c.Samples, len(c.Rows))
+	if err := s.Validate(); err != nil {
+		t.Fatal(err)
 	}
-	for _, row := range c.Rows {
-		for k, j := range row.Samples {
-			if v := row.Values[k]; int(j) >= len(c.Samples) || k > 0 && j <= row.Samples[k-1] || !(v > 0) || v != math.Trunc(v) {
-				t.Fatalf("bad row %v", row)
-			}
-		}
+	if err := s.Counts.AtResolution().Validate(); err != nil {
+		t.Fatal(err)
 	}
 }
 
@@ -35,6 +29,9 @@ func FuzzCounts(f *testing.F) {
 	f.Add("N_unmapped→9→9→9\nx→50→2→48\n")
 	f.Add("Title\r\nid;a;Total;note\r\nx;1.200,5;1 200;\"a\r\nb\"\r\n")
 	f.Add("name,taxonomy_lvl,a_num,a_frac\nx,G,1,0.5\n")
+	for _, text := range []string{krakenReport, combinedReport, metaphlanTable, humannTable, taxpastaProfile, fixture(f, "cells.xlsx")} {
+		f.Add(text)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if loaded, err := (files{"counts": text}).load(t, Request{Threads: 1}); err == nil {
 			checkStudy(t, loaded.Study)
@@ -83,6 +80,18 @@ func FuzzTaxonomy(f *testing.F) {
 			checkStudy(t, loaded.Study)
 			if reads := loaded.Study.Counts.Depths()[0]; reads != 7 {
 				t.Errorf("%v of 7 reads are left", reads)
+			}
+		}
+	})
+}
+
+func FuzzTranscripts(f *testing.F) {
+	f.Add(fixture(f, "transcripts/s1/quant.sf"), fixture(f, "transcripts/tx2gene.csv"))
+	f.Add("id,a,b\nt1,1,2.5\n", "1→x→exon→1→9→.→+→.→gene_id \"g\"; transcript_id \"t1\";\n")
+	f.Fuzz(func(t *testing.T, table, side string) {
+		for _, request := range []Request{{Tx2Gene: "side", Threads: 1}, {Lengths: "side", Threads: 1}} {
+			if loaded, err := (files{"counts": table, "side": side}).load(t, request); err == nil {
+				checkStudy(t, loaded.Study)
 			}
 		}
 	})

@@ -57,7 +57,7 @@ func show(c *study.Counts) string {
 	values := make([]float64, len(c.Samples))
 	for i, row := range c.Rows {
 		row.Dense(values)
-		text += " | " + c.Features[i] + " " + strings.Trim(fmt.Sprintf("%.0f", values), "[]")
+		text += " | " + c.Features[i] + " " + strings.Trim(fmt.Sprintf("%.10g", values), "[]")
 	}
 	return text
 }

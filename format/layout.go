@@ -15,16 +15,25 @@ const (
 	idColumn
 	lineageColumn
 	rankColumn
+	textColumn       // an annotation that is kept
 	annotationColumn // known by its heading
 	guessedColumn    // taken for an annotation because its first rows are not numbers
 	measuredColumn   // taken for an annotation though it holds numbers
+)
+
+// The annotations that are kept, which are the indices of their columns.
+const (
+	nameText = iota
+	rankText
+	rankLineageText // taxpasta's: the rank of each step of the lineage
+	textKinds
 )
 
 type column struct {
 	name  string
 	rank  string
 	kind  columnKind
-	index int32 // among the columns of its kind, for counts and guesses
+	index int32 // among the columns of its kind, for counts, texts and guesses
 	run   int32 // how many columns of counts follow without a break, this one included
 }
 
@@ -36,12 +45,14 @@ type layout struct {
 	needed      int      // a row may end after this many cells
 	guesses     int
 	hasLineages bool
+	hasTexts    bool
 	idIsLineage bool // there are only ranks to name a row by
 
-	program    string // which wrote the table, if its columns tell; features are then in rows
-	headerLine int    // 0 without a header
-	firstRow   int    // in the head
-	doubtful   string // the first column's heading, if the header may be a row of counts
+	program     string // which wrote the table, if its columns tell; features are then in rows
+	proportions string // as in rawTable
+	headerLine  int    // 0 without a header
+	firstRow    int    // in the head
+	doubtful    string // the first column's heading, if the header may be a row of counts
 }
 
 // findLayout works out a table's layout from its first records.
@@ -82,9 +93,10 @@ func (l *loader) findLayout(head []delimited.Record, a *account) (*layout, error
 	if err := l.classify(t, rows); err != nil {
 		return nil, err
 	}
-	if err := l.recognise(t, head[:at]); err != nil {
+	if err := l.recognise(t); err != nil {
 		return nil, err
 	}
+	t.chooseTexts(rows)
 	if t.finish(); len(t.names) == 0 {
 		return nil, errNoCounts
 	}
@@ -142,14 +154,17 @@ func (t *layout) report(a *account) {
 	if names := slices.Concat(named[lineageColumn], named[rankColumn]); names != nil {
 		a.decide("took the taxonomy from %s", some(names))
 	}
+	if names := named[textColumn]; names != nil {
+		a.decide("took names or ranks from %s", some(names))
+	}
 	if names := named[annotationColumn]; names != nil {
 		a.decide("did not read these columns as samples: %s", some(names))
 	}
 	if names := named[guessedColumn]; names != nil {
-		a.tell("did not read these columns as counts, since they hold no numbers: %s", some(names))
+		a.caveat("did not read these columns as counts, since they hold no numbers: %s", some(names))
 	}
 	if names := named[measuredColumn]; names != nil {
-		a.tell("did not read these columns as counts, since they look like measurements: %s", some(names))
+		a.caveat("did not read these columns as counts, since they look like measurements: %s", some(names))
 	}
 	if t.program != "" {
 		a.Format = fmt.Sprintf("%s %s", t.program, a.Format)

@@ -52,14 +52,39 @@ func parseLineages(texts []string) []study.Lineage {
 	}
 	// Without prefixes, position gives the rank, unless there are too many steps
 	// for that, or only bare names.
-	if !ranked && deepest > 1 && deepest <= len(sevenRanks) {
+	ranks := sevenRanks[:]
+	if !ranked && most(texts, hasKingdomSecond) {
+		ranks = lettered
+	}
+	if !ranked && deepest > 1 && deepest <= len(ranks) {
 		for _, lineage := range parsed {
 			for k := range lineage {
-				lineage[k].Rank = sevenRanks[k]
+				lineage[k].Rank = ranks[k]
 			}
 		}
 	}
 	return lineages
+}
+
+// hasKingdomSecond knows lineages that start with a domain and a kingdom, as EPI2ME's do. The names of
+// prokaryotic kingdoms end in -ati; where there is none, EPI2ME writes "Bacteria_none".
+func hasKingdomSecond(text string) bool {
+	_, rest, _ := strings.Cut(text, ";")
+	second, _, _ := strings.Cut(rest, ";")
+	return strings.HasSuffix(second, "_none") || strings.HasSuffix(second, "ati") || vocabulary(" fungi metazoa viridiplantae ").has(second)
+}
+
+// withRanks gives the steps of a lineage the ranks that a second list names, as taxpasta's rank_lineage does.
+func withRanks(lineage, ranks string) string {
+	if ranks == "" {
+		return lineage
+	}
+	var text []byte
+	named := strings.Split(ranks, ";")
+	for k, name := range strings.Split(lineage, ";") {
+		text = append(appendTaxon(text, rankOf(cell(named, k)), []byte(strings.TrimSpace(name))), ';')
+	}
+	return string(text)
 }
 
 // parseLineage reads steps parted by ";", "|" or (in SINTAX's "d:Bacteria,p:...") ",".
@@ -89,15 +114,26 @@ func parseLineage(text string) study.Lineage {
 	if named == 0 {
 		return nil
 	}
-	lineage = lineage[:named:named]
-	// A table's rank columns may come in any order.
-	if !slices.ContainsFunc(lineage, func(t study.Taxon) bool { return t.Rank == "" }) {
+	lineage = lineage[:named]
+	// A table's rank columns may come in any order. Where the usual ranks descend, the
+	// order is the database's own: PR2 has its "d:" below its "k:".
+	if !descends(lineage) && !slices.ContainsFunc(lineage, func(t study.Taxon) bool { return t.Rank == "" }) {
 		slices.SortStableFunc(lineage, func(a, b study.Taxon) int { return compareRanks(a.Rank, b.Rank) })
-		for lineage[len(lineage)-1].Name == "" {
-			lineage = lineage[:len(lineage)-1]
+	}
+	for lineage[len(lineage)-1].Name == "" {
+		lineage = lineage[:len(lineage)-1]
+	}
+	return slices.Clip(lineage)
+}
+
+func descends(lineage study.Lineage) bool {
+	var levels []int
+	for _, taxon := range lineage {
+		if k := slices.Index(sevenRanks[:], taxon.Rank); k >= 0 || taxon.Rank == "domain" || taxon.Rank == "superkingdom" {
+			levels = append(levels, max(k, 0))
 		}
 	}
-	return lineage
+	return slices.IsSorted(levels)
 }
 
 // cutPrefix splits off the rank of "g__Name", "genus__Name", "g:Name" or SILVA's "D_5__Name".
@@ -137,9 +173,11 @@ func taxonName(name string) string {
 		name = name[:at]
 	}
 	name = strings.Trim(name, " \"")
-	switch lower := strings.ToLower(name); {
-	case isMissing(name), slices.Contains([]string{"unassigned", "unknown", "unidentified", "none", "other", "no blast hit"}, lower),
-		strings.HasPrefix(lower, "unclassified"), strings.HasSuffix(lower, "_unclassified"):
+	lower := strings.ToLower(strings.ReplaceAll(name, "_", " "))
+	first, _, _ := strings.Cut(lower, " ")
+	const alone, opening vocabulary = " none other noblasthit nohit nomatch ambiguoustaxa undefined notavailable ", " unassigned unknown unidentified "
+	if isMissing(name) || alone.has(lower) || opening.has(first) ||
+		strings.HasPrefix(lower, "unclassified") || strings.HasSuffix(lower, " unclassified") || strings.HasSuffix(lower, " none") {
 		return ""
 	}
 	return name

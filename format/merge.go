@@ -1,40 +1,54 @@
 package format
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/wastenot-bio/wastenot/study"
 )
 
 // readTables reads the count tables and merges them.
-func (l *loader) readTables(ctx context.Context) (*study.Study, error) {
+func (l *loader) readTables(ctx context.Context) (*rawTable, error) {
+	names, err := l.tableFiles()
+	if err != nil {
+		return nil, err
+	}
+	summer := &geneSummer{lengths: map[string]geneLength{}}
+	if l.Tx2Gene != "" {
+		if summer.geneMap, err = l.readGeneMap(ctx); err != nil {
+			return nil, err
+		}
+	}
 	var m merger
-	for _, name := range l.Tables {
+	for _, name := range names {
 		t, err := l.readTable(ctx, name)
 		if err != nil {
 			return nil, err
 		}
-		if err := m.add(t); err != nil {
+		if err = m.checkSameFeatures(t); err == nil && l.Tx2Gene != "" {
+			err = summer.sum(t)
+		}
+		if err == nil {
+			err = m.add(t)
+		}
+		if err != nil {
 			return nil, located(name, err)
 		}
 	}
-	if m.uneven {
-		l.note("The tables list different features; a feature that a table lacks counts 0 in its samples.")
-	}
-	depths := m.counts.Depths()
-	for _, depth := range depths {
-		l.result.Description.TotalCount += depth
-	}
-	if len(depths) > 2 && depths[0] > 0 && slices.Min(depths) == slices.Max(depths) {
-		l.note("Every sample has exactly %.0f reads, so the table was already rarefied or scaled; the counts from before that step give more power.", depths[0])
+	if m.uneven && !m.stacked {
+		l.caveat("The tables list different features; a feature that a table lacks counts 0 in its samples.")
 	}
 	if m.lineages == nil && most(m.counts.Features[:min(len(m.counts.Features), 100)], looksLikeLineage) {
 		m.decide("took the taxonomy from the feature IDs")
 		m.lineages = m.counts.Features
 	}
-	return &study.Study{Counts: m.counts, Lineages: parseLineages(m.lineages)}, nil
+	if err = summer.finish(m.rawTable); err == nil && l.Lengths != "" {
+		err = l.scaleByLengths(ctx, m.rawTable)
+	}
+	return m.rawTable, err
 }
 
 // merger sets tables side by side, matching their features by ID.
@@ -43,6 +57,22 @@ type merger struct {
 	rowOf  map[string]int
 	fileOf map[string]string // by sample
 	uneven bool
+	listed []string // the first table's features, as read
+}
+
+// checkSameFeatures refuses unlike lists from programs that list every gene or transcript: there, an absent one is not a zero.
+func (m *merger) checkSameFeatures(t *rawTable) error {
+	ids := t.counts.Features
+	if m.rawTable == nil {
+		m.listed = slices.Clip(ids)
+		return nil
+	}
+	listsAll := slices.Contains([]string{star, "featureCounts", quantifier}, t.program) || t.program == "HTSeq" && (t.hadSummaries || m.hadSummaries)
+	if !listsAll || slices.Equal(ids, m.listed) || maps.Equal(setOf(ids), setOf(m.listed)) {
+		return nil
+	}
+	return fmt.Errorf("its %d features are not the %d of %s; one file is cut short, or their indexes or annotations differ, so count all samples against one",
+		len(ids), len(m.listed), m.Name)
 }
 
 func (m *merger) add(t *rawTable) error {
@@ -66,9 +96,11 @@ func (m *merger) add(t *rawTable) error {
 		}
 		m.fileOf[sample] = t.Name
 	}
-	if t.lineages != nil && m.lineages == nil {
-		m.lineages = make([]string, len(c.Features))
+	var err error
+	if c.Kind, err = mergedKind(m.rawTable, t); err != nil {
+		return err
 	}
+	m.sheet, m.hasRemainders = m.sheet.above(t.sheet), m.hasRemainders || t.hasRemainders
 	before := len(c.Features)
 	for from, id := range t.counts.Features {
 		i := m.row(id)
@@ -77,20 +109,22 @@ func (m *merger) add(t *rawTable) error {
 		for _, j := range t.counts.Rows[from].Samples {
 			row.Samples = append(row.Samples, int32(len(c.Samples))+j)
 		}
-		if t.lineages != nil && m.lineages[i] == "" {
-			m.lineages[i] = t.lineages[from]
-		}
+		m.lineages, m.names = withText(m.lineages, i, cell(t.lineages, from)), withText(m.names, i, cell(t.names, from))
 	}
+	m.lineages, m.names = withText(m.lineages, len(c.Features)-1, ""), withText(m.names, len(c.Features)-1, "")
 	c.Samples = append(c.Samples, t.counts.Samples...)
-	if len(c.Features) == before && len(t.counts.Features) == before {
+	m.uneven = m.uneven || len(c.Features) != before || len(t.counts.Features) != before
+	return nil
+}
+
+// withText returns texts with element i set, if it was empty. It stays nil until there is a text.
+func withText(texts []string, i int, text string) []string {
+	if texts == nil && text == "" {
 		return nil
 	}
-	// These programs list every gene, so an absent one is not a zero.
-	if m.uneven = true; slices.Contains([]string{star, "featureCounts"}, t.program) || t.program == "HTSeq" && (t.hadSummaries || m.hadSummaries) {
-		return fmt.Errorf("its %d genes are not the %d of %s; one file is cut short, or they were counted on different annotations",
-			len(t.counts.Features), before, m.Name)
-	}
-	return nil
+	texts = append(texts, make([]string, max(i+1-len(texts), 0))...)
+	texts[i] = cmp.Or(texts[i], text)
+	return texts
 }
 
 // row returns the feature's row, which it adds if need be.
@@ -99,9 +133,6 @@ func (m *merger) row(id string) int {
 	if !found {
 		i, m.rowOf[id] = len(m.rowOf), len(m.rowOf)
 		m.counts.Features, m.counts.Rows = append(m.counts.Features, id), append(m.counts.Rows, study.Row{})
-		if m.lineages != nil {
-			m.lineages = append(m.lineages, "")
-		}
 	}
 	return i
 }

@@ -2,6 +2,8 @@ package format
 
 import (
 	"fmt"
+	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/wastenot-bio/wastenot/study"
@@ -37,7 +39,6 @@ func TestSheetsThatNeedANote(t *testing.T) {
 		"id,g\na,WT\nb,wt\nc,wt\n":                         {"a b c | g: wt,wt,wt", `"WT" as "wt"`},
 		"id,g\na,2024-03-01\nb,1 Mar 2024\nc,2024-03-01\n": {"a b c | g: 2024-03-01,2024-03-01,2024-03-01", `"1 Mar 2024"`},
 		"id,g\na,AA\nb,Aa\nc,aa\n":                         {"a b c | g: AA,Aa,aa", "genotypes"},
-		"id→g\na→1,200\nb→950\nc→3,500\n":                  {"a b c | g: 1,200,950,3,500", "kept as text"},
 		"id,g,h\na,P1 12,1\nb,P11 2\nc,,3":                 {"a b c | g: P1 12,P11 2, | h: 1,,3", "line 3"},
 	} {
 		loaded := files{"counts": threeSamples, "samples": text}.mustLoad(t, Request{})
@@ -89,4 +90,62 @@ func TestWorkbookOfCountsAndSamples(t *testing.T) {
 		"taken: 2024-03-01,2024-03-02,2024-03-03,2024-03-04 | sick: TRUE,FALSE,TRUE,FALSE")
 	_, err = Load(t.Context(), Request{Tables: []string{book}, Sheets: []string{"Data"}})
 	mentions(t, err, `no worksheet "Data"`, `"Counts", "Samples"`)
+}
+
+func TestValuesOfASheet(t *testing.T) {
+	const table = "id,a,b,c,d\nx,1,2,5,0\n"
+	for text, want := range map[string]string{
+		"id,g\na,-\nb,?\nc,N.A.\nd,Null\n":                 "g: ,,,",
+		"id,g\na,-\nb,+\nc,.\nd,None\n":                    "g: -,+,,None",
+		"id,g\na,AB\nb,AB\nc,ab\nd,ab\n":                   "g: AB,AB,ab,ab",
+		"id,g\na,Case\nb,Case\nc,case\nd,case\n":           "g: Case,Case,Case,Case",
+		"id;n;w\na;1.200;7,5\nb;950;8\nc;2.300;1\nd;0;2\n": "n: 1200,950,2300,0 | w: 7.5,8,1,2",
+		"id,n,w\na,1.125,7.5\nb,5,8\nc,2.375,1\nd,0,2\n":   "n: 1.125,5,2.375,0 | w: 7.5,8,1,2",
+		"#ID→old→x\nid→g\na→1\nb→2\n#c→3\nc→4\nd→5\n":      "g: 1,2,4,5",
+		"id→g→h→i\n#q2:missing (x)→no-missing→INSDC:missing→\na→null→NA→NA\nb→wt→not collected→1\nc→-→1→1\nd→wt→1→1\n": "g: null,wt,-,wt | h: NA,,1,1 | i: ,1,1,1",
+	} {
+		equal(t, showMetadata(files{"counts": table, "samples": text}.mustLoad(t, Request{}).Study.Metadata), "a b c d | "+want)
+	}
+	f := files{"counts": table, "samples": "id→g→n\n#q2:types (optional)→categorical→\na→NONE→1.200\nb→NA→950\nc→1→2\nd→2→3\n"}
+	m := f.mustLoad(t, Request{Missing: []string{"None"}}).Study.Metadata
+	equal(t, fmt.Sprint(m.Columns[0].Values, m.Columns[0].Declared == study.Categorical), "[ NA 1 2] true")
+	_, err := m.Column("n")
+	mentions(t, err, `column "n"`, "1.200")
+}
+
+func TestTwoColumnsOfIDs(t *testing.T) {
+	f := files{"counts": "id,1,2,3\nOTU1,1,2,5\n", "samples": "No,tube,g\n1,3,x\n2,1,y\n3,2,z\n"}
+	_, err := f.load(t, Request{})
+	mentions(t, err, `line 2: the columns "No" and "tube"`, `"id column"`)
+	equal(t, showMetadata(f.mustLoad(t, Request{IDColumn: "Tube"}).Study.Metadata), "1 2 3 | No: 2,3,1 | g: y,z,x")
+
+	matched := files{"counts": "id,a,b\nx,1,2\n", "samples": "name,control\na,b\nb,a\n"}
+	equal(t, showMetadata(matched.mustLoad(t, Request{}).Study.Metadata), "a b | control: b,a")
+
+	lostZero := files{"counts": "id,10317.10,10317.2\nOTU1,1,2\n", "samples": "id,g\n10317.1,a\n10317.2,b\n"}
+	equal(t, lostZero.mustLoad(t, Request{}).Study.LeftOut[0].NearMiss, "10317.1")
+}
+
+// cells.xlsx starts with a chart sheet.
+func TestWorkbookCellsMeanWhatTheyStore(t *testing.T) {
+	m := files{"counts": threeSamples, "samples": fixture(t, "cells.xlsx")}.mustLoad(t, Request{}).Study.Metadata
+	equal(t, showMetadata(m), "a b c | group: sick,sick,well | dose: 0,0.3,10 | visit: 2023-12-01,2024-01-15,2024-01-15 09:30:00 | "+
+		"month: 2024-03-01,2024-03-20,2024-04-01 | at: 9:30:00,9:30:00,17:00:00 | wet: 0.731,0.5,1 | cells: 1.274,950,1500")
+	_, err := m.Column("cells")
+	mentions(t, err, "1.274")
+}
+
+func TestBIOMCarriesItsSheet(t *testing.T) {
+	s := files{"counts": threeSamples, "samples": "id→cage→mg/kg\n#q2:types→categorical→\na→1→1.125\nb→2→\nc→2→5.5\n"}.mustLoad(t, Request{}).Study
+	m, err := StudyMatrix(s)
+	for _, name := range []string{"t.biom", "t.json"} {
+		var file strings.Builder
+		if err != nil || WriteMatrix(t.Context(), &file, name, m) != nil {
+			t.Fatal(name, err)
+		}
+		loaded, err := Load(t.Context(), Request{Tables: []string{"-"}, Stdin: strings.NewReader(file.String())})
+		if err != nil || !reflect.DeepEqual(loaded.Study.Metadata.Columns, s.Metadata.Columns) {
+			t.Errorf("%s: %v, %+v", name, err, loaded)
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/wastenot-bio/wastenot/format/internal/delimited"
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 const mothur = "mothur shared"
@@ -70,7 +71,7 @@ func (l *loader) parseShared(r *delimited.Reader, in input) (*layout, []*part, e
 	case parser == nil:
 		return nil, nil, fmt.Errorf("it has no label %q; its labels are %s", l.Label, some(labels))
 	case l.Label == "" && len(labels) > 1 && fault == nil:
-		return nil, nil, fmt.Errorf("it holds a table for each of the labels %s; choose one with --mothur-label", some(labels))
+		return nil, nil, note.Errorf("it holds a table for each of the labels %s; choose one with %v", some(labels), optMothurLabel)
 	}
 	in.Format = mothur
 	in.decide("read the label %q", cmp.Or(l.Label, labels[0]))

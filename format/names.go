@@ -37,18 +37,21 @@ const (
 		"transcriptid tx targetid representativesequence cladename "
 	// otherIDHeadings head the IDs if they come first, and otherwise something else.
 	otherIDHeadings vocabulary = " id ids name names index rownames gene genes genename symbol genesymbol taxon taxa taxonomy " +
-		"species genus sequence entrezid taxid "
-	lineageHeadings    vocabulary = " taxonomy taxon consensuslineage lineage consensustaxonomy classification "
+		"species genus sequence entrezid taxid taxonomyid pathway genefamily function tax "
+	lineageHeadings vocabulary = " taxonomy taxon consensuslineage lineage consensustaxonomy classification "
+	// nameHeadings head what people call a feature, the best first.
+	nameHeadings       vocabulary = " genename genesymbol symbol externalgenename hgncsymbol mgisymbol name description "
 	annotationHeadings vocabulary = " chr chrom chromosome seqnames start end strand length width genelength effectivelength efflength " +
 		"geneid genename genetype genebiotype biotype symbol genesymbol description entrez entrezid entrezgene entrezgeneid gc gccontent " +
-		"taxid taxonid taxonomyid ncbitaxid taxonomylvl rank confidence consensus sequence seq speciesexact transcriptids " +
+		"taxid taxonid taxonomyid ncbitaxid taxonomylvl rank idlineage ranklineage confidence consensus sequence seq speciesexact transcriptids " +
 		"seqlen seqlength sequencelength asvlength lengthbp bootstrap identity pident percentidentity evalue bitscore " +
 		"mean average rowmean rowmeans meanabundance basemean prevalence log2foldchange logfc pvalue padj qvalue fdr "
-	totalHeadings vocabulary = " total totals sum grandtotal totalreads totalcount totalcounts rowsum rowsums colsum colsums "
+	totalHeadings     vocabulary = " total totals sum grandtotal totalreads totalcount totalcounts rowsum rowsums colsum colsums "
+	statisticHeadings vocabulary = " mean means average avg colmeans rowmeans median sd stdev min max "
 	// countHeadings name the one column of counts in a file of one sample.
 	countHeadings vocabulary = " numreads estcounts expectedcount newestreads "
 	// plainHeadings say nothing of which sample a file's only column is.
-	plainHeadings vocabulary = " count counts reads readcount rawcount rawcounts "
+	plainHeadings vocabulary = " count counts reads readcount rawcount rawcounts relativeabundance metaphlananalysis metaphlan2analysis tpm "
 )
 
 func isIDHeading(name string) bool {
@@ -77,19 +80,28 @@ func isRate(name string) bool {
 	return slices.Contains([]string{"frac", "tpm", "fpkm", "rpkm", "cpm", "rpk", "rpks", "relab"}, last)
 }
 
-// isMissing reports whether a cell stands for no value, as R, pandas, Excel and
-// the INSDC write it. "None" is left alone: it is a common treatment.
+// isMissing reports whether a cell stands for no value, as people, R, pandas, Excel
+// and the INSDC write it. "None" is left alone: it is a common treatment.
 func isMissing(cell string) bool {
-	switch cell {
-	case "", "NA", "na", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?":
+	switch strings.ToLower(cell) {
+	case "", "-", "\u2013", "\u2014", "?", ".", "na", "n/a", "n.a.", "n.a", "<na>", "nan", "null", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?":
 		return true
 	}
-	switch lower := strings.ToLower(cell); lower {
+	return isINSDCMissing(cell)
+}
+
+func isINSDCMissing(cell string) bool {
+	switch term, _, _ := strings.Cut(strings.ToLower(cell), ":"); term {
 	case "missing", "not applicable", "not collected", "not provided", "restricted access":
 		return true
-	default:
-		return strings.HasPrefix(lower, "missing:")
 	}
+	return false
+}
+
+// isNamedScaled reports whether a file is named like nf-core's salmon.merged.gene_counts_length_scaled.tsv.
+func isNamedScaled(file string) bool {
+	name := key(path.Base(file))
+	return strings.Contains(name, "scaled") && !strings.Contains(name, "unscaled")
 }
 
 // sampleNames lists what a sample may be called, given the path of a file made
@@ -97,7 +109,9 @@ func isMissing(cell string) bool {
 func sampleNames(file string) []string {
 	endings := []string{
 		"gz", "zst", "bz2", "txt", "tsv", "csv", "tab", "out", "xlsx", "sf", "bam", "sam", "cram", "bracken", "results", "genes",
-		"readspergene", "sortedbycoord", "aligned", "sorted", "markdup", "htseq", "counts", "count", "featurecounts", "quant", "abundance",
+		"readspergene", "sortedbycoord", "aligned", "sorted", "markdup", "htseq", "counts", "count", "featurecounts", "quant", "abundance", "isoforms",
+		"kreport", "kreport2", "report", "kraken", "kraken2", "profile", "profiled", "metaphlan", "bugs_list", "genefamilies", "pathabundance",
+		"rpks", "cpm", "relab", "tpm", "fpkm",
 	}
 	folder, name := path.Split(strings.ReplaceAll(file, `\`, "/"))
 	names := []string{name}

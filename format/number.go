@@ -9,20 +9,15 @@ import (
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// maxCount is the largest whole number that a float64 holds exactly.
-const maxCount = 1 << 53
-
 // What can be wrong with a cell. Each completes "the cell ...".
 var (
 	errEmpty     = errors.New("is empty; write 0 where there are no reads")
 	errMissing   = errors.New("is a missing value; write 0 where there are no reads, or remove the sample")
 	errNotNumber = errors.New("is not a number")
-	errPercent   = errors.New("is a percentage; " + needCounts)
-	errNegative  = errors.New("is negative, as transformed values can be; " + needCounts)
+	errPercent   = errors.New("is a percentage")
+	errNegative  = errors.New("is negative, as transformed values can be; give the values from before that step")
 	errTooLarge  = errors.New("is too large for a count")
 )
-
-const needCounts = "the analysis needs raw read counts, since it takes each value's precision from its size"
 
 // The two marks that are a decimal sign in some countries and part thousands in others.
 const (
@@ -76,7 +71,7 @@ func (s *spelling) parse(cell []byte, line int) (float64, error) {
 		return 0, cellFault(cell)
 	case v < 0:
 		return 0, errNegative
-	case v >= maxCount:
+	case v >= study.MaxValue:
 		return 0, errTooLarge
 	}
 	if *s = used; unclear < 0 {
@@ -158,8 +153,17 @@ func (s *spelling) add(other spelling) {
 	}
 }
 
-// settle gives the unclear numbers the meaning that the rest of the table shows.
-func (s *spelling) settle(rows []study.Row, separator byte, a *account) error {
+// meaning says how the clear numbers use a mark. The other mark's use speaks only where its own does not.
+func (s *spelling) meaning(mark int) (decimal, thousands bool) {
+	if use := s[mark]; use.decimal || use.thousands {
+		return use.decimal, use.thousands
+	}
+	return s[1-mark].thousands, s[1-mark].decimal
+}
+
+// settle gives the unclear numbers the meaning that the rest of the table shows,
+// or else the one that fits the declared kind of values, which may be nil.
+func (s *spelling) settle(rows []study.Row, separator byte, declared *study.Kind, a *account) error {
 	if s[point].unclear == "" && s[comma].unclear == "" {
 		return nil
 	}
@@ -168,23 +172,21 @@ func (s *spelling) settle(rows []study.Row, separator byte, a *account) error {
 		if use.unclear == "" {
 			continue
 		}
-		decimal, thousands := use.decimal, use.thousands || s[1-m].decimal && !use.decimal
+		decimal, thousands := s.meaning(m)
 		switch {
-		case decimal || thousands:
-		case m == comma && separator != ';':
+		case decimal != thousands:
+		case declared != nil:
+			decimal, thousands = *declared != study.Reads, *declared == study.Reads
+		case !decimal && m == comma && separator != ';':
 			thousands = true
-		case m == point && separator == ',':
-			decimal = true
-		case m == comma || separator != ';':
-			decimal = largest(rows) >= 1000 // a program that parts thousands does so in every number
 		}
 		if decimal == thousands {
-			return atLine(use.line, "%q may be a fraction, or a whole number with %q between its thousands; "+
-				"save the table with plain whole numbers", use.unclear, marks[m:m+1])
+			return atLine(use.line, "%q may be a fraction, or a whole number with %q between its thousands; give %v for whole numbers, and %v or %v for fractions",
+				use.unclear, marks[m:m+1], optValues.Is(study.Reads), optValues.Is(study.EstimatedCounts), optValues.Is(study.Proportions))
 		}
 		if thousands {
 			divisors[m] = 1
-			a.tell("read the %q in numbers such as %s as parting thousands", marks[m:m+1], use.unclear)
+			a.caveat("read the %q in numbers such as %s as parting thousands", marks[m:m+1], use.unclear)
 		}
 	}
 	for _, row := range rows {
@@ -195,14 +197,4 @@ func (s *spelling) settle(rows []study.Row, separator byte, a *account) error {
 		}
 	}
 	return nil
-}
-
-func largest(rows []study.Row) float64 {
-	top := 0.0
-	for _, row := range rows {
-		for _, v := range row.Values {
-			top = max(top, v)
-		}
-	}
-	return top
 }

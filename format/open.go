@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/format/internal/delimited"
 	"github.com/wastenot-bio/wastenot/format/internal/source"
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 // role is the part that a file plays in a study.
@@ -21,12 +23,16 @@ const (
 	counts role = iota
 	metadata
 	taxonomy
+	genes
+	lengths
 )
 
+const relativeFrequency = "FeatureTable[RelativeFrequency]"
+
 var (
-	roleNames = [...]string{counts: "counts", metadata: "metadata", taxonomy: "taxonomy"}
+	roleNames = [...]string{counts: "counts", metadata: "metadata", taxonomy: "taxonomy", genes: "tx2gene", lengths: "lengths"}
 	// artifactTypes are the QIIME 2 types that can play each role.
-	artifactTypes = [...]string{counts: "FeatureTable[Frequency]", metadata: "a text file", taxonomy: "FeatureData[Taxonomy]"}
+	artifactTypes = [...]string{counts: "FeatureTable[Frequency] or " + relativeFrequency, taxonomy: "FeatureData[Taxonomy]", lengths: ""}
 )
 
 // input is an open file and the account of its reading.
@@ -47,14 +53,14 @@ func (l *loader) read(ctx context.Context, name string, r role, use func(input) 
 		return located(name, err)
 	}
 	defer file.Close()
-	if file.Artifact != "" && file.Artifact != artifactTypes[r] {
-		return fmt.Errorf("%s is a QIIME 2 artifact of type %s, but the %s must be %s", shownName(name), file.Artifact, roleNames[r], artifactTypes[r])
+	if file.Artifact != "" && !slices.Contains(strings.Fields(artifactTypes[r]), file.Artifact) {
+		return fmt.Errorf("%s is a QIIME 2 artifact of type %s, but the %s must be %s", shownName(name), file.Artifact, roleNames[r], cmp.Or(artifactTypes[r], "a text file"))
 	}
 	a := &account{File: File{Name: shownName(name), Role: roleNames[r]}}
 	l.accounts[r] = append(l.accounts[r], a)
 	if err := use(input{file, a}); err != nil {
 		if len(file.Sheets) > 1 {
-			err = fmt.Errorf("%w (this is worksheet %q; --sheet chooses from %s)", err, file.Sheet, some(file.Sheets))
+			err = note.Errorf("%w (this is worksheet %q; %v chooses from %s)", err, file.Sheet, optSheet, some(file.Sheets))
 		}
 		return located(name, err)
 	}
@@ -82,19 +88,16 @@ func (l *loader) stream(ctx context.Context, name string) (io.ReadCloser, error)
 	return os.Open(name)
 }
 
-func (l *loader) exists(name string) error {
-	stat := os.Stat
+func (l *loader) stat(name string) (info fs.FileInfo, err error) {
 	if l.FS != nil {
-		stat = func(name string) (fs.FileInfo, error) { return fs.Stat(l.FS, name) }
+		info, err = fs.Stat(l.FS, name)
+	} else {
+		info, err = os.Stat(name)
 	}
-	info, err := stat(name)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
+		err = pathError.Err
 	}
-	if err == nil && info.IsDir() {
-		return errors.New("it is a folder; name the file, or merge several with `wastenot convert`")
-	}
-	return err
+	return info, err
 }
 
 // text starts reading the file as delimited text.
@@ -136,7 +139,7 @@ func (l *loader) unknownSheet(allRead bool) error {
 		case len(l.sheetsSeen) > 0 && (allRead || len(l.accounts[counts]) > 0):
 			return fmt.Errorf("there is no worksheet %q; the worksheets are %s", name, some(slices.Compact(slices.Sorted(slices.Values(l.sheetsSeen)))))
 		case allRead:
-			return fmt.Errorf("--sheet %q was given, but no file is an .xlsx workbook", name)
+			return note.Errorf("%v was given, but no file is an .xlsx workbook", optSheet.Is(name))
 		}
 	}
 	return nil

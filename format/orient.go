@@ -21,7 +21,7 @@ func (l *loader) orient(t *layout, rows []string) (samplesIn, why string) {
 	case t.program != "":
 		return inColumns, fmt.Sprintf("%s files have them so", t.program)
 	case l.SamplesIn != "":
-		return l.SamplesIn, "--samples-in says so"
+		return l.SamplesIn, "that was asked for"
 	}
 	byColumns, byRows := l.samples.overlap(t.names), l.samples.overlap(rows)
 	corner := t.columns[t.id].name
@@ -39,7 +39,7 @@ func (l *loader) orient(t *layout, rows []string) (samplesIn, why string) {
 	case sampleHeadings.has(corner) && !t.hasLineages:
 		return inRows, fmt.Sprintf("the first column is headed %q", corner)
 	}
-	return inColumns, "that is usual, and nothing says otherwise; see --samples-in"
+	return inColumns, "that is usual, and nothing says otherwise"
 }
 
 // looksLikeFeature knows sequences, their MD5 sums, lineages, and numbered OTUs and genes.

@@ -3,11 +3,8 @@ package format
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/wastenot-bio/wastenot/format/internal/delimited"
 )
 
 // STAR's ReadsPerGene.out.tab has no header. Its three columns count reads for
@@ -19,11 +16,16 @@ var (
 	starHeadings = [...]string{"unstranded", "stranded_first", "stranded_second"}
 )
 
-const star = "STAR"
+// Programs that are known by their columns.
+const (
+	star       = "STAR"
+	quantifier = "quantifier's" // salmon, kallisto or RSEM
+	metaphlan  = "MetaPhlAn"
+)
 
 // recognise applies what is known of the programs whose tables have columns of
 // numbers that are not samples.
-func (l *loader) recognise(t *layout, remarks []delimited.Record) error {
+func (l *loader) recognise(t *layout) error {
 	has := func(name string) bool {
 		return slices.ContainsFunc(t.columns, func(c column) bool { return c.name == name })
 	}
@@ -38,13 +40,25 @@ func (l *loader) recognise(t *layout, remarks []delimited.Record) error {
 		return slices.ContainsFunc(t.columns, func(c column) bool { return c.kind == countColumn && test(c.name) && !l.samples.knows(c.name) })
 	}
 	switch {
-	case len(remarks) > 0 && strings.HasPrefix(remarks[0].Cells[0], "#mpa_") && has("relative_abundance"):
-		return errors.New("it is a MetaPhlAn profile, which holds percentages; " + needCounts)
+	case has("taxlevel") && has("rankID") && has("daughterlevels"):
+		return errors.New("it is a mothur summary with the ranks stacked, so each read stands at every rank; " +
+			"give the shared file with its taxonomy, or write the summary with output=simple")
+	case has("relative_abundance") && key(t.columns[t.id].name) == "cladename":
+		t.program, t.proportions = metaphlan, "it holds MetaPhlAn's percentages"
+		keepOnly(func(name string) bool { return name == "relative_abundance" })
 	case has(starHeadings[0]) && has(starHeadings[1]) && has(starHeadings[2]):
 		t.program = star
 		keepOnly(func(name string) bool { return slices.Contains(starHeadings[:], name) })
-	case isCounts(countHeadings.has) && (has("TPM") || has("tpm") || has("fraction_total_reads")):
-		t.program = "per-sample"
+	case isCounts(countHeadings.has) && (has("TPM") || has("tpm")):
+		t.program = quantifier
+		keepOnly(countHeadings.has)
+		for k, c := range t.columns {
+			if vocabulary(" tpm effectivelength efflength ").has(c.name) {
+				t.columns[k].kind = countColumn // until splitQuantities
+			}
+		}
+	case isCounts(countHeadings.has) && has("fraction_total_reads"):
+		t.program = "Bracken"
 		keepOnly(countHeadings.has)
 	case has("taxonomy_lvl") && isCounts(isRate):
 		t.program = "Bracken"
@@ -53,9 +67,13 @@ func (l *loader) recognise(t *layout, remarks []delimited.Record) error {
 			t.columns[k].name = strings.TrimSuffix(c.name, "_num")
 		}
 	case isCounts(isRate):
-		keepOnly(func(name string) bool { return !isRate(name) || l.samples.knows(name) })
-		if !slices.ContainsFunc(t.columns, func(c column) bool { return c.kind == countColumn }) {
-			return errors.New("its headings say that it holds rates such as TPM or FPKM; " + needCounts)
+		if slices.ContainsFunc(t.columns, func(c column) bool { return c.kind == countColumn && !isRate(c.name) }) {
+			keepOnly(func(name string) bool { return !isRate(name) || l.samples.knows(name) })
+			break
+		}
+		t.proportions = "its headings speak of rates such as TPM or FPKM"
+		if isTPM := func(name string) bool { return strings.HasSuffix(key(name), "tpm") }; isCounts(isTPM) {
+			keepOnly(isTPM)
 		}
 	case has("Geneid") && has("Chr") && has("Length"):
 		t.program = "featureCounts"
@@ -83,11 +101,11 @@ func (l *loader) chooseStrand(t *rawTable) {
 	} else if totals[2] > 4*totals[1] {
 		fitting = 2
 	}
-	advice := ""
 	if fitting != chosen {
-		advice = fmt.Sprintf("; the totals suggest --star-column %s", strands[fitting])
+		t.caveat("used STAR's %s counts (column %d); the totals suggest %v", strands[chosen], chosen+2, optSTARColumn.Is(strands[fitting]))
+	} else {
+		t.tell("used STAR's %s counts (column %d)", strands[chosen], chosen+2)
 	}
-	t.tell("used STAR's %s counts (column %d)%s", strands[chosen], chosen+2, advice)
 }
 
 // nameSamples names a file's only sample after the file, and shortens sample
@@ -109,7 +127,7 @@ func (l *loader) nameSamples(t *rawTable, file string) {
 	short, example := slices.Clone(samples), -1
 	for j, sample := range samples {
 		names := sampleNames(sample)
-		if k := slices.IndexFunc(names, l.samples.knows); k >= 0 && strings.Contains(sample, ".") {
+		if k := slices.IndexFunc(names, l.samples.knows); k >= 0 {
 			short[j], example = names[k], j
 		}
 	}
@@ -128,4 +146,56 @@ var summaryRows = []string{
 
 func isSummaryRow(id string) bool {
 	return slices.Contains(summaryRows, strings.TrimPrefix(strings.TrimPrefix(id, "X"), "__"))
+}
+
+// dropSummaries removes the rows that count reads of no feature.
+func (t *rawTable) dropSummaries() {
+	c := t.counts
+	// Alone, this one may as well be a taxon.
+	if !slices.ContainsFunc(c.Features, func(id string) bool { return isSummaryRow(id) && id != "ambiguous" }) {
+		return
+	}
+	reads := 0.0
+	gone := t.dropFeatures(func(i int) bool {
+		if isSummaryRow(c.Features[i]) {
+			reads += c.Rows[i].Total()
+		}
+		return isSummaryRow(c.Features[i])
+	})
+	t.hadSummaries = true
+	t.tell("left out the summary rows %s", some(gone))
+	if t.program != star {
+		t.decide("the summary rows hold %.0f reads", reads)
+	}
+}
+
+// dropStrata leaves of a HUMAnN table each function once. "PWY-1|g__Blautia.s__Blautia_obeum"
+// is one species' part of PWY-1, and stays only in a table that lacks the whole.
+func (t *rawTable) dropStrata() {
+	c := t.counts
+	isUnknown := func(id string) bool {
+		function, _, _ := strings.Cut(id, "|")
+		function, _, _ = strings.Cut(function, ":")
+		return function == "UNMAPPED" || function == "READS_UNMAPPED" || function == "UNINTEGRATED" || function == "UNGROUPED"
+	}
+	isStratum := func(id string) bool {
+		function, taxon, _ := strings.Cut(id, "|")
+		return (taxon == "unclassified" || strings.HasPrefix(taxon, "g__") && strings.Contains(taxon, ".s__")) && !looksLikeLineage(function)
+	}
+	isHeaded := strings.HasPrefix(t.corner, "#") && vocabulary(" pathway genefamily ").has(t.corner)
+	if !isHeaded && !slices.ContainsFunc(c.Features, func(id string) bool { return strings.Contains(id, "|g__") && isStratum(id) }) &&
+		!(slices.ContainsFunc(c.Features, isUnknown) && most(c.Features, func(id string) bool { return functionID.MatchString(id) || strings.HasPrefix(id, "UniRef") })) {
+		return
+	}
+	t.proportions, t.Format = "HUMAnN's abundances are scaled by gene length", "HUMAnN "+t.Format
+	if gone := t.dropFeatures(func(i int) bool { return isUnknown(c.Features[i]) && !strings.Contains(c.Features[i], "|") }); gone != nil {
+		t.caveat("left out %s, which are no functions", some(gone))
+	}
+	listed := setOf(c.Features)
+	if gone := t.dropFeatures(func(i int) bool {
+		function, _, isPart := strings.Cut(c.Features[i], "|")
+		return isPart && (listed[function] || isUnknown(function))
+	}); gone != nil {
+		t.caveat("left out %s by species, whose functions are listed whole", plural(len(gone), "row"))
+	}
 }

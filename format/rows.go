@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"math/bits"
@@ -17,6 +18,8 @@ type rowParser struct {
 	part
 	idText   []byte
 	lineage  []byte
+	text     [textKinds]string
+	blank    struct{ cells, first int } // in the current record
 	interned map[string]string
 }
 
@@ -29,10 +32,11 @@ func (p *rowParser) take(err error) part {
 	out := part{
 		cells: study.Row{Samples: slices.Clone(p.cells.Samples), Values: slices.Clone(p.cells.Values)},
 		ids:   string(p.idText), rows: slices.Clone(p.rows), lineages: slices.Clone(p.lineages),
+		texts: slices.Clone(p.texts), blanks: p.blanks, percent: p.percent,
 		spelling: p.spelling, surplus: slices.Clone(p.surplus), err: err,
 	}
 	p.truncate(partRow{})
-	p.rows, p.lineages = p.rows[:0], p.lineages[:0]
+	p.rows, p.lineages, p.texts, p.blanks = p.rows[:0], p.lineages[:0], p.texts[:0], blanks{}
 	clear(p.surplus)
 	return out
 }
@@ -53,13 +57,23 @@ func (p *rowParser) record(b *delimited.Block) error {
 		return nil
 	}
 	start, before := *b, p.position(b.Line)
-	p.lineage = p.lineage[:0]
+	p.lineage, p.text, p.blank.cells = p.lineage[:0], [textKinds]string{}, 0
 	at, fault := p.readCells(b)
+	if fault == nil && p.blank.cells == len(p.names) {
+		at, fault = p.blank.first, errEmpty
+	}
 	if p.idIsLineage {
 		p.idText = append(p.idText, p.lineage[:max(len(p.lineage)-2, 0)]...)
 	}
 	if fault == nil && len(p.idText) > int(before.idEnd) {
 		p.rows = append(p.rows, p.position(start.Line))
+		if p.blanks.cells += p.blank.cells; p.blank.cells > 0 && p.blanks.first == nil {
+			record, _ := start.Record() // it has just been read
+			p.blanks.first = &rowError{record, p.blank.first, errEmpty}
+		}
+		if p.hasTexts {
+			p.texts = append(p.texts, p.text)
+		}
 		if p.hasLineages {
 			if _, known := p.interned[string(p.lineage)]; !known {
 				text := string(p.lineage)
@@ -98,13 +112,11 @@ func (p *rowParser) readCells(b *delimited.Block) (at int, fault error) {
 		}
 		switch c := &p.columns[at]; c.kind {
 		case countColumn:
-			v, err := p.spelling.parse(cell, b.Line-btoi(last))
-			if err != nil {
+			if err := p.count(cell, at, b.Line-btoi(last)); err != nil {
 				return at, err
 			}
-			if v != 0 {
-				p.cells.Samples, p.cells.Values = append(p.cells.Samples, c.index), append(p.cells.Values, v)
-			}
+		case textColumn:
+			p.text[c.index] = string(cell)
 		case idColumn:
 			p.idText = append(p.idText, cell...)
 		case lineageColumn:
@@ -112,7 +124,7 @@ func (p *rowParser) readCells(b *delimited.Block) (at int, fault error) {
 		case rankColumn:
 			p.lineage = append(appendTaxon(p.lineage, c.rank, cell), "; "...)
 		case guessedColumn:
-			p.surplus[c.index] += 2*btoi(len(cell) > 0 && cell[0] <= '9' && isNumber(string(cell))) - 1
+			p.surplus[c.index] += 2*btoi(len(cell) > 0 && cell[0] <= '9' && isNumber(string(cell))) - btoi(len(cell) > 0)
 		case annotationColumn:
 		}
 	}
@@ -120,6 +132,24 @@ func (p *rowParser) readCells(b *delimited.Block) (at int, fault error) {
 		return at, errRagged
 	}
 	return at, nil
+}
+
+// count reads the cell of column at, which is not plain digits.
+func (p *rowParser) count(cell []byte, at, line int) error {
+	if len(cell) == 0 {
+		if p.blank.cells++; p.blank.cells == 1 {
+			p.blank.first = at
+		}
+		return nil
+	}
+	if number, isPercent := bytes.CutSuffix(cell, []byte("%")); isPercent {
+		cell, p.percent = bytes.TrimSpace(number), true
+	}
+	v, err := p.spelling.parse(cell, line)
+	if v != 0 {
+		p.cells.Samples, p.cells.Values = append(p.cells.Samples, p.columns[at].index), append(p.cells.Values, v)
+	}
+	return err
 }
 
 // plainCounts reads up to run cells while they are plain whole numbers, as
@@ -141,7 +171,7 @@ func (p *rowParser) plainCounts(b *delimited.Block, first, run int32) (n int, en
 		for ; data[next]-'0' <= 9; next++ {
 			v = 10*v + uint64(data[next]-'0')
 		}
-		if next == at || next-at > 15 { // more digits may pass maxCount
+		if next == at || next-at > 15 { // more digits may pass study.MaxValue
 			break
 		}
 		if data[next] == '.' && data[next+1] == '0' && data[next+2]-'0' > 9 { // as biom and pandas write whole numbers

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/format/internal/delimited"
 	"github.com/wastenot-bio/wastenot/format/internal/source"
+	"github.com/wastenot-bio/wastenot/internal/nearmiss"
 )
 
 const (
@@ -23,11 +24,13 @@ const (
 // the IDs of the count table.
 type sheet struct {
 	*account
-	header    delimited.Record
-	rows      []delimited.Record
-	types     []string // QIIME 2's #q2:types row, or nil
-	separator byte
-	idColumns []idColumnCandidate // the likeliest first
+	header        delimited.Record
+	rows          []delimited.Record
+	types         []string // QIIME 2's #q2:types row, or nil
+	schemes       []string // its #q2:missing row, or nil
+	separator     byte
+	storesNumbers bool                // so that a point is a decimal point
+	idColumns     []idColumnCandidate // the likeliest first
 }
 
 type idColumnCandidate struct {
@@ -48,8 +51,19 @@ func (l *loader) readSheet(ctx context.Context, name string, r role) (s *sheet, 
 		if err != nil {
 			return err
 		}
-		s = &sheet{account: in.account, separator: text.Separator}
-		return s.divide(records)
+		s = &sheet{account: in.account, separator: text.Separator, storesNumbers: in.Sheet != "" && !in.TextNumbers}
+		if r == taxonomy && most(records, isSINTAX) {
+			records = s.fromSINTAX(records)
+		}
+		if err := s.divide(records); err != nil || r != metadata || l.IDColumn == "" {
+			return err
+		}
+		k := slices.Index(s.header.Cells, nearmiss.Respell(l.IDColumn, s.header.Cells))
+		if k < 0 {
+			return fmt.Errorf("it has no column %q of IDs; its columns are %s", l.IDColumn, some(s.header.Cells))
+		}
+		s.idColumns = []idColumnCandidate{{k, setOf(columnOf(s.rows, k))}}
+		return nil
 	})
 	return s, err
 }
@@ -68,10 +82,14 @@ func (s *sheet) divide(records []delimited.Record) error {
 		if k := slices.IndexFunc(record.Cells, func(c string) bool { return !utf8.ValidString(c) }); k >= 0 {
 			return errEncoding(record.Line, record.Cells[k])
 		}
-		switch first := record.Cells[0]; {
+		first := record.Cells[0]
+		// A directive may have words after it, as "#q2:types (optional)" does.
+		switch directive, _, _ := strings.Cut(strings.ToLower(first), " "); {
 		case record.Line == s.header.Line:
-		case strings.EqualFold(first, "#q2:types"):
+		case directive == "#q2:types" || directive == "#sk:types":
 			s.types, s.Format = record.Cells, "QIIME 2 metadata, "+s.Format
+		case directive == "#q2:missing" || directive == "#sk:missing":
+			s.schemes = record.Cells
 		case !strings.HasPrefix(first, "#") || !isRemark(record.Cells) && isDigits(first[1:]):
 			s.rows = append(s.rows, record)
 		}
@@ -96,6 +114,13 @@ func (s *sheet) divide(records []delimited.Record) error {
 // findSheetHeader returns the first record that starts with a heading for IDs,
 // or else the first that is about as full as the rows.
 func findSheetHeader(head []delimited.Record) int {
+	// By QIIME 2's rule, every line that starts with "#" is a comment, but for its old headers.
+	at := slices.IndexFunc(head, func(r delimited.Record) bool {
+		return !strings.HasPrefix(r.Cells[0], "#") || slices.Contains([]string{"#SampleID", "#Sample ID", "#OTUID", "#OTU ID"}, r.Cells[0])
+	})
+	if at > 0 && namesIDs(head[at].Cells[0]) && filledWidth(head[at].Cells) > 1 {
+		return at
+	}
 	width := usualWidth(head[len(head)/2:])
 	isWide := func(at int) bool {
 		cells := head[at].Cells
@@ -109,7 +134,7 @@ func findSheetHeader(head []delimited.Record) int {
 		if !isWide(at) {
 			continue
 		}
-		if start := record.Cells[0]; sampleHeadings.has(start) || featureHeadings.has(start) || key(start) == "id" {
+		if namesIDs(record.Cells[0]) {
 			return at
 		}
 		// Lines such as "Exported:, 1 May" are narrower than a header, or stand apart from it.
@@ -120,6 +145,10 @@ func findSheetHeader(head []delimited.Record) int {
 		}
 	}
 	return first
+}
+
+func namesIDs(heading string) bool {
+	return sampleHeadings.has(heading) || featureHeadings.has(heading) || key(heading) == "id"
 }
 
 // findIDColumns ranks the columns that could hold the IDs.
@@ -139,7 +168,7 @@ func (s *sheet) findIDColumns() {
 		if !slices.ContainsFunc(cells, isFilled) {
 			continue
 		}
-		isNamed := sampleHeadings.has(name) || featureHeadings.has(name) || key(name) == "id"
+		isNamed := namesIDs(name)
 		switch {
 		case isFirst && name == "" && areRowNumbers(cells):
 			likelihood[k] = rowNumbers
@@ -173,6 +202,9 @@ func (s *sheet) knows(id string) bool {
 
 // match returns the likeliest column that has any of the IDs, and how many it has.
 func (s *sheet) match(ids []string) (column, shared int) {
+	if s.idColumns == nil { // a BIOM table's own
+		return 0, len(ids)
+	}
 	for _, c := range s.idColumns {
 		if shared = countFunc(ids, func(id string) bool { return c.ids[id] }); shared > 0 {
 			return c.at, shared
@@ -204,7 +236,7 @@ func (s *sheet) identify(tableIDs []string, kind string, isRow bool, supply func
 		for k := range s.header.Cells {
 			s.header.Cells[k] = supply(k)
 		}
-		s.tell("it has no header, so its columns were named %s", some(s.header.Cells))
+		s.caveat("it has no header, so its columns were named %s", some(s.header.Cells))
 	}
 	if at > 0 {
 		s.tell("took the %s IDs from column %d, %.60q", kind, at+1, s.header.Cells[at])
@@ -213,4 +245,39 @@ func (s *sheet) identify(tableIDs []string, kind string, isRow bool, supply func
 	}
 	ids := columnOf(s.rows, at)
 	return at, ids, checkIDs(ids, kind, func(i int) int { return s.rows[i].Line })
+}
+
+// checkOneJoin refuses a sheet in which another column holds as many of the table's IDs as
+// column at does, and gives them to other rows. A heading such as "sample", or a first column
+// of names, is trusted against columns that do not claim to be IDs, such as a matched control's.
+func (s *sheet) checkOneJoin(at int, tableIDs []string) error {
+	inTable, chosen := setOf(tableIDs), columnOf(s.rows, at)
+	isShared := func(id string) bool { return inTable[id] }
+	shared := countFunc(chosen, isShared)
+	trusted := sampleHeadings.has(s.header.Cells[at]) || at == 0 && !most(chosen, isDigits)
+	for k, heading := range s.header.Cells {
+		if k == at || trusted && !namesIDs(heading) || heading == "" && areRowNumbers(columnOf(s.rows, k)) {
+			continue
+		}
+		rival := columnOf(s.rows, k)
+		if found := slices.DeleteFunc(slices.Clone(rival), func(id string) bool { return !inTable[id] }); len(found) < shared || !areDistinct(found) {
+			continue
+		}
+		for row, id := range chosen {
+			if inTable[id] && rival[row] != id {
+				return atLine(s.rows[row].Line, "the columns %.60q and %.60q both hold the table's sample IDs, and they disagree: %.60q and %.60q; choose one with %v",
+					s.header.Cells[at], heading, id, rival[row], optIDColumn)
+			}
+		}
+	}
+	return nil
+}
+
+// above returns the rows of two BIOM tables' sheets, or nil unless they have the same columns.
+func (s *sheet) above(other *sheet) *sheet {
+	if s == nil || other == nil || !slices.Equal(s.header.Cells, other.header.Cells) {
+		return nil
+	}
+	s.rows = append(s.rows, other.rows...)
+	return s
 }

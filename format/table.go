@@ -3,7 +3,6 @@ package format
 import (
 	"context"
 	"errors"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/wastenot-bio/wastenot/format/internal/source"
@@ -13,45 +12,87 @@ import (
 // rawTable is a count file's content, on its way to being a study.
 type rawTable struct {
 	*account
-	counts     *study.Counts // as in the file, until it is turned
-	lineages   []string      // the text of each row's, or nil
+	counts       *study.Counts // as in the file, until it is turned
+	lineages     []string      // the text of each row's, or nil
+	names, ranks []string      // likewise
+	quantities
+	sheet      *sheet // the samples' metadata, if the file carries it
 	program    string
+	corner     string // the heading of the IDs
 	headerLine int
 	lines      []int // of each row; nil if the format has no lines
 
-	hadSummaries bool
+	proportions   string // how the file shows that its values are no reads, if it does
+	hadSummaries  bool
+	hadBlanks     bool
+	lengthScaled  bool
+	stacked       bool // it listed clades at every rank
+	hasRemainders bool // and some of those hold reads of their own
+	atRank        bool // its other ranks were removed
 }
 
 var errNoRows = errors.New("it has a header but no rows of counts")
 
-// readTable reads one count table of any format.
+// readTable reads one table of any format, and leaves of it the features that each count their reads once.
 func (l *loader) readTable(ctx context.Context, name string) (t *rawTable, err error) {
 	err = l.read(ctx, name, counts, func(in input) error {
-		if in.Kind == source.Text {
-			t, err = l.readText(ctx, in)
-		} else {
-			t, err = l.readBIOM(ctx, in)
-		}
-		if err != nil {
+		if t, err = l.readMatrix(ctx, in); err != nil {
 			return err
 		}
-		if err := t.checkIDs(); err != nil {
-			return err
+		t.dropSummaries()
+		switch t.program {
+		case star:
+			l.chooseStrand(t)
+		case quantifier:
+			t.splitQuantities()
+		case "":
+			t.dropStrata()
+			fallthrough
+		case metaphlan:
+			if err := t.unstack(l.Rank); err != nil {
+				return err
+			}
 		}
-		t.dropSummaries(l.samples)
-		if len(t.counts.Features) == 0 || len(t.counts.Samples) == 0 {
+		if len(t.counts.Features) == 0 {
 			return errNoRows
 		}
-		if t.SamplesIn == inRows {
-			t.counts, t.lineages = t.counts.Transposed(), nil
-		}
-		if t.program == star {
-			l.chooseStrand(t)
+		if t.program == "" {
+			t.dropTotals(l.samples)
 		}
 		l.nameSamples(t, name)
-		return t.makeCounts()
+		return l.findKind(t)
 	})
 	return t, err
+}
+
+// readMatrix reads a file's values, with the features in rows.
+func (l *loader) readMatrix(ctx context.Context, in input) (t *rawTable, err error) {
+	if in.Kind == source.Text {
+		t, err = l.readText(ctx, in)
+	} else {
+		t, err = l.readBIOM(ctx, in)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(t.counts.Features) == 0 || len(t.counts.Samples) == 0 {
+		return nil, errNoRows
+	}
+	if err := t.checkIDs(); err != nil {
+		return nil, err
+	}
+	if t.SamplesIn == inRows {
+		t.counts, t.lineages, t.names, t.ranks, t.lines = t.counts.Transposed(), nil, nil, nil, nil
+	}
+	return t, nil
+}
+
+// line is the line of row i, or 0.
+func (t *rawTable) line(i int) int {
+	if t.lines == nil {
+		return 0
+	}
+	return t.lines[i]
 }
 
 func (t *rawTable) checkIDs() error {
@@ -62,12 +103,7 @@ func (t *rawTable) checkIDs() error {
 	if err := checkIDs(t.counts.Samples, columnIs, func(int) int { return t.headerLine }); err != nil {
 		return err
 	}
-	return checkIDs(t.counts.Features, rowIs, func(i int) int {
-		if t.lines == nil {
-			return 0
-		}
-		return t.lines[i]
-	})
+	return checkIDs(t.counts.Features, rowIs, t.line)
 }
 
 // checkIDs gives the line of the first ID that is empty, repeated or not text.
@@ -88,31 +124,28 @@ func errEncoding(line int, text string) error {
 	return atLine(line, "%.60q is not in the UTF-8 encoding; save the file as UTF-8 (in Excel, as \"CSV UTF-8\" or .xlsx)", text)
 }
 
-// dropSummaries removes the rows that count reads of no feature, and a first or last row of totals.
-func (t *rawTable) dropSummaries(samples *sheet) {
+// dropFeatures removes rows and returns their IDs. drop sees the table as it was.
+func (t *rawTable) dropFeatures(drop func(i int) bool) (gone []string) {
 	c := t.counts
-	var dropped []string
-	var at []int
+	dropped := make([]bool, len(c.Features))
 	for i, id := range c.Features {
-		if isSummaryRow(id) || (i == 0 || i == len(c.Features)-1) && totalHeadings.has(id) && !samples.knows(id) {
-			dropped, at = append(dropped, id), append(at, i)
+		if dropped[i] = drop(i); dropped[i] {
+			gone = append(gone, id)
 		}
 	}
-	// Alone, this one may as well be a taxon.
-	if len(dropped) == 0 || len(dropped) == 1 && dropped[0] == "ambiguous" {
-		return
+	if gone != nil {
+		c.Features, c.Rows, t.lines = except(c.Features, dropped), except(c.Rows, dropped), except(t.lines, dropped)
+		t.lineages, t.names, t.ranks = except(t.lineages, dropped), except(t.names, dropped), except(t.ranks, dropped)
 	}
-	t.hadSummaries = true
-	reads := 0.0
-	for _, i := range slices.Backward(at) {
-		reads += c.Rows[i].Total()
-		c.Features, c.Rows = slices.Delete(c.Features, i, i+1), slices.Delete(c.Rows, i, i+1)
-		if t.lineages != nil {
-			t.lineages = slices.Delete(t.lineages, i, i+1)
+	return gone
+}
+
+func except[T any](values []T, dropped []bool) []T {
+	kept := values[:0]
+	for i, v := range values {
+		if !dropped[i] {
+			kept = append(kept, v)
 		}
 	}
-	t.tell("left out the summary rows %s", some(dropped))
-	if t.program != star {
-		t.decide("the summary rows hold %.0f reads", reads)
-	}
+	return kept
 }

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/wastenot-bio/wastenot/format/internal/delimited"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -50,7 +53,7 @@ func (s *sheet) lineages(features []string) ([]study.Lineage, error) {
 		return nil, fmt.Errorf("none of its IDs is a feature of the count table: it has %.60q where the table has %.60q", ids[0], features[0])
 	}
 	if absent != nil {
-		s.tell("it lacks %s, taken as unclassified: %s", plural(len(absent), "feature"), some(absent))
+		s.caveat("it lacks %s, taken as unclassified: %s", plural(len(absent), "feature"), some(absent))
 	}
 	if lineages := parseLineages(texts); lineages != nil {
 		return lineages, nil
@@ -73,7 +76,13 @@ func (s *sheet) lineageTexts(idAt int) ([]string, error) {
 	}
 	if whole >= 0 && len(rankColumns) < 2 {
 		s.decide("took the lineages from column %q", s.header.Cells[whole])
-		return columnOf(s.rows, whole), nil
+		texts := columnOf(s.rows, whole)
+		if k := slices.IndexFunc(s.header.Cells, vocabulary(" ranklineage ").has); k >= 0 {
+			for i, row := range s.rows {
+				texts[i] = withRanks(texts[i], cell(row.Cells, k))
+			}
+		}
+		return texts, nil
 	}
 	if rankColumns == nil {
 		return nil, fmt.Errorf("it has no column of lineages, such as Taxon or taxonomy, and none named after a rank; its columns are %s", some(s.header.Cells))
@@ -87,4 +96,32 @@ func (s *sheet) lineageTexts(idAt int) ([]string, error) {
 		}
 	}
 	return texts, nil
+}
+
+// isSINTAX knows its rows: an ID, a lineage with confidences, the strand, and perhaps the part of the lineage that passed the cut-off.
+func isSINTAX(r delimited.Record) bool {
+	strand := cell(r.Cells, 2)
+	return (strand == "+" || strand == "-") && strings.HasSuffix(r.Cells[1], ")") && strings.Index(r.Cells[1], ":") == 1
+}
+
+// fromSINTAX returns a header, and each feature with the lineage that passed the cut-off.
+func (s *sheet) fromSINTAX(records []delimited.Record) []delimited.Record {
+	const usualCutoff = 0.8 // as Edgar (2016) recommends
+	hasCutoff := slices.ContainsFunc(records, func(r delimited.Record) bool { return cell(r.Cells, 3) != "" })
+	if s.Format = "SINTAX"; !hasCutoff {
+		s.caveat("it was made without a cut-off, so each lineage was ended before its first confidence below %v", usualCutoff)
+	}
+	rows := []delimited.Record{{Cells: []string{"feature", "taxonomy"}}}
+	for _, r := range records {
+		lineage := cell(r.Cells, 3)
+		for step := range strings.SplitSeq(cell(r.Cells, 1), ",") {
+			confidence, err := strconv.ParseFloat(strings.TrimSuffix(step[strings.LastIndexByte(step, '(')+1:], ")"), 64)
+			if hasCutoff || err != nil || confidence < usualCutoff {
+				break
+			}
+			lineage += step + ","
+		}
+		rows = append(rows, delimited.Record{Line: r.Line, Cells: []string{r.Cells[0], lineage}})
+	}
+	return rows
 }

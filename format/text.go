@@ -3,10 +3,12 @@ package format
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 // readText reads a count table from delimited text.
@@ -14,6 +16,9 @@ func (l *loader) readText(ctx context.Context, in input) (*rawTable, error) {
 	r, err := in.text()
 	if err != nil {
 		return nil, err
+	}
+	if at := slices.IndexFunc(r.Head, isKrakenRow); at >= 0 && most(r.Head[at:], isKrakenRow) && (at == 0 || strings.HasPrefix(r.Head[at-1].Cells[0], "#")) {
+		return readKraken(r, at, in)
 	}
 	var columns *layout
 	var parts []*part
@@ -39,18 +44,25 @@ func (l *loader) readText(ctx context.Context, in input) (*rawTable, error) {
 		if isRowOf(columns.doubtful, t.counts.Features) {
 			return nil, errNoHeader(columns.headerLine)
 		}
-		t.tell("took line %d as the header, though it holds only numbers after %.60q", columns.headerLine, columns.doubtful)
+		t.caveat("took line %d as the header, though it holds only numbers after %.60q", columns.headerLine, columns.doubtful)
 	}
-	if in.Sheet != "" {
+	if t.hadBlanks {
+		t.caveat("it has no 0 anywhere, so its empty cells were read as 0")
+	}
+	if in.Sheet != "" && !in.TextNumbers {
 		numbers[point].decimal = true // a workbook stores numbers, not their spelling
 	}
-	if err := numbers.settle(t.counts.Rows, r.Separator, in.account); err != nil {
+	declared := l.Values
+	if t.proportions != "" || t.program == quantifier {
+		declared = new(study.Proportions)
+	}
+	if err := numbers.settle(t.counts.Rows, r.Separator, declared, in.account); err != nil {
 		return nil, err
 	}
 	var why string
 	t.SamplesIn, why = l.orient(columns, t.counts.Features)
 	if t.SamplesIn == "" {
-		return nil, fmt.Errorf("%s; give --samples-in rows or --samples-in columns", why)
+		return nil, note.Errorf("%s; give %v or %v", why, optSamplesIn.Is(inRows), optSamplesIn.Is(inColumns))
 	}
 	t.decide("samples are in %s: %s", t.SamplesIn, why)
 	return t, nil

@@ -17,8 +17,8 @@ var errNoTaxonomy = note.Errorf("the features have no taxonomy; give one with %v
 // the usual seven and those that PR2 and NCBI add.
 func Ranks() []string {
 	return []string{
-		"domain", "superkingdom", "kingdom", "supergroup", "division", "subdivision", "phylum", "subphylum", "superclass", "class",
-		"subclass", "superorder", "order", "suborder", "superfamily", "family", "subfamily", "genus", "species", "strain",
+		"domain", "superkingdom", "realm", "kingdom", "subkingdom", "supergroup", "division", "subdivision", "phylum", "subphylum", "superclass", "class",
+		"subclass", "superorder", "order", "suborder", "superfamily", "family", "subfamily", "tribe", "genus", "species", "subspecies", "strain",
 	}
 }
 
@@ -108,7 +108,7 @@ func (s *Study) cutter(rank string) (func(Lineage) (Lineage, bool), error) {
 		}, nil
 	}
 	// Databases disagree on what to call the top rank.
-	if top := Ranks()[:3]; slices.Contains(top, rank) && !slices.Contains(present, rank) {
+	if top := []string{"domain", "superkingdom", "kingdom"}; slices.Contains(top, rank) && !slices.Contains(present, rank) {
 		if k := slices.IndexFunc(top, func(r string) bool { return slices.Contains(present, r) }); k >= 0 {
 			rank = top[k]
 		}
@@ -122,13 +122,12 @@ func (s *Study) cutter(rank string) (func(Lineage) (Lineage, bool), error) {
 		lower = Ranks()[k+1:]
 	}
 	return func(l Lineage) (Lineage, bool) {
-		for k, taxon := range l {
-			if taxon.Rank == rank && taxon.Name != "" {
-				return l[:k+1], true
-			}
-			if taxon.Rank == rank || slices.Contains(lower, taxon.Rank) {
-				return l[:k].trimmed(), false
-			}
+		// The rank itself comes first, since a database may have its own order of them.
+		if k := slices.IndexFunc(l, func(t Taxon) bool { return t.Rank == rank }); k >= 0 {
+			return l[:k+1].trimmed(), l[k].Name != ""
+		}
+		if k := slices.IndexFunc(l, func(t Taxon) bool { return slices.Contains(lower, t.Rank) }); k >= 0 {
+			return l[:k].trimmed(), false
 		}
 		return l, false
 	}, nil

@@ -139,8 +139,8 @@ func (c *Counts) Transposed() *Counts {
 	return &Counts{Features: c.Samples, Samples: c.Features, Rows: rows, Kind: c.Kind, fault: c.fault}
 }
 
-// FromDense makes a table of Reads from one slice per feature; set Kind for other
-// values. If the slices do not fit the IDs, Validate and every analysis say so.
+// FromDense makes a table of Reads from one slice per feature; for other values see
+// SetKind and Recognise. If the slices do not fit the IDs, Validate and every analysis say so.
 func FromDense(features, samples []string, rows [][]float64) *Counts {
 	var b Builder
 	var fault error

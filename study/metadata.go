@@ -22,6 +22,7 @@ type Column struct {
 	Name     string
 	Values   []string // one per sample; empty where missing
 	Declared ColumnType
+	Unclear  string // why the values fit two readings, and the cure; Metadata.Column then refuses the column
 }
 
 // ColumnType is the type that a file declares for a column, as QIIME 2's #q2:types row does.
@@ -42,6 +43,9 @@ func (m *Metadata) Column(name string) (*Column, error) {
 		names[k] = m.Columns[k].Name
 	}
 	if k := slices.Index(names, nearmiss.Respell(name, names)); k >= 0 {
+		if m.Columns[k].Unclear != "" {
+			return nil, fmt.Errorf("%s, column %q: %s", m.name(), names[k], m.Columns[k].Unclear)
+		}
 		return &m.Columns[k], nil
 	}
 	return nil, fmt.Errorf("%s has no column %q%s; its columns are %s", m.name(), name, didYouMean(name, names), list(names, 60))

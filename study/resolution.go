@@ -16,7 +16,7 @@ func (c *Counts) AtResolution() *Counts {
 	}
 	least := c.Resolution
 	if least == nil {
-		least = c.detectionLimits()
+		least, _ = c.detectionLimits()
 	}
 	if c.Resolution != nil && !slices.ContainsFunc(least, func(v float64) bool { return v != 1 }) {
 		return c
@@ -37,8 +37,9 @@ func (c *Counts) AtResolution() *Counts {
 // counts that were divided by a number for each sample, it is the value of one
 // read. Otherwise it is one of the sample's lowest values: the 5% quantile, since
 // programs that share out reads report a few amounts far below one read.
-func (c *Counts) detectionLimits() []float64 {
-	limits, steps := make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
+func (c *Counts) detectionLimits() (limits []float64, divided bool) {
+	limits = make([]float64, len(c.Samples))
+	steps := make([]float64, len(c.Samples))
 	stepped := 0
 	for j, sample := range c.Transposed().Rows {
 		values := sample.Values
@@ -53,9 +54,9 @@ func (c *Counts) detectionLimits() []float64 {
 		}
 	}
 	if 2*stepped > len(c.Samples) {
-		return steps
+		return steps, true
 	}
-	return limits
+	return limits, false
 }
 
 // commonStep returns the largest number of which the lowest of the distinct, rising values are whole multiples.

@@ -19,6 +19,13 @@ const MaxValue = 1 << 53
 // Validate returns the first way in which c breaks the rules on Counts and Row.
 // Every analysis starts with it. It takes one pass over the table.
 func (c *Counts) Validate() error {
+	if err := c.checkShape(); err != nil {
+		return err
+	}
+	return cmp.Or(CheckIDs(c.Samples, "sample"), CheckIDs(c.Features, "feature"), c.checkCells(c.Kind != Proportions))
+}
+
+func (c *Counts) checkShape() error {
 	switch {
 	case c == nil:
 		return errors.New("there is no count table")
@@ -36,7 +43,7 @@ func (c *Counts) Validate() error {
 			return fmt.Errorf("sample %.80q has the resolution %v, which is not a positive number", c.Samples[j], least)
 		}
 	}
-	return cmp.Or(CheckIDs(c.Samples, "sample"), CheckIDs(c.Features, "feature"), c.checkCells(c.Kind != Proportions))
+	return nil
 }
 
 func (c *Counts) checkCells(whole bool) error {

@@ -43,7 +43,7 @@ save("biom-convert.txt", table.to_tsv(header_key="taxonomy", header_value="taxon
 save("pandas.csv", counts.join(taxonomy["Taxon"]).reset_index().to_csv())
 artifact("study/table.qza", "FeatureTable[Frequency]", "feature-table.biom", hdf5(table))
 artifact("taxonomy.qza", "FeatureData[Taxonomy]", "taxonomy.tsv", taxonomy.to_csv(sep="\t"))
-artifact("relative.qza", "FeatureTable[RelativeFrequency]", "feature-table.biom", "")
+artifact("relative.qza", "FeatureTable[RelativeFrequency % Properties('x')]", "feature-table.biom", hdf5(table))
 
 # A table cut to two samples by a program that left the matrix by feature as it was.
 data = io.BytesIO(hdf5(table.filter(counts.columns[:2], inplace=False)))
@@ -67,3 +67,19 @@ for k, sample in enumerate(counts.columns):
     for cell, shown in zip(sheet[k + 2][1:], ["000", "0.0", "yyyy-mm-dd"]):
         cell.number_format = shown
 book.save("study/workbook.xlsx")
+
+book = openpyxl.Workbook()
+sheet = book.active
+sheet.append(["Mice of 2024"])
+sheet.append(["sample", "group", "dose", "visit", "month", "at", "wet", "cells"])
+day, time = datetime.datetime, datetime.time
+sheet.append(["a", "sick", 0, day(2023, 12, 1), day(2024, 3, 1), time(9, 30), 0.731, "1.274"])
+sheet.append(["b", None, 0.3, day(2024, 1, 15), day(2024, 3, 20), time(9, 30), 0.5, 950])
+sheet.append(["c", "well", 10, day(2024, 1, 15, 9, 30), day(2024, 4, 1), time(17), 1, 1500])
+for row in sheet["C3:G5"]:
+    for cell, shown in zip(row, ['0 "mg/day"', "mm-dd-yy", "[$-409]mmmm", "h:mm AM/PM", "0%"]):
+        cell.number_format = shown
+sheet.merge_cells("A1:H1")
+sheet.merge_cells("B3:B4")
+book.create_chartsheet("Chart", 0).add_chart(openpyxl.chart.BarChart())
+book.save("cells.xlsx")

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"io"
 	"os"
 
 	"github.com/wastenot-bio/wastenot/format"
@@ -35,9 +34,7 @@ func (c *convertCmd) Run(ctx context.Context, con *console) error {
 	s := loaded.Study
 	con.tell(loaded.Notes...)
 	con.notes(describeLeftOut(s.LeftOut))
-	err = con.writeFile(c.Out, func(w io.Writer) error {
-		return format.WriteCounts(ctx, w, string(c.Out), s.Counts, s.Lineages)
-	})
+	err = con.writeStudy(ctx, c.Out, s)
 	if err == nil {
 		con.notef("Wrote %s in %s.", plural(len(s.Counts.Features), "feature"), plural(len(s.Counts.Samples), "sample"))
 	}

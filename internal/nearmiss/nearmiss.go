@@ -44,10 +44,14 @@ func (x *Index) Find(name string) string {
 }
 
 // fold drops what programs and people change in a name without meaning to:
-// case, punctuation, leading zeros, and the X that R puts before a digit.
+// case, punctuation, leading zeros, the X that R puts before a digit, and the
+// last zeros of an ID such as 10317.10 that was read as a number.
 func fold(name string) string {
 	if len(name) > 1 && name[0] == 'X' && isDigit(name[1]) {
 		name = name[1:]
+	}
+	if whole, decimals, found := strings.Cut(name, "."); found && whole != "" && strings.Trim(whole+decimals, "0123456789") == "" {
+		name = strings.TrimRight(name, "0")
 	}
 	var b strings.Builder
 	inNumber := false

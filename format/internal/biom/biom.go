@@ -16,7 +16,10 @@ type Table struct {
 	Annotations map[string][][]string
 	// Ranks names the steps of the "taxonomy" annotation, if the file does.
 	Ranks []string
-	Notes []string
+	// Sheet is the samples' metadata, and Categorical names its columns that were declared so.
+	Sheet       []study.Column
+	Categorical []string
+	Notes       []string
 }
 
 // tidy puts a row's cells in order, adds up repeated ones and drops zeros, in place.

@@ -44,7 +44,9 @@ func ReadHDF5(ctx context.Context, data []byte, allowance int64, wanted func(key
 	if err != nil {
 		return nil, err
 	}
-	return t, t.readAnnotations(file, wanted)
+	err = t.readAnnotations(file, wanted)
+	t.readSheet(file)
+	return t, err
 }
 
 type mismatch struct{ total float64 }
@@ -107,55 +109,13 @@ func (t *Table) readAnnotations(file *hdf5.File, wanted func(string) bool) error
 	return err
 }
 
-// Encode returns a BIOM 2.1 file. taxonomy has a list of names for each feature, or is nil.
-func Encode(ctx context.Context, table *study.Counts, taxonomy [][]string) ([]byte, error) {
-	cells := 0
-	for _, row := range table.Rows {
-		cells += len(row.Values)
-	}
-	if int(int32(cells)) != cells {
-		return nil, fmt.Errorf("BIOM cannot index %d values; write TSV", cells)
-	}
-	w := hdf5.NewWriter(ctx)
-	annotations := map[string]hdf5.Object{}
-	if len(taxonomy) > 0 {
-		width := max(len(slices.MaxFunc(taxonomy, func(a, b []string) int { return len(a) - len(b) })), 1)
-		names := make([]string, len(taxonomy)*width)
-		for i, lineage := range taxonomy {
-			copy(names[i*width:], lineage)
+// readSheet passes over a column that is not one text or number for each sample.
+func (t *Table) readSheet(file *hdf5.File) {
+	names, _ := file.Members("sample/metadata")
+	for _, name := range names {
+		if values, _, err := file.Strings("sample/metadata/" + name); err == nil && len(values) == len(t.Counts.Samples) {
+			t.Sheet = append(t.Sheet, study.Column{Name: strings.ReplaceAll(name, "@@SLASH@@", "/"), Values: values})
 		}
-		annotations["taxonomy"] = w.Dataset(w.Strings(names...).Shaped(len(taxonomy), width))
 	}
-	text := func(s string) hdf5.Array { return w.Strings(s).Shaped() }
-	return w.Finish(w.Group(map[string]hdf5.Object{
-		"observation": writeAxis(w, table, cells, annotations),
-		"sample":      writeAxis(w, table.Transposed(), cells, nil),
-	}, map[string]hdf5.Array{
-		"id":             text("No Table ID"),
-		"type":           text("OTU table"),
-		"format-url":     text("http://biom-format.org"),
-		"format-version": hdf5.Integers(2, 1),
-		"generated-by":   text("wastenot"),
-		"creation-date":  text("1970-01-01T00:00:00"), // required, but the same input must give the same bytes
-		"shape":          hdf5.Integers(int32(len(table.Features)), int32(len(table.Samples))),
-		"nnz":            hdf5.Integers(int32(cells)).Shaped(),
-	}))
-}
-
-func writeAxis(w *hdf5.Writer, table *study.Counts, cells int, annotations map[string]hdf5.Object) hdf5.Object {
-	values, indices, starts := make([]float64, 0, cells), make([]int32, 0, cells), []int32{0}
-	for _, row := range table.Rows {
-		values, indices = append(values, row.Values...), append(indices, row.Samples...)
-		starts = append(starts, int32(len(values)))
-	}
-	return w.Group(map[string]hdf5.Object{
-		"ids": w.Dataset(w.Strings(table.Features...)),
-		"matrix": w.Group(map[string]hdf5.Object{
-			"data":    w.Dataset(hdf5.Floats(values)),
-			"indices": w.Dataset(hdf5.Integers(indices...)),
-			"indptr":  w.Dataset(hdf5.Integers(starts...)),
-		}, nil),
-		"metadata":       w.Group(annotations, nil),
-		"group-metadata": w.Group(nil, nil),
-	}, nil)
+	t.Categorical, _, _ = file.Strings("sample/categorical-columns")
 }

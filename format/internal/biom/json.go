@@ -6,8 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -16,9 +19,10 @@ import (
 const maxAnnotations = 30
 
 type document struct {
-	Rows       []entry `json:"rows"`
-	Columns    []entry `json:"columns"`
-	MatrixType list    `json:"matrix_type"`
+	Rows        []entry `json:"rows"`
+	Columns     []entry `json:"columns"`
+	MatrixType  list    `json:"matrix_type"`
+	Categorical list    `json:"categorical_columns"`
 	// The numbers are scanned in place; as Go values they would take many times the table's size.
 	Data json.RawMessage `json:"data"`
 }
@@ -62,7 +66,7 @@ func ReadJSON(ctx context.Context, data []byte, wanted func(key string) bool) (*
 	if err := doc.readMatrix(ctx, counts.Rows); err != nil {
 		return nil, err
 	}
-	t := &Table{Counts: counts, Annotations: map[string][][]string{}}
+	t := &Table{Counts: counts, Annotations: map[string][][]string{}, Sheet: sheetOf(doc.Columns), Categorical: doc.Categorical}
 	for i, row := range doc.Rows {
 		var fields map[string]list
 		if json.Unmarshal(row.Metadata, &fields) != nil {
@@ -81,6 +85,28 @@ func ReadJSON(ctx context.Context, data []byte, wanted func(key string) bool) (*
 		}
 	}
 	return t, ctx.Err()
+}
+
+// sheetOf gives a column to each key of the samples' metadata, in sorted order.
+func sheetOf(samples []entry) (sheet []study.Column) {
+	const maxCells = 10_000_000 // samples that each have keys of their own would otherwise cost their square
+	columns := map[string][]string{}
+	for j, sample := range samples {
+		var fields map[string]list
+		_ = json.Unmarshal(sample.Metadata, &fields) // anything else has no names for its values
+		for _, name := range slices.Sorted(maps.Keys(fields)) {
+			if columns[name] == nil && len(columns) < maxCells/len(samples) {
+				columns[name] = make([]string, len(samples))
+			}
+			if columns[name] != nil {
+				columns[name][j] = strings.Join(fields[name], "; ")
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(columns)) {
+		sheet = append(sheet, study.Column{Name: name, Values: columns[name]})
+	}
+	return sheet
 }
 
 func ids(entries []entry) []string {

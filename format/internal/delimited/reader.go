@@ -122,6 +122,26 @@ func (r *Reader) Next(buffer []byte) (Block, error) {
 	}
 }
 
+// Each visits the remaining records that are not blank, each with its text as it stands in the file.
+func (r *Reader) Each(visit func(record Record, text []byte) error) error {
+	block, err := r.Next(nil)
+	for ; err == nil; block, err = r.Next(block.Data) {
+		for block.More() {
+			record, err := block.Record()
+			if err == nil && record.Cells != nil {
+				err = visit(record, block.Data[record.start:block.At])
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
 // Records reads all remaining records that are not blank, up to a number of cells.
 func (r *Reader) Records(cellLimit int) ([]Record, error) {
 	var records []Record

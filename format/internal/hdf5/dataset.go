@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 )
 
 // Datatype classes (IV.A.2.d).
@@ -155,7 +156,7 @@ func (f *File) Strings(path string) (values []string, columns int, err error) {
 	case d.class == classVariable && d.bits&15 == 1:
 		text = f.heapString
 	case d.holdsNumbers():
-		text = func(element []byte) []byte { return fmt.Appendf(nil, "%.17g", d.number(element)) }
+		text = func(element []byte) []byte { return strconv.AppendFloat(nil, d.number(element), 'f', -1, 64) }
 	default:
 		return nil, 0, fmt.Errorf("%s does not hold text", path)
 	}

@@ -55,6 +55,8 @@ type File struct {
 	Artifact string   // the semantic type, if the file is a QIIME 2 artifact
 	Sheets   []string // the visible worksheets, if the file is a workbook
 	Sheet    string   // the one read
+	// TextNumbers says that the workbook has text such as 1.274, which may not mean what that number would.
+	TextNumbers bool
 
 	stored  *meter
 	spent   int64

@@ -46,8 +46,11 @@ func (f *File) openArtifact(archive *zip.Reader, metadata *zip.File, folder stri
 	f.Artifact = "of no stated type"
 	for line := range strings.Lines(string(yaml)) {
 		if value, found := strings.CutPrefix(line, "type:"); found {
-			value, _, _ = strings.Cut(value, "%") // properties
-			f.Artifact = strings.Trim(value, " \r\n'\"")
+			// Properties may follow the type or its field, as in FeatureTable[Frequency % Properties('bracken')].
+			value, _, _ = strings.Cut(value, "%")
+			if f.Artifact = strings.Trim(value, " \r\n'\""); strings.Contains(f.Artifact, "[") && !strings.HasSuffix(f.Artifact, "]") {
+				f.Artifact += "]"
+			}
 		}
 	}
 	f.Reader = strings.NewReader("") // for a type that the caller will refuse

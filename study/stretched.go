@@ -1,15 +1,14 @@
-package format
+package study
 
 import (
+	"cmp"
 	"slices"
-
-	"github.com/wastenot-bio/wastenot/study"
 )
 
 // isStretched reports whether whole numbers are counts that were scaled up and then
 // rounded. Real counts thin out smoothly, whereas a factor of 1.4 turns 1, 2, 3, 4
 // into 1, 3, 4, 6: it leaves holes between common values, elsewhere in each sample.
-func isStretched(c *study.Counts) bool {
+func isStretched(c *Counts) bool {
 	const (
 		sampled = 20   // samples
 		rows    = 4000 // spread over the table, which may be sorted by abundance
@@ -19,7 +18,7 @@ func isStretched(c *study.Counts) bool {
 	for i := 0; i < len(c.Rows); i += 1 + len(c.Rows)/rows {
 		row := c.Rows[i]
 		for k := 0; k < len(row.Samples) && row.Samples[k] < sampled; k++ {
-			lowest[row.Samples[k]].add(int64(row.Values[k]))
+			lowest[row.Samples[k]].add(row.Values[k])
 		}
 	}
 	holes := map[[2]int64]bool{}
@@ -34,15 +33,22 @@ func isStretched(c *study.Counts) bool {
 // lowValues tallies a sample's ten lowest values, in rising order.
 type lowValues []tally
 
-type tally struct{ value, times int64 }
+const keptValues = 10
 
-func (l *lowValues) add(value int64) {
-	const kept = 10
-	switch at, found := slices.BinarySearchFunc(*l, value, func(t tally, v int64) int { return int(min(max(t.value-v, -1), 1)) }); {
+type tally struct {
+	value float64
+	times int
+}
+
+func (l *lowValues) add(value float64) {
+	if len(*l) == keptValues && value > (*l)[keptValues-1].value {
+		return
+	}
+	switch at, found := slices.BinarySearchFunc(*l, value, func(t tally, v float64) int { return cmp.Compare(t.value, v) }); {
 	case found:
 		(*l)[at].times++
-	case at < kept:
-		*l = slices.Insert((*l)[:min(len(*l), kept-1)], at, tally{value, 1})
+	default:
+		*l = slices.Insert((*l)[:min(len(*l), keptValues-1)], at, tally{value, 1})
 	}
 }
 
@@ -58,14 +64,15 @@ func (l lowValues) firstHole() (hole [2]int64, found bool) {
 		if t.times < common {
 			continue
 		}
-		for rest := t.value; rest != 0; {
+		value := int64(t.value)
+		for rest := value; rest != 0; {
 			divisor, rest = rest, divisor%rest
 		}
 		if found || k == 0 || l[k-1].times < common {
 			continue
 		}
-		if below := l[k-1].value; t.value > below+1 && (below%2 == 1 || t.value%2 == 1) {
-			hole, found = [2]int64{below, t.value}, true
+		if below := int64(l[k-1].value); value > below+1 && (below%2 == 1 || value%2 == 1) {
+			hole, found = [2]int64{below, value}, true
 		}
 	}
 	return hole, found && divisor == 1

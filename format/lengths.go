@@ -1,0 +1,200 @@
+package format
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/study"
+)
+
+// A gene's reads rise with the length of the transcripts that it uses. Length-scaled counts
+// (Soneson, Love and Robinson 2015) are free of that: each gene's abundance times its mean
+// length over the samples, scaled so that a sample keeps its number of reads.
+
+// quantities are the columns that a quantifier's file has beside the counts, by row.
+type quantities struct{ abundance, length []float64 }
+
+// splitQuantities leaves a quantifier's table with its column of counts alone.
+func (t *rawTable) splitQuantities() {
+	c := t.counts
+	keep := make([]bool, len(c.Samples))
+	for j, column := range c.Transposed().Rows {
+		values := make([]float64, len(c.Features))
+		column.Dense(values)
+		if keep[j] = countHeadings.has(c.Samples[j]); key(c.Samples[j]) == "tpm" {
+			t.abundance = values
+		} else if !keep[j] {
+			t.length = values
+		}
+	}
+	c.KeepSamplesInPlace(keep)
+}
+
+// geneLength gathers a gene's length over the samples.
+type geneLength struct {
+	sum, logs float64
+	samples   int // in which it is expressed, and so has a length
+}
+
+// mean gives the other samples the geometric mean of the known lengths, as tximport does.
+func (g geneLength) mean(samples int) float64 {
+	if g.samples == 0 {
+		return 0
+	}
+	return (g.sum + float64(samples-g.samples)*math.Exp(g.logs/float64(g.samples))) / float64(samples)
+}
+
+// geneSummer adds up the transcripts of one table after another.
+type geneSummer struct {
+	*geneMap
+	lengths map[string]geneLength
+	reads   []float64 // of each sample, in the files that have lengths
+}
+
+// sum turns a table of transcripts into one of genes. If it has lengths,
+// the genes' values are abundances, for finish to turn into counts.
+func (s *geneSummer) sum(t *rawTable) error {
+	c := t.counts
+	var order []gene
+	members := map[string][]int{}
+	var unknown []string
+	var lost, reads float64
+	for i, id := range c.Features {
+		g, found := s.find(id)
+		if !found {
+			unknown, lost = append(unknown, id), lost+c.Rows[i].Total()
+			continue
+		}
+		if members[g.id] == nil {
+			order = append(order, g)
+		}
+		members[g.id], reads = append(members[g.id], i), reads+c.Rows[i].Total()
+	}
+	if lost > reads || order == nil {
+		return note.Errorf("the file of %v lacks %d of its %d transcripts, such as %.80q; give the annotation that the index was built from",
+			optTx2Gene, len(unknown), len(c.Features), unknown[0])
+	} else if unknown != nil {
+		t.caveat("left out %s that the file of %v lacks: %s", plural(len(unknown), "transcript"), optTx2Gene, some(unknown))
+		t.decide("the transcripts without a gene hold %.0f reads", lost)
+	}
+	hasLengths := t.abundance != nil && t.length != nil
+	var b study.Builder
+	sums := make([]float64, len(c.Samples))
+	t.names, t.lineages = nil, nil
+	for _, g := range order {
+		if hasLengths {
+			sums[0] = s.addLength(g.id, t.quantities, members[g.id])
+		} else {
+			sumRows(sums, c, members[g.id])
+		}
+		for j, v := range sums {
+			b.Add(j, v)
+		}
+		b.EndRow(g.id)
+		t.names = append(t.names, s.genes[g.id].name)
+	}
+	if hasLengths {
+		s.reads = append(s.reads, reads)
+	}
+	t.tell("added up %d transcripts into %d genes", len(c.Features)-len(unknown), len(order))
+	genes := b.Counts(c.Samples)
+	t.counts, t.quantities = c.WithRows(genes.Features, genes.Rows), quantities{}
+	return nil
+}
+
+// addLength records a gene's length in one sample, which is its transcripts' weighted by abundance, and returns its abundance.
+func (s *geneSummer) addLength(id string, q quantities, transcripts []int) (abundance float64) {
+	weighted := 0.0
+	for _, i := range transcripts {
+		abundance, weighted = abundance+q.abundance[i], weighted+q.abundance[i]*q.length[i]
+	}
+	if g := s.lengths[id]; weighted > 0 {
+		s.lengths[id] = geneLength{g.sum + weighted/abundance, g.logs + math.Log(weighted/abundance), g.samples + 1}
+	}
+	return abundance
+}
+
+// finish turns the merged abundances into length-scaled counts.
+func (s *geneSummer) finish(t *rawTable) error {
+	c := t.counts
+	switch len(s.reads) {
+	case 0:
+		return nil
+	case len(c.Samples):
+	default:
+		return fmt.Errorf("only %d of the %d samples come with transcript lengths; give every sample's own file", len(s.reads), len(c.Samples))
+	}
+	t.scale(s.reads, func(i, _ int) float64 { return s.lengths[c.Features[i]].mean(len(c.Samples)) })
+	return nil
+}
+
+// scale multiplies each value by a factor, and then brings each sample to its reads.
+func (t *rawTable) scale(reads []float64, factor func(i, j int) float64) {
+	multiply := func(factor func(i, j int) float64) {
+		for i, row := range t.counts.Rows {
+			n := 0
+			for k, j := range row.Samples {
+				if v := row.Values[k] * factor(i, int(j)); v > 0 {
+					row.Samples[n], row.Values[n] = j, v
+					n++
+				}
+			}
+			t.counts.Rows[i] = study.Row{Samples: row.Samples[:n], Values: row.Values[:n]}
+		}
+	}
+	multiply(factor)
+	totals := t.counts.Depths()
+	multiply(func(_, j int) float64 { return reads[j] / totals[j] })
+	t.counts.Kind, t.lengthScaled = study.EstimatedCounts, true
+	t.tell("scaled the counts for transcript length, as tximport's lengthScaledTPM does")
+}
+
+// scaleByLengths reads a matrix of each feature's length in each sample, as nf-core/rnaseq writes it.
+func (l *loader) scaleByLengths(ctx context.Context, t *rawTable) error {
+	c := t.counts
+	if c.Kind == study.Proportions || t.lengthScaled || isNamedScaled(t.Name) {
+		return note.Errorf("%v is for counts that are not yet scaled for length, unlike those of %s; leave it out", optLengths, t.Name)
+	}
+	return l.read(ctx, l.Lengths, lengths, func(in input) error {
+		matrix, err := l.readMatrix(ctx, in)
+		if err != nil {
+			return err
+		}
+		l.nameSamples(matrix, l.Lengths)
+		rowOf, columnOf := positions(matrix.counts.Features), positions(matrix.counts.Samples)
+		if k := slices.IndexFunc(c.Samples, func(id string) bool { return columnOf[id] == 0 }); k >= 0 {
+			return fmt.Errorf("it lacks sample %.80q; give the lengths from the same run as the counts", c.Samples[k])
+		}
+		means := make([]float64, len(c.Features))
+		lengthOf := func(i, j int) float64 {
+			return matrix.counts.Rows[rowOf[c.Features[i]]-1].Values[columnOf[c.Samples[j]]-1]
+		}
+		for i, id := range c.Features {
+			if len(c.Rows[i].Values) == 0 {
+				continue
+			} else if rowOf[id] == 0 {
+				return fmt.Errorf("it lacks feature %.80q; give the lengths from the same run as the counts", id)
+			}
+			if row := matrix.counts.Rows[rowOf[id]-1]; len(row.Values) < len(columnOf) || !(slices.Min(row.Values) > 0) {
+				return atLine(matrix.line(rowOf[id]-1), "feature %.80q has reads but a length of 0; is this the matrix of lengths?", id)
+			}
+			for j := range c.Samples {
+				means[i] += lengthOf(i, j) / float64(len(c.Samples))
+			}
+		}
+		t.scale(c.Depths(), func(i, j int) float64 { return means[i] / lengthOf(i, j) })
+		return nil
+	})
+}
+
+// positions numbers the IDs from 1.
+func positions(ids []string) map[string]int {
+	at := make(map[string]int, len(ids))
+	for k, id := range ids {
+		at[id] = k + 1
+	}
+	return at
+}

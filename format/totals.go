@@ -1,0 +1,97 @@
+package format
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/wastenot-bio/wastenot/study"
+)
+
+// dropTotals removes the features and samples that only sum up the others. A sample of the metadata is always a sample.
+func (t *rawTable) dropTotals(samples *sheet) {
+	c := t.counts
+	sums := make([]float64, len(c.Rows))
+	for i, row := range c.Rows {
+		sums[i] = row.Total()
+	}
+	// A filtered table's total may be more than the sum, so at either end a feature's name is enough.
+	isNamed := func(i int) bool {
+		return (i == 0 || i == len(sums)-1) && len(sums) > 1 && totalHeadings.has(c.Features[i])
+	}
+	total := findTotals(c.Features, sums, func() *study.Counts { return c })
+	if gone := t.dropFeatures(func(i int) bool { return total[i] || isNamed(i) }); gone != nil {
+		t.tell("left out %s, as a total or mean of the other features", some(gone))
+	}
+	total = findTotals(c.Samples, c.Depths(), c.Transposed)
+	keep := make([]bool, len(c.Samples))
+	var gone []string
+	for j, id := range c.Samples {
+		if keep[j] = !total[j] || samples.knows(id); !keep[j] {
+			gone = append(gone, id)
+		}
+	}
+	if c.KeepSamplesInPlace(keep); gone != nil {
+		t.tell("left out %s, as a total or mean of the other samples", some(gone))
+	}
+}
+
+// findTotals returns the rows of a table that are the sum of the others, with the rows of means or
+// other statistics beside them. sums are the rows' own sums, which nearly always spare it the table.
+func findTotals(ids []string, sums []float64, table func() *study.Counts) map[int]bool {
+	top := floats.MaxIdx(sums)
+	if named := slices.IndexFunc(ids, totalHeadings.has); named >= 0 && sums[named] == sums[top] {
+		top = named
+	}
+	// A total is half of all, or a third if it is given twice, and somewhat less beside statistics.
+	if sums[top] == 0 || sums[top] < floats.Sum(sums)/5 {
+		return nil
+	}
+	c := table()
+	total, rest, row := make([]float64, len(c.Samples)), make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
+	c.Rows[top].Dense(total)
+	isPart := func(parts int) bool {
+		return parts > 1 && floats.EqualFunc(row, total, func(v, t float64) bool { return math.Abs(v-t/float64(parts)) <= 0.5 })
+	}
+	found := map[int]bool{top: true}
+	var means []int // by their values alone
+	others, whole := 0, true
+	for i, r := range c.Rows {
+		if i == top {
+			continue
+		}
+		r.Dense(row)
+		if statisticHeadings.has(ids[i]) || len(ids) > 3 && slices.Equal(row, total) {
+			found[i] = true
+			continue
+		}
+		if isPart(len(ids)-2) || isPart(len(ids)-3) {
+			means = append(means, i)
+		}
+		floats.Add(rest, row)
+		others += btoi(len(r.Values) > 0)
+		whole = whole && !slices.ContainsFunc(r.Values, func(v float64) bool { return v != math.Trunc(v) })
+	}
+	if totalHeadings.has(ids[top]) { // not enough alone: "Total" also names RNA samples
+		if others > 0 && floats.EqualFunc(total, rest, func(t, r float64) bool { return t >= 0.999*r }) {
+			return found
+		}
+	}
+	// Fractions were rounded one by one. Few small numbers can add up by chance.
+	agree := func(t, r float64) bool { return t == r || !whole && math.Abs(t-r) <= 0.002*t }
+	if filled := len(c.Rows[top].Values); others < 2 || filled < 3 && (others < 10 || !whole) {
+		return nil
+	}
+	if floats.EqualFunc(total, rest, agree) {
+		return found
+	}
+	for _, i := range means {
+		c.Rows[i].Dense(row)
+		if floats.SubTo(row, rest, row); floats.EqualFunc(total, row, agree) {
+			found[i] = true
+			return found
+		}
+	}
+	return nil
+}

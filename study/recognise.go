@@ -1,0 +1,248 @@
+package study
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/wastenot-bio/wastenot/note"
+)
+
+// Recognise tells from the values alone what kind they are, and for Proportions
+// gives the sign of it. It ignores c.Kind. Values that no analysis can use, such
+// as logarithms, distances or counts with a pseudocount, are an error.
+func (c *Counts) Recognise() (kind Kind, sign string, err error) {
+	if err := c.checkShape(); err != nil {
+		return 0, "", err
+	}
+	if err := c.checkCells(false); err != nil {
+		return 0, "", err
+	}
+	s := c.survey()
+	if len(s.totals) == 0 {
+		return Reads, "", nil
+	}
+	if fault := s.whyNoAmounts(); fault != "" {
+		return 0, "", note.Errorf("%s; if the values are what you mean to analyse, say what they are with %v", fault, optValues)
+	}
+	if sign = s.whyScaled(); sign != "" {
+		return Proportions, sign, nil
+	}
+	if s.fractions > 0 {
+		return EstimatedCounts, "", nil
+	}
+	return Reads, "", nil
+}
+
+// SetKind declares what the values are, and rounds them unless they are
+// Proportions: halves to even, as R does for tximport's counts. It returns how
+// many it rounded. Only the sole owner of c and of its rows may call it.
+func (c *Counts) SetKind(kind Kind) (rounded int, err error) {
+	if err := c.checkShape(); err != nil {
+		return 0, err
+	}
+	if c.Kind = kind; kind == Proportions || c.checkCells(true) == nil {
+		return 0, c.checkCells(false)
+	}
+	if err := c.checkCells(false); err != nil {
+		return 0, err
+	}
+	if c.survey().largest <= 1 {
+		return 0, errors.New("no value is above 1, so they cannot be numbers of reads")
+	}
+	for i, row := range c.Rows {
+		n := 0
+		for k, v := range row.Values {
+			whole := math.RoundToEven(v)
+			if whole != v {
+				rounded++
+			}
+			if whole != 0 {
+				row.Samples[n], row.Values[n] = row.Samples[k], whole
+				n++
+			}
+		}
+		c.Rows[i] = Row{row.Samples[:n:n], row.Values[:n:n]}
+	}
+	return rounded, nil
+}
+
+// survey sums up the values of a table that are not zero.
+type survey struct {
+	*Counts
+	totals                  []float64 // of the samples that have any, rising
+	values, fractions, tiny int       // tiny ones round to zero
+	least, largest          float64
+}
+
+func (c *Counts) survey() survey {
+	s := survey{Counts: c, totals: make([]float64, len(c.Samples)), least: math.Inf(1)}
+	for _, row := range c.Rows {
+		s.values += len(row.Values)
+		for k, v := range row.Values {
+			s.totals[row.Samples[k]] += v
+			if v > s.largest {
+				s.largest = v
+			}
+			if v < s.least {
+				s.least = v
+			}
+			if v != float64(int64(v)) {
+				if s.fractions++; v < 0.5 {
+					s.tiny++
+				}
+			}
+		}
+	}
+	s.totals = slices.DeleteFunc(s.totals, func(v float64) bool { return v == 0 })
+	slices.Sort(s.totals)
+	return s
+}
+
+func (s survey) low() float64  { return s.totals[0] }
+func (s survey) high() float64 { return s.totals[len(s.totals)-1] }
+
+// near reports whether every sample adds up to total, within a share of it.
+func (s survey) near(total, tolerance float64) bool {
+	return s.low() >= total*(1-tolerance) && s.high() <= total*(1+tolerance)
+}
+
+func (s survey) hasZeros() bool { return s.values < len(s.Rows)*len(s.Samples) }
+
+func (s survey) whyNoAmounts() string {
+	switch {
+	case s.areDistances():
+		return "it is a matrix of distances between samples; give the table of features that they were computed from"
+	case s.largest == 1 && s.fractions == 0 && s.values >= 100:
+		return "every value is 0 or 1, so it only says what is present; give the counts"
+	// 2^32 reads of one feature would be a whole run, and percentages add up to 100 at most.
+	case s.values >= 100 && s.largest > 1 && s.largest < 32 && 2*s.fractions > s.values && s.high() > 102 && !s.near(s.high(), 1e-4):
+		return "most of its values are fractions and all are small, as logarithms are; give the values from before that step"
+	case s.hasPseudocount():
+		return fmt.Sprintf("no value is 0 and the lowest, %g, is the commonest, so a pseudocount was added or replaced the zeros, "+
+			"which turns differences in depth into false hits; take it off, or give the table from before that step", s.least)
+	case s.areLengths():
+		return "no value is 0 and each row is nearly constant, as in a matrix of gene lengths; give the counts that belong to it"
+	}
+	return ""
+}
+
+func (s survey) areDistances() bool {
+	if len(s.Samples) < 3 || !slices.Equal(s.Features, s.Samples) {
+		return false
+	}
+	for i, row := range s.Rows {
+		if _, onDiagonal := slices.BinarySearch(row.Samples, int32(i)); onDiagonal {
+			return false
+		}
+	}
+	return true
+}
+
+// hasPseudocount looks for what zeros become. Where counts come down to a common
+// lowest value they come down to 0 as well, unless the rows with zeros were
+// removed; and that takes more of the lowest value than of the next.
+func (s survey) hasPseudocount() bool {
+	// A file of one sample lists only what it saw, and the next two make a lowest value common.
+	const minSamples, common = 3, 10
+	if s.hasZeros() || len(s.Samples) < minSamples {
+		return false
+	}
+	var lowest lowValues
+	for _, row := range s.Rows {
+		for _, v := range row.Values {
+			lowest.add(v)
+		}
+	}
+	if len(lowest) < keptValues || lowest[0].times < common {
+		return false
+	}
+	first, second := float64(lowest[0].times), float64(lowest[1].times)
+	return s.least <= 1 && first >= second || first-second > 3*math.Sqrt(first+second)
+}
+
+// areLengths knows genes' lengths: around a few thousand bases, and all but equal in
+// every sample. Whole numbers must also vary less than counting alone would make them.
+func (s survey) areLengths() bool {
+	if s.hasZeros() || len(s.Rows) < 20 || len(s.Samples) < 2 || s.largest > 5e5 || !s.near(s.high(), 0.15) || s.near(1e6, 0.002) {
+		return false
+	}
+	means, steady := make([]float64, len(s.Rows)), 0
+	for i, row := range s.Rows {
+		mean, variance := stat.MeanVariance(row.Values, nil)
+		if means[i] = mean; variance < 0.1*mean || 2*s.fractions > s.values && math.Sqrt(variance) < 0.1*mean {
+			steady++
+		}
+	}
+	slices.Sort(means)
+	return 2*steady > len(means) && means[len(means)/2] > 200 && means[len(means)/2] < 1e4
+}
+
+// whyScaled returns the sign that the values are not numbers of reads, or "".
+func (s survey) whyScaled() string {
+	switch {
+	case s.totals[len(s.totals)/2] > 5e9:
+		return "most samples add up to more than any has reads, as cells per gram do"
+	case s.near(1e8, 1e-4):
+		return "every sample adds up to 100 million, as taxpasta's percentages times a million do"
+	case s.fractions == 0:
+		return s.whyRounded()
+	}
+	// Estimated counts are whole wherever all reads of a feature map to it alone.
+	fewWhole := 10*s.fractions > 9*s.values
+	switch {
+	case s.near(1, 0.02) || s.largest <= 1:
+		return "each sample adds up to 1 or less"
+	case s.near(100, 0.02) || s.high() <= 102 && 2*s.fractions > s.values:
+		return "each sample adds up to 100 or less, as percentages do"
+	case s.near(1e6, 0.001) || fewWhole && s.near(0.96e6, 0.045):
+		return "every sample adds up to about a million, as TPM and CPM do"
+	case len(s.totals) > 2 && s.near(s.high(), 1e-4):
+		return fmt.Sprintf("it has fractions and every sample adds up to %.6g", s.high())
+	case !fewWhole:
+	case s.values >= 100 && 10*s.tiny > s.values:
+		return "nearly all are fractions, many of them far below one read, as in FPKM and TPM"
+	case len(s.Rows) >= 1000 && s.low() > 1e5 && s.high() < min(2e6, 1.5*s.low()): // FPKM add up to 10^9 over the mean length of a gene
+		return "nearly all are fractions, and every sample adds up to about the same small total, as in FPKM"
+	case s.values >= 100 && s.least > 50 && 10*s.values < 9*len(s.Rows)*len(s.Samples):
+		return "zeros are common, but no other value comes near one read"
+	case s.wereDivided():
+		return "each sample's values are whole multiples of one fraction, so they were normalised"
+	}
+	return ""
+}
+
+// wereDivided reports whether the first samples are counts divided by a size factor each.
+func (s survey) wereDivided() bool {
+	const sampled = 20
+	keep := make([]bool, len(s.Samples))
+	for j := range keep[:min(sampled, len(keep))] {
+		keep[j] = true
+	}
+	_, stepped := s.KeepSamples(keep).detectionLimits()
+	return stepped
+}
+
+// whyRounded is whyScaled for whole numbers. Equal totals are rarefying. Totals that miss
+// a round number by no more than rounding would, in every one of several samples, are not chance.
+func (s survey) whyRounded() string {
+	low, high, n := s.low(), s.high(), len(s.totals)
+	rounding := 2 * math.Sqrt(float64(len(s.Rows)))
+	power := math.Pow(10, math.Round(math.Log10(high)))
+	switch {
+	case isStretched(s.Counts):
+		return "each sample skips some low values between common ones, as counts do that were normalised and then rounded"
+	case low == high || n < 6:
+	// Among many features, the rare ones round to 0 and take their share with them.
+	case high <= 110 && (s.totals[n/10] >= 97 || len(s.Rows) >= 20 && s.totals[n/10] >= 60 && high >= 90):
+		return "every sample adds up to about 100, as rounded percentages do"
+	case s.near(1e6, 0.002) && high < 1e6+rounding:
+		return "every sample adds up to about a million, as rounded TPM and CPM do"
+	case power >= 1e4 && high > power && high < power+rounding && low > power-rounding: // rarefying and then filtering never exceeds it
+		return fmt.Sprintf("every sample adds up to about %.0f, so it was scaled to one total and rounded", power)
+	}
+	return ""
+}
