@@ -104,6 +104,7 @@ func TestLayouts(t *testing.T) {
 		want string
 	}{
 		"metadata turns the table":  {files{"counts": "id,x,y\na,1,2\nb,3,4\n", "samples": "id,g\na,1\nb,2\n"}, Request{}, "a b | x 1 3 | y 2 4"},
+		"shares turn the table":     {files{"counts": "id,x,y\na,0.5,0.5\nb,1,0\nc,0.2,0.8\n"}, Request{}, "a b c | x 0.5 1 0.2 | y 0.5 0 0.8"},
 		"a flag turns the table":    {files{"counts": "id,x,y\na,1,2\nb,3,4\n"}, Request{SamplesIn: "rows"}, "a b | x 1 3 | y 2 4"},
 		"sequences turn the table":  {files{"counts": sequence + "\na 1\nb 3\n"}, Request{}, "a b | " + sequence + " 1 3"},
 		"numbers on both axes":      {files{"counts": ",1,2\n1,5,6\n2,7,8\n3,0,1\n4,0,2\n", "samples": "id,g\n1,a\n2,b\n"}, Request{}, "1 2 | 1 5 6 | 2 7 8 | 3 0 1 | 4 0 2"},

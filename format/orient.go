@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 // Where a table has its samples.
@@ -14,7 +16,7 @@ const (
 
 // orient says whether the samples are in rows or in columns, and why. It
 // gives "" if the metadata fits both.
-func (l *loader) orient(t *layout, rows []string) (samplesIn, why string) {
+func (l *loader) orient(t *layout, values *study.Counts) (samplesIn, why string) {
 	switch {
 	case t.program == mothur:
 		return inRows, "mothur writes them so"
@@ -23,6 +25,7 @@ func (l *loader) orient(t *layout, rows []string) (samplesIn, why string) {
 	case l.SamplesIn != "":
 		return l.SamplesIn, "that was asked for"
 	}
+	rows := values.Features
 	byColumns, byRows := l.samples.overlap(t.names), l.samples.overlap(rows)
 	corner := t.columns[t.id].name
 	switch {
@@ -38,8 +41,25 @@ func (l *loader) orient(t *layout, rows []string) (samplesIn, why string) {
 		return inRows, "the columns are named like features"
 	case sampleHeadings.has(corner) && !t.hasLineages:
 		return inRows, fmt.Sprintf("the first column is headed %q", corner)
+	case addUpToWholes(rowTotals(values)) && !addUpToWholes(values.Depths()):
+		return inRows, "each row adds up to a whole"
 	}
 	return inColumns, "that is usual, and nothing says otherwise"
+}
+
+// addUpToWholes reports whether several totals are all 1, all 100 or all a million.
+func addUpToWholes(totals []float64) bool {
+	return len(totals) > 2 && slices.ContainsFunc([]float64{1, 100, 1e6}, func(whole float64) bool {
+		return slices.Min(totals) > 0.98*whole && slices.Max(totals) < 1.02*whole
+	})
+}
+
+func rowTotals(c *study.Counts) []float64 {
+	totals := make([]float64, len(c.Rows))
+	for i, row := range c.Rows {
+		totals[i] = row.Total()
+	}
+	return totals
 }
 
 // looksLikeFeature knows sequences, their MD5 sums, lineages, and numbered OTUs and genes.

@@ -189,7 +189,7 @@ func (t *rawTable) dropStrata() {
 	}
 	t.proportions, t.Format = "HUMAnN's abundances are scaled by gene length", "HUMAnN "+t.Format
 	if gone := t.dropFeatures(func(i int) bool { return isUnknown(c.Features[i]) && !strings.Contains(c.Features[i], "|") }); gone != nil {
-		t.caveat("left out %s, which are no functions", some(gone))
+		t.caveat("left out what belongs to no function: %s", some(gone))
 	}
 	listed := setOf(c.Features)
 	if gone := t.dropFeatures(func(i int) bool {

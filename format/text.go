@@ -35,7 +35,8 @@ func (l *loader) readText(ctx context.Context, in input) (*rawTable, error) {
 	t, numbers, err := assemble(parts, columns)
 	t.account = in.account
 	if fault, ok := errors.AsType[*rowError](err); ok {
-		samplesIn, _ := l.orient(columns, append(t.counts.Features, cell(fault.record.Cells, columns.id)))
+		t.counts.Features, t.counts.Rows = append(t.counts.Features, cell(fault.record.Cells, columns.id)), append(t.counts.Rows, study.Row{})
+		samplesIn, _ := l.orient(columns, t.counts)
 		return nil, fault.explain(columns, samplesIn)
 	} else if err != nil {
 		return nil, err
@@ -60,7 +61,7 @@ func (l *loader) readText(ctx context.Context, in input) (*rawTable, error) {
 		return nil, err
 	}
 	var why string
-	t.SamplesIn, why = l.orient(columns, t.counts.Features)
+	t.SamplesIn, why = l.orient(columns, t.counts)
 	if t.SamplesIn == "" {
 		return nil, note.Errorf("%s; give %v or %v", why, optSamplesIn.Is(inRows), optSamplesIn.Is(inColumns))
 	}

@@ -12,10 +12,7 @@ import (
 // dropTotals removes the features and samples that only sum up the others. A sample of the metadata is always a sample.
 func (t *rawTable) dropTotals(samples *sheet) {
 	c := t.counts
-	sums := make([]float64, len(c.Rows))
-	for i, row := range c.Rows {
-		sums[i] = row.Total()
-	}
+	sums := rowTotals(c)
 	// A filtered table's total may be more than the sum, so at either end a feature's name is enough.
 	isNamed := func(i int) bool {
 		return (i == 0 || i == len(sums)-1) && len(sums) > 1 && totalHeadings.has(c.Features[i])

@@ -2,6 +2,7 @@ package study
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -51,13 +52,22 @@ func fourSamples() *Study {
 		Counts: FromDense([]string{"x"}, samples, [][]float64{{1, 2, 3, 4}}),
 		Metadata: &Metadata{Samples: samples, Columns: []Column{
 			{Name: "site", Values: []string{"gut", "skin", "arm, left", ""}},
-			{Name: "day", Values: []string{"1", "1", "2", "2"}},
+			{Name: "day", Values: []string{"1", "1.0", "2", "2"}},
+			{Name: "on", Values: []string{"2023-12-01", "2024-01-15", "", "2024-10-01"}},
+			{Name: "age", Values: []string{">65", "<18", ">65", "007"}},
 		}},
 	}
 }
 
 func TestWhere(t *testing.T) {
 	for conditions, want := range map[string]string{
+		"day=1":                "[a b]",
+		"day>1&day<=2":         "[c d]",
+		"on<2024-2-1":          "[a b]",
+		"age=>65":              "[a c]",
+		"age>3":                `has the value ">65"`,
+		"day<two":              "take one number",
+		"SampleID=a,d":         "[a d]",
 		"site=gut":             "[a]",
 		"site = gut, skin":     "[a b]",
 		"site=gut&site==skin":  "[a b]",
@@ -131,5 +141,65 @@ func TestCollapse(t *testing.T) {
 	}
 	if _, err := s.Collapse("genos"); err == nil || !strings.Contains(err.Error(), `did you mean "genus"?`) {
 		t.Error(err)
+	}
+}
+
+func TestNoTableIsTakenOnTrust(t *testing.T) {
+	ids := []string{"a", "b"}
+	dense := func(rows ...[]float64) *Counts { return FromDense(ids, ids, rows) }
+	for want, c := range map[string]*Counts{
+		"no count table":         nil,
+		`"b" has 1 values for 2`: dense([]float64{1, 2}, []float64{1}).KeepSamples([]bool{true, false}),
+		`"a" has 3 values for 2`: dense([]float64{1, 2, 3}, []float64{1, 2}),
+		"3 rows for 2":           dense(nil, nil, nil),
+		"the value -1":           dense([]float64{1, 2}, []float64{-1, 2}),
+		"the value NaN":          dense([]float64{1, 2}, []float64{math.NaN(), 2}),
+		"25.5 is not a whole":    dense([]float64{25.5, 50}, []float64{74.5, 50}),
+		`ID "a" is a duplicate`:  FromDense([]string{"a", "a"}, ids, [][]float64{{1, 2}, {1, 2}}),
+		"index 5 out of order":   {Features: ids[:1], Samples: ids, Rows: []Row{{[]int32{5}, []float64{1}}}},
+		"0 values for 1 sample":  {Features: ids[:1], Samples: ids, Rows: []Row{{Samples: []int32{0}}}},
+		"has the resolution 0":   {Samples: ids, Kind: Proportions, Resolution: []float64{1, 0}},
+	} {
+		if _, err := Join(c, &Metadata{Samples: ids}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v, want %s", err, want)
+		}
+	}
+	if _, err := Join(dense([]float64{1, 2}, []float64{1, 2}), &Metadata{Samples: ids, Columns: []Column{{Name: "g"}}}); err == nil {
+		t.Error("a column without values passed")
+	}
+}
+
+func TestPrepareNamesWhatItLeavesOut(t *testing.T) {
+	s := fourSamples()
+	s.Counts = FromDense([]string{"E1", "E2", "E3", "E4"}, s.Counts.Samples, [][]float64{{9, 1, 9, 9}, {5, 0, 0, 0}, {5, 1, 0, 3}, {1, 1, 1, 1}})
+	s.Names = []string{"", "", "", "Actb"}
+	err := s.Prepare(Selection{Where: []Condition{{Column: "sample", Value: "a", Not: true}}, MinReads: 4, ExcludeFeatures: []string{"Actb"}, MinPrevalence: 0.5})
+	got := fmt.Sprint(err, s.Counts.Features, denseOf(s.Counts), s.LeftOut, s.History.Steps)
+	want := "<nil> [E1 E3] [[9 9] [0 3]] [{b fewer than 4 reads }] [{Chose 3 of 4 samples by sample!=a. [a] []} " +
+		"{Excluded 1 feature by name, with 2 reads. [] [E4]} {Excluded 1 feature seen in under 50% of the samples, with 0 reads. [] [E2]}]"
+	if got != want {
+		t.Errorf("\n got %s\nwant %s", got, want)
+	}
+	for want, choice := range map[string]Selection{
+		"0.1 for 10%":        {MinPrevalence: 10},
+		`no feature "y"`:     {ExcludeFeatures: []string{"y"}},
+		"none is left":       {MinReads: 5},
+		"is for proportions": {Reads: "day"},
+	} {
+		if err := fourSamples().Prepare(choice); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v, want %s", err, want)
+		}
+	}
+}
+
+func TestLabelsAreShortAndDistinct(t *testing.T) {
+	long := strings.Repeat("ACGT", 30)
+	s := &Study{
+		Counts: &Counts{Features: []string{"ENSMUSG00000023978", "ENSMUSG00000023979", long + "A", long + "C", "x" + long + "1" + long, "x" + long + "2" + long}},
+		Names:  []string{"Rho", "Rho", "", "", "", ""},
+	}
+	labels := s.Labels()
+	if labels[1] != "Rho (ENSMUSG00000023979)" || !strings.HasPrefix(labels[2], "sequence ") || CheckIDs(labels, "label") != nil || len(labels[4]) > 75 {
+		t.Errorf("%q", labels)
 	}
 }

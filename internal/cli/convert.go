@@ -5,17 +5,19 @@ import (
 	"os"
 
 	"github.com/wastenot-bio/wastenot/format"
+	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 type convertCmd struct {
-	Tables  []string     `arg:"" name:"table" help:"Count tables in any supported format, or - for standard input. Several are merged."`
+	Tables  []string     `arg:"" name:"table" help:"Tables in any supported format, folders of them, or - for standard input. Several are merged."`
 	Reading readingFlags `embed:""`
 	prevalenceFlag
 	outFileFlag
 }
 
 func (*convertCmd) Help() string {
-	return `Several tables, such as HTSeq's or STAR's file for each sample, are merged by feature ID. With --metadata, only its samples are kept. --out may end in .tsv, .csv or .biom, and then in .gz or .zst.
+	return `Several tables, such as HTSeq's or STAR's file for each sample, are merged by feature ID. With --metadata, only its samples are kept. Proportions keep their values. --out may end in .tsv, .csv, .xlsx, .biom, .json or .qza; text may be compressed with .gz or .zst.
 
 Examples, on the files of "wastenot demo --out DIR":
 
@@ -33,7 +35,12 @@ func (c *convertCmd) Run(ctx context.Context, con *console) error {
 	}
 	s := loaded.Study
 	con.tell(loaded.Notes...)
-	con.notes(describeLeftOut(s.LeftOut))
+	con.tell(leftOutNotes(s.LeftOut)...)
+	if s.Counts.Kind == study.Proportions {
+		if kind, _, _ := s.Counts.Recognise(); kind != study.Proportions {
+			con.tell(note.Caveatf("These values do not show by themselves that they are proportions: give --values proportions when you read the new file."))
+		}
+	}
 	err = con.writeStudy(ctx, c.Out, s)
 	if err == nil {
 		con.notef("Wrote %s in %s.", plural(len(s.Counts.Features), "feature"), plural(len(s.Counts.Samples), "sample"))

@@ -19,8 +19,9 @@ import (
 type inspectCmd struct {
 	Input  inputFlags  `embed:""`
 	Design designFlags `embed:""`
-	JSON   bool        `name:"json" help:"Write one JSON object in place of text."`
-	Out    outFile     `short:"o" placeholder:"FILE" help:"Where to write the text (default: standard output)."`
+	treeFlag
+	JSON bool    `name:"json" help:"Write one JSON object in place of text."`
+	Out  outFile `short:"o" placeholder:"FILE" help:"Where to write the text (default: standard output)."`
 }
 
 func (*inspectCmd) Help() string {
@@ -38,14 +39,28 @@ type inspection struct {
 	format.Description
 	Notes        []string         `json:"notes,omitempty"`
 	LeftOut      []string         `json:"left_out,omitempty"`
+	Steps        []study.Step     `json:"steps,omitempty"` // with every name that Notes cuts short
 	FeaturesUsed int              `json:"features_used"`
 	ZeroShare    float64          `json:"zero_share"`
+	DepthUnit    string           `json:"depth_unit"`
 	Depth        depthSummary     `json:"depth"`
 	DepthByGroup []depthSummary   `json:"depth_by_group,omitempty"`
 	Columns      []string         `json:"columns,omitempty"` // how each would be read, or how the design reads its own
 	Comparisons  []string         `json:"comparisons,omitempty"`
 	DesignError  string           `json:"design_error,omitempty"`
 	Findings     []design.Finding `json:"findings,omitempty"`
+	Tree         *treeSummary     `json:"tree,omitempty"`
+}
+
+// detectionLimits is the unit of depth for proportions whose reads are unknown.
+const detectionLimits = "detection limits"
+
+type treeSummary struct {
+	Name         string   `json:"name"`
+	Tips         int      `json:"tips"`
+	Missing      []string `json:"missing_features"`
+	MissingShare float64  `json:"missing_share"`
+	Error        string   `json:"error,omitempty"` // why the analyses would refuse it
 }
 
 type depthSummary struct {
@@ -61,7 +76,7 @@ func (c *inspectCmd) Run(ctx context.Context, con *console) error {
 	var spec design.Spec
 	var err error
 	if c.Design.given() {
-		if spec, err = c.Design.specFor(&c.Input); err != nil {
+		if spec, err = c.Design.spec(); err != nil {
 			return err
 		}
 	}
@@ -69,7 +84,15 @@ func (c *inspectCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
+	if c.Design.given() && loaded.Study.Metadata == nil {
+		return errNoSheet
+	}
 	report := inspect(loaded, spec)
+	if c.Tree != "" {
+		if err := report.addTree(ctx, c.Tree, loaded.Study.Counts); err != nil {
+			return err
+		}
+	}
 	return con.writeFile(c.Out, func(w io.Writer) error {
 		if !c.JSON {
 			return report.writeText(w)
@@ -88,10 +111,13 @@ func inspect(loaded *format.Loaded, spec design.Spec) *inspection {
 	if spec.Formula != "" {
 		var err error
 		if d, err = design.ApplyInPlace(s, spec); err != nil {
-			report.DesignError = err.Error()
+			report.DesignError = note.WordError(err, asFlag)
 		}
 	}
-	depths := s.Counts.Depths()
+	depths := s.SequencingDepths()
+	if report.DepthUnit = "reads"; depths == nil {
+		depths, report.DepthUnit = s.Counts.AtResolution().Depths(), detectionLimits
+	}
 	var groups []*design.Factor
 	switch {
 	case d != nil:
@@ -103,10 +129,13 @@ func inspect(loaded *format.Loaded, spec design.Spec) *inspection {
 			groups = append(groups, d.Groups)
 		}
 	case s.Metadata != nil:
-		report.Columns, report.Findings = design.DescribeColumns(s.Metadata), design.Diagnose(s.Metadata, depths)
+		report.Columns, report.Findings = design.DescribeColumns(s.Metadata), design.Survey(s)
 		groups = design.Groupings(s.Metadata)
 	}
-	report.LeftOut = describeLeftOut(s.LeftOut)
+	for k, finding := range report.Findings {
+		report.Findings[k].Message = finding.Note.Word(asFlag)
+	}
+	report.LeftOut, report.Steps = note.Words(leftOutNotes(s.LeftOut), asFlag), s.History.Steps
 	report.FeaturesUsed, report.ZeroShare = len(s.Counts.Features), zeroShare(s.Counts)
 	report.Depth = summariseDepths(depths)
 	for _, f := range groups {
@@ -123,6 +152,22 @@ func inspect(loaded *format.Loaded, spec design.Spec) *inspection {
 		}
 	}
 	return report
+}
+
+func (r *inspection) addTree(ctx context.Context, name string, counts *study.Counts) error {
+	t, notes, err := format.ReadTree(ctx, name)
+	if err != nil {
+		return err
+	}
+	cover := t.Cover(counts)
+	r.Tree = &treeSummary{Name: name, Tips: t.Tips(), Missing: append([]string{}, cover.Missing...), MissingShare: cover.Share}
+	if err := cover.Err(); err != nil {
+		r.Tree.Error = err.Error()
+	} else {
+		notes = append(notes, cover.Notes()...)
+	}
+	r.Notes = append(r.Notes, note.Words(notes, asFlag)...)
+	return nil
 }
 
 func zeroShare(counts *study.Counts) float64 {
@@ -149,11 +194,18 @@ func (r *inspection) writeText(w io.Writer) error {
 			fmt.Fprintf(out, "\n%s\n  %s\n", title, strings.Join(lines, "\n  "))
 		}
 	}
-	fmt.Fprintf(out, "Read %s, %s and %.0f reads.\n", plural(r.Features, "feature"), plural(r.Samples, "sample"), r.TotalCount)
-	fmt.Fprintf(out, "In use: %s and %s; %.1f%% of the counts are zero.\n",
+	switch features, samples := plural(r.Features, "feature"), plural(r.Samples, "sample"); r.Values {
+	case study.Proportions:
+		fmt.Fprintf(out, "Read %s in %s, as proportions.\n", features, samples)
+	case study.EstimatedCounts:
+		fmt.Fprintf(out, "Read %s, %s and %.0f reads, as estimated counts.\n", features, samples, r.TotalCount)
+	default:
+		fmt.Fprintf(out, "Read %s, %s and %.0f reads.\n", features, samples, r.TotalCount)
+	}
+	fmt.Fprintf(out, "In use: %s and %s; %.1f%% of the values are zero.\n",
 		plural(r.FeaturesUsed, "feature"), plural(r.Depth.Samples, "sample"), 100*r.ZeroShare)
 
-	var files, decisions []string
+	var files []string
 	for _, file := range r.Files {
 		line := fmt.Sprintf("%s: %s, read as %s", file.Role, file.Name, file.Format)
 		if file.SamplesIn != "" {
@@ -161,13 +213,15 @@ func (r *inspection) writeText(w io.Writer) error {
 		}
 		files = append(files, line)
 		for _, decision := range file.Decisions {
-			files, decisions = append(files, "  "+decision), append(decisions, decision)
+			files = append(files, "  "+decision)
 		}
 	}
+	if r.Tree != nil {
+		files = append(files, fmt.Sprintf("tree: %s, with %s; it lacks %s with %.3g%% of the table's total",
+			r.Tree.Name, plural(r.Tree.Tips, "tip"), plural(len(r.Tree.Missing), "feature"), 100*r.Tree.MissingShare))
+	}
 	section("Files", files)
-	section("Notes", append(slices.DeleteFunc(slices.Clone(r.Notes), func(note string) bool {
-		return slices.ContainsFunc(decisions, func(decision string) bool { return strings.HasSuffix(note, decision) })
-	}), r.LeftOut...))
+	section("Notes", slices.Concat(r.Notes, r.LeftOut))
 
 	depths := []string{"\tsamples\tleast\tmedian\tmost"}
 	for k, d := range append([]depthSummary{r.Depth}, r.DepthByGroup...) {
@@ -177,13 +231,20 @@ func (r *inspection) writeText(w io.Writer) error {
 		}
 		depths = append(depths, fmt.Sprintf("%s\t%d\t%.0f\t%.0f\t%.0f", name, d.Samples, d.Min, d.Median, d.Max))
 	}
-	section("Reads per sample", depths)
+	if r.DepthUnit == detectionLimits {
+		section("Effective depth: each sample's total over its detection limit", depths)
+	} else {
+		section("Reads per sample", depths)
+	}
 	section("Metadata", r.Columns)
 	section("Comparisons", r.Comparisons)
 
 	var problems []string
 	if r.DesignError != "" {
 		problems = append(problems, "The design cannot be tested: "+r.DesignError+".")
+	}
+	if r.Tree != nil && r.Tree.Error != "" {
+		problems = append(problems, "The tree cannot be used: "+r.Tree.Error+".")
 	}
 	for _, finding := range r.Findings {
 		problems = append(problems, finding.Message)
