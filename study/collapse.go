@@ -57,6 +57,7 @@ func (s *Study) Collapse(rank string) (*Study, error) {
 	}
 	collapsed := *s
 	collapsed.Lineages, collapsed.Names = make([]Lineage, len(groups)), nil
+	collapsed.Uncollapsed = s.Counts
 	var b Builder
 	sums := make([]float64, len(s.Counts.Samples))
 	for g, group := range groups {

@@ -8,8 +8,10 @@ type Study struct {
 	Metadata *Metadata // in the order of Counts.Samples; nil without a sample sheet
 	Lineages []Lineage // in the order of Counts.Features; nil without taxonomy
 	Names    []string  // likewise, such as gene symbols; nil without any, and empty for a feature without one
-	LeftOut  []Exclusion
-	History  History
+	// Uncollapsed is the table that Collapse added up, with the samples and features that it had then; otherwise nil.
+	Uncollapsed *Counts
+	LeftOut     []Exclusion
+	History     History
 }
 
 // Exclusion names a sample that takes no part in an analysis, and says why.

@@ -7,8 +7,12 @@ import (
 	"errors"
 	"io"
 	"path"
+	"slices"
 	"strings"
 )
+
+// dataFiles are the names that the artifacts of use here give their content.
+var dataFiles = []string{"feature-table.biom", "taxonomy.tsv", "tree.nwk", "distance-matrix.tsv"}
 
 // openZip opens a workbook, or the data of a QIIME 2 artifact, which is a zip
 // of UUID/metadata.yaml and UUID/data/.
@@ -55,7 +59,7 @@ func (f *File) openArtifact(archive *zip.Reader, metadata *zip.File, folder stri
 	}
 	f.Reader = strings.NewReader("") // for a type that the caller will refuse
 	for _, member := range archive.File {
-		if member.Name == folder+"data/feature-table.biom" || member.Name == folder+"data/taxonomy.tsv" {
+		if name, isData := strings.CutPrefix(member.Name, folder+"data/"); isData && slices.Contains(dataFiles, name) {
 			content, err := member.Open()
 			if err != nil {
 				return damaged("zip", err)
