@@ -5,6 +5,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +22,7 @@ import (
 )
 
 const (
-	// Level is the false discovery rate that methods are held to: a hit has a q-value below it.
+	// Level is the false discovery rate that methods are held to, unless Options.FDR sets another.
 	Level = 0.05
 	// MaxRuns is the most runs that Run takes.
 	MaxRuns = 100_000
@@ -32,47 +33,68 @@ const (
 // Options says what to check. The zero value checks the default method with 100 runs.
 type Options struct {
 	Methods []string // of diff.Methods
+	// Baseline and MinFold are as in diff.Options, for the methods that take them.
+	Baseline diff.Baseline
+	MinFold  float64
+	FDR      float64 // a hit has a q-value below this; 0 means Level
 	// Runs is the number of shuffled tables. As many again get planted changes,
 	// shared equally among Folds and rounded up.
-	Runs     int
-	Folds    []float64 // each above 1; default: 1.5, 2, 4, 8 and 16
-	Seed     uint64
-	Threads  int                   // 0 means all cores; never changes the result
-	Progress func(done, total int) // optional; may be called from several goroutines
+	Runs int
+	// Folds are each above 1 and above MinFold. The default is 1.5, 2, 4, 8 and 16 times the larger of those.
+	Folds []float64
+	// MaxFeatures, if positive, saves time on a larger table: only so many features are
+	// changed and scored, while the reads of the others still count towards depth.
+	MaxFeatures int
+	Seed        uint64
+	Threads     int                   // 0 means all cores; never changes the result
+	Progress    func(done, total int) // optional; may be called from several goroutines
 }
+
+const optMinFold note.Option = "min fold"
 
 // Validate reports options that Run would refuse whatever the table.
 func (o Options) Validate() error {
 	if o.Runs < 0 || o.Runs > MaxRuns {
 		return fmt.Errorf("the number of runs must be from 1 to %d, not %d", MaxRuns, o.Runs)
 	}
+	if !(o.FDR >= 0 && o.FDR < 1) {
+		return fmt.Errorf("the false discovery rate must be between 0 and 1, not %v", o.FDR)
+	}
+	for _, name := range o.Methods {
+		if _, err := diff.Describe(name); err != nil {
+			return err
+		}
+	}
 	for _, fold := range o.Folds {
 		if !(fold > 1) || math.IsInf(fold, 1) {
 			return fmt.Errorf("a fold change must be a number above 1, not %v; both rises and falls are planted", fold)
 		}
+		if fold <= o.MinFold {
+			return note.Errorf("a change of %v-fold is none to a test with %v: plant larger ones", fold, optMinFold.Is(o.MinFold))
+		}
 	}
-	return nil
+	return diff.Options{Baseline: o.Baseline, MinFold: o.MinFold}.Validate()
 }
 
 func (o Options) withDefaults() Options {
 	if len(o.Methods) == 0 {
 		o.Methods = []string{diff.DefaultMethod}
 	}
-	if o.Runs == 0 {
-		o.Runs = defaultRuns
-	}
+	o.Runs, o.FDR = cmp.Or(o.Runs, defaultRuns), cmp.Or(o.FDR, Level)
 	if len(o.Folds) == 0 {
-		o.Folds = []float64{1.5, 2, 4, 8, 16}
+		for _, fold := range []float64{1.5, 2, 4, 8, 16} {
+			o.Folds = append(o.Folds, fold*max(o.MinFold, 1))
+		}
 	}
 	o.Folds = slices.Compact(slices.Sorted(slices.Values(o.Folds)))
 	return o
 }
 
-// Run checks each method on counts, whose samples must be those of d. It scores
-// the design's first contrast: for a factor, its second level against the reference.
-// A method that cannot run is named in the notes; it is an error if none can.
+// Run checks each method on counts, whose samples must be those of d, in each of the design's
+// comparisons. A method that cannot run is named in the notes; it is an error if none can.
+// The order of samples and of features does not change the result.
 func Run(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
-	if err := opts.Validate(); err != nil {
+	if err := cmp.Or(opts.Validate(), counts.Validate()); err != nil {
 		return nil, err
 	}
 	opts = opts.withDefaults()
@@ -90,11 +112,16 @@ func Run(ctx context.Context, counts *study.Counts, d *design.Design, opts Optio
 	for _, fold := range opts.Folds {
 		folds = append(folds, slices.Repeat([]float64{fold}, (opts.Runs+len(opts.Folds)-1)/len(opts.Folds))...)
 	}
-	outcomes := make([][]outcome, len(folds))
+	outcomes := make([][]outcome, len(uses))
+	for m := range outcomes {
+		outcomes[m] = make([]outcome, len(folds))
+	}
 	var done atomic.Int64
 	err = parallel.For(ctx, len(folds), opts.Threads, func() func(int) {
 		return func(run int) {
-			outcomes[run] = trial.run(ctx, uses, folds[run], random.Stream(opts.Seed, run))
+			for m, o := range trial.run(ctx, uses, folds[run], random.Stream(opts.Seed, run)) {
+				outcomes[m][run] = o
+			}
 			if opts.Progress != nil {
 				opts.Progress(int(done.Add(1)), len(folds))
 			}
@@ -104,29 +131,20 @@ func Run(ctx context.Context, counts *study.Counts, d *design.Design, opts Optio
 		return nil, err
 	}
 
-	result := &Result{Comparison: trial.comparison, Notes: trial.notes()}
+	result := &Result{Notes: trial.notes()}
 	for m, use := range uses {
-		method, err := summarise(use, column(outcomes, m), opts.Folds)
-		if err != nil {
+		if err := result.add(trial, use, outcomes[m]); err != nil {
 			refusals = append(refusals, err)
-			continue
 		}
-		result.Methods = append(result.Methods, method)
 	}
 	if len(result.Methods) == 0 {
 		return nil, errors.Join(refusals...)
 	}
+	slices.SortStableFunc(result.Methods, func(a, b Method) int {
+		return slices.Index(trial.comparisons, a.Comparison) - slices.Index(trial.comparisons, b.Comparison)
+	})
 	for _, refusal := range refusals {
-		result.Notes = append(result.Notes, note.Remarkf("Not checked: %v.", refusal))
+		result.Notes = append(result.Notes, note.Caveatf("Not checked: %v.", refusal))
 	}
 	return result, nil
-}
-
-// column returns one method's outcome in every run.
-func column(outcomes [][]outcome, method int) []outcome {
-	own := make([]outcome, len(outcomes))
-	for run := range outcomes {
-		own[run] = outcomes[run][method]
-	}
-	return own
 }

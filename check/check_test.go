@@ -5,15 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -22,17 +22,17 @@ type layout struct {
 	mice, perMouse int
 	mouseSpread    float64 // standard deviation of a feature's log abundance between mice
 	realFold       float64 // by which the first quarter of the features differ between the groups; 0 for none
+	shallower      float64 // by which the first group has fewer reads; 0 for none
 }
 
 const features = 80
 
-func (l layout) build(t *testing.T, spec design.Spec) (*study.Counts, *design.Design) {
-	t.Helper()
-	meta := &study.Metadata{Columns: []study.Column{{Name: "group"}, {Name: "mouse"}, {Name: "visit"}}}
+func (l layout) study() *study.Study {
+	meta := &study.Metadata{Columns: []study.Column{{Name: "group"}, {Name: "mouse"}, {Name: "visit"}, {Name: "year"}}}
 	for j := range l.mice * l.perMouse {
 		meta.Samples = append(meta.Samples, fmt.Sprint("s", j))
 		mouse := j / l.perMouse
-		for c, value := range []string{fmt.Sprint("g", mouse%2), fmt.Sprint("m", mouse), fmt.Sprint("v", j%l.perMouse)} {
+		for c, value := range []string{fmt.Sprint("g", mouse%2), fmt.Sprint("m", mouse), fmt.Sprint("v", j%l.perMouse), fmt.Sprint(2000.5 + float64(j%l.perMouse))} {
 			meta.Columns[c].Values = append(meta.Columns[c].Values, value)
 		}
 	}
@@ -44,17 +44,26 @@ func (l layout) build(t *testing.T, spec design.Spec) (*study.Counts, *design.De
 			if l.realFold > 0 && i < features/4 && mouse%2 == i%2 {
 				mean *= l.realFold
 			}
+			if l.shallower > 0 && mouse%2 == 0 {
+				mean /= l.shallower
+			}
 			for visit := range l.perMouse {
 				b.Add(mouse*l.perMouse+visit, dist.NegativeBinomial{Mu: mean, Phi: 0.1}.Rand(rng))
 			}
 		}
 		b.EndRow(fmt.Sprint("f", i))
 	}
-	d, err := design.Build(meta, spec)
+	return &study.Study{Counts: b.Counts(meta.Samples), Metadata: meta}
+}
+
+func (l layout) build(t *testing.T, spec design.Spec) (*study.Counts, *design.Design) {
+	t.Helper()
+	s := l.study()
+	d, err := design.Build(s.Metadata, spec)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return b.Counts(meta.Samples), d
+	return s.Counts, d
 }
 
 func (l layout) check(t *testing.T, spec design.Spec, opts Options) *Result {
@@ -77,8 +86,8 @@ func TestShufflingBySubjectExposesIndependence(t *testing.T) {
 	if !naive.Liberal() || naive.NullHits.Value < 0.9 || naive.FDR.Value < 0.5 {
 		t.Errorf("loglinear was not exposed: %+v", naive)
 	}
-	if !strings.Contains(naive.Notes[0].String(), "treating samples as independent") {
-		t.Errorf("notes: %q", naive.Notes)
+	if !strings.Contains(note.Text(result.Notes), "treating samples as independent") {
+		t.Errorf("notes: %q", result.Notes)
 	}
 }
 
@@ -110,7 +119,7 @@ func TestShufflesKeepTheDesignAndCutAcrossTheLabels(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			labels, agree := shuffled.Groups.Index, 0
+			labels, agree := shuffled.repeated.Groups.Index, 0
 			for j, label := range labels {
 				if label == d.Groups.Index[j] {
 					agree++
@@ -122,7 +131,7 @@ func TestShufflesKeepTheDesignAndCutAcrossTheLabels(t *testing.T) {
 			if agree != len(labels)/2 {
 				t.Fatalf("%+v: %v agrees with the real labels in %d samples", spec, labels, agree)
 			}
-			seen[fingerprint(mat.Col(nil, shuffled.Tested.Columns[0], shuffled.Matrix))] = true
+			seen[fingerprint(shuffled.repeated, byID(d.Samples))] = true
 		}
 		if len(seen) < 12 {
 			t.Errorf("%+v: only %d labellings", spec, len(seen))
@@ -149,6 +158,109 @@ func TestThreadsDoNotChangeTheResult(t *testing.T) {
 	}
 	if results[0] != results[1] || results[0] == results[2] {
 		t.Errorf("want two equal results and a third that differs:\n%s", strings.Join(results, "\n"))
+	}
+}
+
+func TestTheOrderOfSamplesAndFeaturesDoesNotChangeTheResult(t *testing.T) {
+	spec, opts := design.Spec{Formula: "group", Subject: "mouse"}, Options{Runs: 6, Folds: []float64{1.5}, MaxFeatures: 60}
+	s := layout{mice: 10, perMouse: 2, shallower: 3}.study()
+	var results []string
+	for range 2 {
+		d, err := design.Build(s.Metadata, spec)
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := Run(t.Context(), s.Counts, d, opts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		results = append(results, fmt.Sprintf("%+v", result))
+
+		rows := make([][]float64, features)
+		for i := range rows {
+			rows[i] = make([]float64, len(d.Samples))
+			s.Counts.Rows[features-1-i].Dense(rows[i])
+			slices.Reverse(rows[i])
+		}
+		for _, column := range s.Metadata.Columns {
+			slices.Reverse(column.Values)
+		}
+		slices.Reverse(s.Metadata.Samples)
+		slices.Reverse(s.Counts.Features)
+		s.Counts = study.FromDense(s.Counts.Features, s.Metadata.Samples, rows)
+	}
+	if results[0] != results[1] {
+		t.Error(strings.Join(results, "\n"))
+	}
+}
+
+func TestEveryComparisonSeesTheWholeChange(t *testing.T) {
+	// Year is far from zero, and its range is not 1.
+	for _, spec := range []design.Spec{{Formula: "visit", AllPairs: true}, {Formula: "year"}, {Formula: "group * year"}} {
+		spec.Subject = "mouse"
+		result := layout{mice: 20, perMouse: 3}.check(t, spec, Options{Runs: 4, Folds: []float64{1.05, 8}})
+		for _, m := range result.Methods {
+			if m.Changes[0].Power.Value > 0.3 || m.Changes[1].Power.Value < 0.8 || m.Changes[1].FDR.Value > 0.25 {
+				t.Errorf("%s, %s: %+v", spec.Formula, m.Comparison, m.Changes)
+			}
+		}
+		if spec.AllPairs && (len(result.Methods) != 4 || result.Methods[2].Comparison != "v2 vs v1") {
+			t.Errorf("%+v", result.Methods)
+		}
+	}
+}
+
+func TestShuffledLabelsKeepTheGapInDepth(t *testing.T) {
+	counts, d := layout{mice: 20, perMouse: 1, shallower: 10}.build(t, design.Spec{Formula: "group"})
+	trial, err := newTrial(t.Context(), counts, d, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	rng := random.Stream(1, 1)
+	shuffled, err := trial.shuffler.draw(rng)
+	if err != nil {
+		t.Fatal(err)
+	}
+	trial.tieDepth(trial.counts, shuffled.repeated, rng)
+	logRatio := 0.0
+	for j, depth := range trial.counts.Depths() {
+		logRatio += math.Log(depth) * float64(2*shuffled.repeated.Groups.Index[j]-1) / 10
+	}
+	if ratio := math.Exp(logRatio); ratio < 8 || ratio > 12 {
+		t.Errorf("the shuffled groups differ %.1f times in depth, and the real ones 10 times", ratio)
+	}
+}
+
+func TestAnswers(t *testing.T) {
+	hitsIn := func(hits, runs, labellings int) *Method {
+		rate := estimate(append(slices.Repeat([]tally{{1, 1}}, hits), slices.Repeat([]tally{{0, 1}}, runs-hits)...), float64(labellings))
+		return &Method{Level: Level, NullHits: rate, FDR: Rate{Value: 0.01, High: 0.05}, labellings: labellings}
+	}
+	withPower := func(shares ...float64) *Method {
+		m := hitsIn(0, 50, 50)
+		for k, share := range shares {
+			m.Changes = append(m.Changes, Change{Fold: float64(int(2) << k), Power: Rate{Value: share}, CommonPower: Rate{Value: share}})
+		}
+		return m
+	}
+	for _, c := range []struct {
+		got  Answer
+		want string
+	}{
+		{hitsIn(1, 100, 100).Trust(), "^Yes.* 1 of 100 tables"},
+		{hitsIn(4, 50, 50).Trust(), "^Probably"},
+		{hitsIn(6, 50, 50).Trust(), "^Be careful.*12%.*More runs would settle"},
+		{hitsIn(15, 100, 100).Trust(), "^No"},
+		{hitsIn(0, 5, 5).Trust(), "^The runs are too few.* 52%. More runs would settle"},
+		{hitsIn(0, 100, 9).Trust(), "^The runs are too few.*would not help"},
+		{withPower(0.9, 1).Power(), "^Yes"},
+		{withPower(0.3, 0.9).Power(), "^For large changes.* 4-fold or more.* 2-fold changes in 30%"},
+		{withPower(0.1, 0.4).Power(), "^No.* only 40%"},
+		{withPower(0, 0).Power(), "^No.*samples are too few"},
+	} {
+		if !regexp.MustCompile(c.want).MatchString(c.got.Text) {
+			t.Errorf("got %q, want %s", c.got.Text, c.want)
+		}
 	}
 }
 

@@ -3,28 +3,29 @@ package check
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/table"
 )
-
-// reliablePower is the power that is conventionally asked of a study.
-const reliablePower = 0.8
 
 // Result is how each method did.
 type Result struct {
-	Comparison string // the one that was scored
-	Methods    []Method
-	Notes      []note.Note
+	Methods []Method // each method in the design's first contrast, then in the next; an overall test comes last
+	Notes   []note.Note
 }
 
-// Method is how one method did.
+// Method is how one method did in one comparison.
 type Method struct {
-	Name     string
-	RunAs    Use
-	NullHits Rate     // the share of runs without a change that gave any hit
-	FDR      Rate     // the mean share of hits that were false, over all runs with changes
-	Changes  []Change // by rising fold change
-	Notes    []note.Note
+	Name       string
+	Comparison string // as in diff.Comparison.Label
+	RunAs      Use
+	Level      float64  // the false discovery rate that it was held to
+	NullHits   Rate     // the share of runs without a change that gave any hit
+	FDR        Rate     // the mean share of hits that were false, over all runs with changes
+	Changes    []Change // by rising fold change
+
+	labellings int // distinct ones among the runs without a change
 }
 
 // Change is how a method did in the runs with one fold change.
@@ -35,25 +36,9 @@ type Change struct {
 	CommonPower Rate // the same for features present in at least half of the samples
 }
 
-// Liberal reports whether the method clearly gave more false hits than Level allows.
-func (m *Method) Liberal() bool {
-	return m.NullHits.Low > Level || m.FDR.Low > Level
-}
-
-// SmallestFold returns the smallest fold change that, like all larger ones, was
-// found in 80% of common features or more. It is 0 if there is none.
-func (m *Method) SmallestFold() float64 {
-	smallest := 0.0
-	for k := len(m.Changes) - 1; k >= 0 && m.Changes[k].CommonPower.Value >= reliablePower; k-- {
-		smallest = m.Changes[k].Fold
-	}
-	return smallest
-}
-
-// summarise turns a method's outcomes into rates. Runs in which it failed are left out.
-func summarise(use Use, outcomes []outcome, folds []float64) (Method, error) {
+// add turns a method's outcomes into rates. Runs in which it failed are left out.
+func (r *Result) add(t *trial, use Use, outcomes []outcome) error {
 	var null, planted []outcome
-	byFold := map[float64][]outcome{}
 	var failure error
 	for _, o := range outcomes {
 		switch {
@@ -63,42 +48,56 @@ func summarise(use Use, outcomes []outcome, folds []float64) (Method, error) {
 			null = append(null, o)
 		default:
 			planted = append(planted, o)
-			byFold[o.fold] = append(byFold[o.fold], o)
 		}
 	}
 	if len(null) == 0 {
-		return Method{}, failure
+		return failure
 	}
-	method := Method{Name: use.Method, RunAs: use, NullHits: falseDiscoveryRate(null), FDR: falseDiscoveryRate(planted)}
-	for _, fold := range folds {
-		method.Changes = append(method.Changes, Change{
-			Fold:        fold,
-			FDR:         falseDiscoveryRate(byFold[fold]),
-			Power:       power(byFold[fold], func(o outcome) tally { return o.all }),
-			CommonPower: power(byFold[fold], func(o outcome) tally { return o.common }),
-		})
+	for c, label := range t.comparisons {
+		if c >= len(null[0].scores) { // the method has no overall test
+			break
+		}
+		method := Method{
+			Name: use.Method, Comparison: label, RunAs: use, Level: t.opts.FDR,
+			NullHits: falseDiscoveryRate(null, c), FDR: falseDiscoveryRate(planted, c), labellings: labellings(null),
+		}
+		for _, fold := range t.opts.Folds {
+			own := slices.DeleteFunc(slices.Clone(planted), func(o outcome) bool { return o.fold != fold })
+			method.Changes = append(method.Changes, Change{
+				Fold:        fold,
+				FDR:         falseDiscoveryRate(own, c),
+				Power:       power(own, func(o outcome) tally { return o.scores[c].all }),
+				CommonPower: power(own, func(o outcome) tally { return o.scores[c].common }),
+			})
+		}
+		r.Methods = append(r.Methods, method)
 	}
-	if caveat := use.Note(); caveat != "" {
-		method.Notes = append(method.Notes, note.Remarkf("%s", caveat))
-	}
+	r.Notes = append(r.Notes, use.Notes(t.options())...)
 	if failure != nil {
-		method.Notes = append(method.Notes, note.Remarkf("%s failed in %d of %d runs, which are not counted: %v.",
+		r.Notes = append(r.Notes, note.Caveatf("%s failed in %d of %d runs, which are not counted: %v.",
 			use.Method, len(outcomes)-len(null)-len(planted), len(outcomes), failure))
 	}
-	return method, nil
+	return nil
+}
+
+func labellings(outcomes []outcome) int {
+	seen := map[uint64]bool{}
+	for _, o := range outcomes {
+		seen[o.labelling] = true
+	}
+	return len(seen)
 }
 
 // falseDiscoveryRate is the mean share of a run's hits that are false. Where nothing
 // was planted that is the share of runs with a hit.
-func falseDiscoveryRate(outcomes []outcome) Rate {
+func falseDiscoveryRate(outcomes []outcome, comparison int) Rate {
 	shares := make([]tally, len(outcomes))
-	labellings := map[uint64]bool{}
 	for k, o := range outcomes {
-		shares[k] = tally{o.falseHits / math.Max(o.falseHits+o.all.found, 1), 1}
-		labellings[o.labelling] = true
+		score := o.scores[comparison]
+		shares[k] = tally{score.falseHits / max(score.hits, 1), 1}
 	}
 	// A small study has few labellings, and repeating one brings no new evidence.
-	return estimate(shares, float64(len(labellings)))
+	return estimate(shares, float64(labellings(outcomes)))
 }
 
 func power(outcomes []outcome, of func(outcome) tally) Rate {
@@ -109,4 +108,33 @@ func power(outcomes []outcome, of func(outcome) tally) Rate {
 		planted += tallies[k].of
 	}
 	return estimate(tallies, planted)
+}
+
+// Table returns one row for each comparison, method and measure. docs/check.md defines the columns.
+func (r *Result) Table() *table.Table {
+	type row struct {
+		method  *Method
+		measure string
+		fold    float64
+		Rate
+	}
+	var rows []row
+	for k := range r.Methods {
+		m := &r.Methods[k]
+		rows = append(rows, row{m, "null_runs_with_hit", 1, m.NullHits}, row{m, "fdr", math.NaN(), m.FDR})
+		for _, c := range m.Changes {
+			rows = append(rows, row{m, "fdr", c.Fold, c.FDR}, row{m, "power", c.Fold, c.Power}, row{m, "power_common", c.Fold, c.CommonPower})
+		}
+	}
+	return &table.Table{Rows: len(rows), Columns: []table.Column{
+		table.Texts("method", func(k int) string { return rows[k].method.Name }),
+		table.Texts("measure", func(k int) string { return rows[k].measure }),
+		table.Numbers("fold_change", table.Estimate, func(k int) float64 { return rows[k].fold }),
+		table.Numbers("estimate", table.Estimate, func(k int) float64 { return rows[k].Value }),
+		table.Numbers("ci_low", table.Estimate, func(k int) float64 { return rows[k].Low }),
+		table.Numbers("ci_high", table.Estimate, func(k int) float64 { return rows[k].High }),
+		table.Numbers("runs", table.Integer, func(k int) float64 { return float64(rows[k].Runs) }),
+		table.Texts("run_as", func(k int) string { return rows[k].method.RunAs.String() }),
+		table.Texts("comparison", func(k int) string { return rows[k].method.Comparison }),
+	}}
 }

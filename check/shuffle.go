@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -10,53 +11,64 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 )
 
 // A shuffle is the best of this many draws. Even with two against two, where a
 // third of all draws repeat the real labels, the chance that all do is under 1e-15.
 const candidates = 32
 
-// shuffler draws labellings that the design allows and that cut across the real
-// one. A plain shuffle may resemble the real labels, in a small study often does,
-// and a method would then be blamed for finding real differences.
+// shuffler picks, among the design's rearrangements, those that cut across the real
+// labels. A plain shuffle may resemble them, in a small study often does, and a
+// method would then be blamed for finding real differences.
 type shuffler struct {
-	observed *design.Design
-	exchange *design.Exchange
-	// effects is an orthonormal basis of what the real labels explain beyond the covariates.
-	effects [][]float64
+	observed *design.Design   // with any subject as Subjects
+	exchange *design.Exchange // of observed
+	written  *design.Exchange // moves the same variable in the design as it was written
+	moved    []int            // the columns of observed that a shuffle changes
+	effects  linalg.Basis     // what the real labels explain beyond the covariates
 }
 
-func newShuffler(d *design.Design) (*shuffler, error) {
-	s := &shuffler{observed: d, exchange: d.Exchange(d.Tested)}
+// shuffle is the design under one rearrangement.
+type shuffle struct {
+	repeated *design.Design // has the columns of shuffler.observed
+	written  *design.Design // for the methods, some of which take a subject only as a term
+}
+
+func newShuffler(written *design.Design) (*shuffler, error) {
+	d := written.Repeated()
+	s := &shuffler{observed: d, exchange: d.Exchange(d.Tested), written: written.Exchange(written.Tested)}
 	if s.exchange.Arrangements() <= 2 {
 		return nil, errors.New("the design allows no labelling but the real one and its mirror image, so there is nothing to shuffle")
 	}
-	fixed, moved := []int{0}, []int(nil)
+	s.written.Moved = s.exchange.Moved
 	for _, term := range d.Terms {
 		if slices.ContainsFunc(term.Variables, func(v design.Variable) bool { return v.Name == s.exchange.Moved.Name }) {
-			moved = append(moved, term.Columns...)
-		} else {
-			fixed = append(fixed, term.Columns...)
+			s.moved = append(s.moved, term.Columns...)
 		}
 	}
-	var basis [][]float64
-	for _, k := range slices.Concat(fixed, moved) { // Gram-Schmidt; the matrix is of full rank
-		column := mat.Col(nil, k, d.Matrix)
-		for _, earlier := range basis {
-			floats.AddScaled(column, -floats.Dot(column, earlier), earlier)
-		}
-		floats.Scale(1/floats.Norm(column, 2), column)
-		basis = append(basis, column)
+	basis := spanWithout(d, s.moved)
+	fixed := len(basis)
+	for _, k := range s.moved {
+		basis.Extend(mat.Col(nil, k, d.Matrix))
 	}
-	s.effects = basis[len(fixed):]
+	s.effects = basis[fixed:]
 	return s, nil
 }
 
+// spanWithout returns a basis of all but some columns of the model matrix.
+func spanWithout(d *design.Design, columns []int) (basis linalg.Basis) {
+	for k := range d.Columns {
+		if !slices.Contains(columns, k) {
+			basis.Extend(mat.Col(nil, k, d.Matrix))
+		}
+	}
+	return basis
+}
+
 // draw returns the candidate whose tested columns overlap least with the real effects.
-func (s *shuffler) draw(rng *rand.Rand) (*design.Design, error) {
+func (s *shuffler) draw(rng *rand.Rand) (best shuffle, err error) {
 	source, column := make([]int, len(s.observed.Samples)), make([]float64, len(s.observed.Samples))
-	var best *design.Design
-	var err error
 	least := math.Inf(1)
 	for range candidates {
 		s.exchange.Draw(rng, source)
@@ -71,25 +83,28 @@ func (s *shuffler) draw(rng *rand.Rand) (*design.Design, error) {
 		if overlap >= least*(1-1e-9)-1e-18 {
 			continue
 		}
-		var shuffled *design.Design
-		if shuffled, err = s.exchange.Design(source); err == nil {
-			best, least = shuffled, overlap
+		repeated, repeatedErr := s.exchange.Design(source)
+		written, writtenErr := s.written.Design(source)
+		if err = cmp.Or(repeatedErr, writtenErr); err == nil && slices.Equal(repeated.Columns, s.observed.Columns) {
+			best, least = shuffle{repeated, written}, overlap
 		}
 	}
-	if best == nil {
-		return nil, err
+	if best.repeated == nil {
+		return best, cmp.Or(err, errors.New("every shuffle confounded two terms"))
 	}
 	return best, nil
 }
 
-// fingerprint tells labellings apart, but not one from its mirror image, to
-// which a two-sided test gives the same p-values.
-func fingerprint(column []float64) uint64 {
+// fingerprint tells labellings apart, but not one from its mirror image, to which
+// a two-sided test gives the same p-values. order lists the samples.
+func fingerprint(d *design.Design, order []int) uint64 {
 	const fnvOffset, fnvPrime = 14695981039346656037, 1099511628211
 	hash := uint64(fnvOffset)
-	for _, x := range column {
-		bits := math.Float64bits(math.Abs(x - column[0]))
-		hash = (hash ^ bits ^ bits>>48) * fnvPrime
+	for _, k := range d.Tested.Columns {
+		for _, j := range order {
+			bits := math.Float64bits(math.Abs(d.Matrix.At(j, k) - d.Matrix.At(order[0], k)))
+			hash = (hash ^ bits ^ bits>>48) * fnvPrime
+		}
 	}
 	return hash
 }

@@ -1,65 +1,86 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/note"
-	"github.com/wastenot-bio/wastenot/simulate"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
 const (
-	// changedShare of the eligible features change in a run. A minority, since every
-	// method assumes that most features do not.
-	changedShare = 0.1
+	// changedShare of the eligible features change in each comparison, and at most maxChangedShare in all
+	// of them together. A minority, since every method assumes that most features do not change.
+	changedShare, maxChangedShare = 0.1, 0.4
 	// An eligible feature is present in a tenth of the samples, the filter that
 	// studies commonly apply, and in at least three.
 	minPrevalence = 0.1
 	minPresent    = 3
 	// commonPrevalence marks the features whose typical sample has a read.
 	commonPrevalence = 0.5
+	// A smaller ratio of depths than minDepthGap lies within the spread of any one sequencing run.
+	minDepthGap = 1.25
+	// minThinnedDepth reads are left to a sample on average, so that none ends up empty.
+	minThinnedDepth = 30
 )
 
 // trial is what all runs share.
 type trial struct {
-	counts     *study.Counts
-	shuffler   *shuffler
-	comparison string
-	setAside   int   // features that differ under the real labels; their sum is the last row of counts
-	scored     int   // the rows before it
-	eligible   []int // the features that may be changed
+	*field
+	opts        Options
+	shuffler    *shuffler
+	comparisons []string // the contrasts, and then any overall test
+	changes     []change
+	gap         pattern // of log depth; nil for none
+	depths      []float64
+	order       []int // the samples by ID
+	eligible    []int // the features that may be changed
 }
 
 // outcome is what one method did in one run.
 type outcome struct {
-	fold        float64
-	labelling   uint64
-	falseHits   float64
-	all, common tally // the changed features
-	err         error
+	fold      float64
+	labelling uint64
+	scores    []score // for trial.comparisons
+	err       error
+}
+
+// score is what a method did in one comparison.
+type score struct {
+	hits, falseHits float64
+	all, common     tally // the features that changed by the whole fold
 }
 
 func newTrial(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*trial, error) {
+	if !slices.Equal(counts.Samples, d.Samples) {
+		return nil, errors.New("the design was built for other samples than the table has")
+	}
 	shuffler, err := newShuffler(d)
 	if err != nil {
 		return nil, err
 	}
+	t := &trial{opts: opts, shuffler: shuffler, changes: changesFor(shuffler.observed), order: byID(counts.Samples)}
+	t.field = newField(counts.AtResolution(), opts)
 	// The default test judges what is real for every method. Judged by itself, a
 	// method would be excused the very features that it gets wrong.
-	observed, err := diff.Run(ctx, counts, d, diff.Options{Threads: opts.Threads, Seed: opts.Seed})
+	observed, err := diff.Run(ctx, t.counts, d, diff.Options{Threads: opts.Threads, Seed: opts.Seed})
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{shuffler: shuffler, comparison: d.Contrasts[0].Label}
-	t.counts, t.setAside = poolHits(counts, observed)
-	t.scored = len(counts.Rows) - t.setAside
+	t.setAside(func(i int) bool {
+		return slices.ContainsFunc(observed.Comparisons, func(c diff.Comparison) bool { return c.Estimates[i].Q < Level })
+	})
+	for _, c := range overallLast(observed.Comparisons) {
+		t.comparisons = append(t.comparisons, c.Label)
+	}
+	t.depths = t.counts.Depths()
+	t.gap = depthGap(shuffler, t.depths)
 	for i, row := range t.counts.Rows[:t.scored] {
 		if len(row.Samples) >= minPresent && t.prevalence(i) >= minPrevalence {
 			t.eligible = append(t.eligible, i)
@@ -71,31 +92,15 @@ func newTrial(ctx context.Context, counts *study.Counts, d *design.Design, opts 
 	return t, nil
 }
 
-// poolHits replaces the hits of a result, if there are any, by their sum as a last row. Left in
-// place they would shape what methods learn across features, such as dispersion
-// trends; dropped, they would take each sample's depth with them.
-func poolHits(counts *study.Counts, result *diff.Result) (pooled *study.Counts, hits int) {
-	pooled = &study.Counts{Samples: counts.Samples}
-	sum, name := make([]float64, len(counts.Samples)), ""
-	for i, row := range counts.Rows {
-		if !slices.ContainsFunc(result.Comparisons, func(c diff.Comparison) bool { return c.Estimates[i].Q < Level }) {
-			pooled.Features, pooled.Rows = append(pooled.Features, counts.Features[i]), append(pooled.Rows, row)
-			continue
-		}
-		hits, name = hits+1, counts.Features[i] // any of their IDs is free for the sum
-		for k, j := range row.Samples {
-			sum[j] += row.Values[k]
-		}
+func overallLast(comparisons []diff.Comparison) []diff.Comparison {
+	if comparisons[0].Overall {
+		return append(slices.Clone(comparisons[1:]), comparisons[0])
 	}
-	if hits > 0 {
-		last := study.FromDense([]string{name}, counts.Samples, [][]float64{sum})
-		pooled.Features, pooled.Rows = append(pooled.Features, name), append(pooled.Rows, last.Rows[0])
-	}
-	return pooled, hits
+	return comparisons
 }
 
-func (t *trial) prevalence(feature int) float64 {
-	return float64(len(t.counts.Rows[feature].Samples)) / float64(len(t.counts.Samples))
+func (t *trial) options() diff.Options {
+	return diff.Options{Baseline: t.opts.Baseline, MinFold: t.opts.MinFold, Threads: 1} // runs are spread over the cores already
 }
 
 func (t *trial) notes() []note.Note {
@@ -106,75 +111,119 @@ func (t *trial) notes() []note.Note {
 		}
 	}
 	notes := []note.Note{
-		note.Remarkf("Labels were shuffled %v, and the comparison %s was scored.", t.shuffler.exchange.Kind, t.comparison),
-		note.Remarkf("Each planted run changed a tenth of the %d features that are present often enough; %d of those are common.", len(t.eligible), common),
+		note.Remarkf("Labels were shuffled %v.", t.shuffler.exchange.Kind),
+		note.Remarkf("Changes were planted among the %d features that are present often enough; %d of those are common.", len(t.eligible), common),
 	}
-	if t.setAside > 0 {
-		notes = append(notes, note.Remarkf("Features that differ under the real labels (%d) were set aside: their reads count towards depth, but they were neither changed nor scored.", t.setAside))
+	if t.gap != nil {
+		notes = append(notes, note.Remarkf("Depth follows the real labels, by up to %.2g times. The tables without changes were thinned so that it follows the shuffled labels as much, which shows false hits that depth causes.",
+			1/slices.Min(t.gap.survival(t.shuffler.observed, math.E))))
 	}
-	if slices.ContainsFunc(t.shuffler.observed.Findings, func(f design.Finding) bool { return f.Kind == design.UnevenDepth }) {
-		notes = append(notes, note.Remarkf("Shuffling unties the labels from sequencing depth, so false hits that uneven depth causes are not measured."))
-	}
-	return notes
+	return append(notes, t.field.notes...)
 }
 
 // run shuffles the labels, plants changes unless fold is 1, and gives each method the same table.
 func (t *trial) run(ctx context.Context, uses []Use, fold float64, rng *rand.Rand) []outcome {
-	outcomes := make([]outcome, len(uses))
 	shuffled, err := t.shuffler.draw(rng)
 	if err != nil {
 		return slices.Repeat([]outcome{{err: err}}, len(uses))
 	}
-	along := mat.Col(nil, shuffled.Contrasts[0].Plus, shuffled.Matrix)
-	counts, changed := t.counts, make([]bool, t.scored)
+	opts := t.options()
+	counts := t.counts.WithRows(t.counts.Features, slices.Clone(t.counts.Rows))
+	planted := make([]*change, t.scored)
 	if fold > 1 {
-		if counts, err = t.plant(along, fold, rng.Uint64(), changed); err != nil {
-			return slices.Repeat([]outcome{{err: err}}, len(uses))
-		}
+		t.plant(counts, shuffled.repeated, fold, rng, planted)
+		opts.Baseline.Loads = t.loadsOf(counts)
+	} else if t.gap != nil {
+		t.tieDepth(counts, shuffled.repeated, rng)
 	}
-	seed := rng.Uint64()
+	opts.Seed = rng.Uint64()
+	outcomes := make([]outcome, len(uses))
 	for m, use := range uses {
-		estimates, err := use.Test(ctx, counts, shuffled, seed, 1) // runs are spread over the cores already
+		result, err := use.Test(ctx, counts, shuffled.written, opts)
+		outcomes[m] = outcome{fold: fold, labelling: fingerprint(shuffled.repeated, t.order), err: err}
 		if err == nil {
-			outcomes[m] = t.score(estimates, changed)
+			for c, comparison := range overallLast(result.Comparisons) {
+				outcomes[m].scores = append(outcomes[m].scores, t.score(comparison, c, planted))
+			}
 		}
-		outcomes[m].fold, outcomes[m].labelling, outcomes[m].err = fold, fingerprint(along), err
 	}
 	return outcomes
 }
 
-// plant returns the table with some eligible features changed, and marks those in changed.
-func (t *trial) plant(along []float64, fold float64, seed uint64, changed []bool) (*study.Counts, error) {
-	eligible := &study.Counts{Samples: t.counts.Samples}
-	for _, i := range t.eligible {
-		eligible.Features, eligible.Rows = append(eligible.Features, t.counts.Features[i]), append(eligible.Rows, t.counts.Rows[i])
+// plant changes some eligible features of counts, and records how in planted.
+func (t *trial) plant(counts *study.Counts, d *design.Design, fold float64, rng *rand.Rand, planted []*change) {
+	seen := 0.0 // the changes that one contrast sees
+	survivals := make([][2][]float64, len(t.changes))
+	for k, c := range t.changes {
+		survivals[k] = [2][]float64{c.pattern.survival(d, fold), c.pattern.survival(d, 1/fold)}
+		if c.sizes[0] != 0 {
+			seen++
+		}
 	}
-	thinned, truth, err := simulate.Plant(eligible, design.Variable{Name: t.comparison, Values: along},
-		simulate.Plan{Share: changedShare, Folds: []float64{fold}, Seed: seed})
-	if err != nil {
-		return nil, err
+	share := min(changedShare*float64(len(t.changes))/max(seen, 1), maxChangedShare)
+	wanted := max(1, int(math.Round(share*float64(len(t.eligible)))))
+	first, dense := rng.IntN(len(t.changes)), make([]float64, len(counts.Samples))
+	for turn, e := range rng.Perm(len(t.eligible))[:wanted] {
+		i, k := t.eligible[e], (first+turn)%len(t.changes)
+		counts.Rows[i], planted[i] = thin(counts.Rows[i], survivals[k][rng.IntN(2)], t.order, dense, rng), &t.changes[k]
 	}
-	counts := &study.Counts{Features: t.counts.Features, Samples: t.counts.Samples, Rows: slices.Clone(t.counts.Rows)}
-	for k, i := range t.eligible {
-		counts.Rows[i], changed[i] = thinned.Rows[k], truth.Changes[k].Fold != 0
-	}
-	return counts, nil
 }
 
-func (t *trial) score(estimates []diff.Estimate, changed []bool) (o outcome) {
-	for i, estimate := range estimates[:t.scored] {
-		hit := 0.0
-		if estimate.Q < Level {
+// loadsOf gives each sample's load as it would have been measured with the changes in counts.
+func (t *trial) loadsOf(counts *study.Counts) map[string]float64 {
+	if t.opts.Baseline.Loads == nil {
+		return nil
+	}
+	loads := map[string]float64{}
+	for j, depth := range counts.Depths() {
+		id := counts.Samples[j]
+		loads[id] = t.opts.Baseline.Loads[id] * depth / t.depths[j]
+	}
+	return loads
+}
+
+// tieDepth thins whole samples, so that depth follows the shuffled labels as it does the real ones.
+func (t *trial) tieDepth(counts *study.Counts, d *design.Design, rng *rand.Rand) {
+	keep, dense := t.gap.survival(d, math.E), make([]float64, len(counts.Samples))
+	for j := range keep {
+		keep[j] = max(keep[j], minThinnedDepth/t.depths[j])
+	}
+	for i, row := range counts.Rows {
+		counts.Rows[i] = thin(row, keep, t.order, dense, rng)
+	}
+}
+
+func (t *trial) score(comparison diff.Comparison, contrast int, planted []*change) (s score) {
+	for i, estimate := range comparison.Estimates[:t.scored] {
+		hit, size := 0.0, 0.0
+		if estimate.Q < t.opts.FDR {
 			hit = 1
 		}
-		if !changed[i] {
-			o.falseHits += hit
-			continue
+		if planted[i] != nil {
+			if size = 1; !comparison.Overall {
+				size = math.Abs(planted[i].sizes[contrast])
+			}
 		}
-		o.all = tally{o.all.found + hit, o.all.of + 1}
-		if t.prevalence(i) >= commonPrevalence {
-			o.common = tally{o.common.found + hit, o.common.of + 1}
+		s.hits += hit
+		switch size {
+		case 0:
+			s.falseHits += hit
+		case 1:
+			s.all = tally{s.all.found + hit, s.all.of + 1}
+			if t.prevalence(i) >= commonPrevalence {
+				s.common = tally{s.common.found + hit, s.common.of + 1}
+			}
 		}
 	}
-	return o
+	return s
+}
+
+// byID returns the positions of the IDs in their sorted order.
+func byID(ids []string) []int {
+	order := make([]int, len(ids))
+	for k := range order {
+		order[k] = k
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(ids[a], ids[b]) })
+	return order
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -23,7 +24,10 @@ type Use struct {
 // UseOf returns the use of a method that leaves out the least of d. It is an error
 // if the method is unknown, or cannot test d's term at all.
 func UseOf(method string, d *design.Design) (Use, error) {
-	var refusal error
+	refusal := diff.Accepts(method, d)
+	if d == nil || d.Matrix == nil {
+		return Use{}, refusal
+	}
 	for _, use := range []Use{{method, false, false}, {method, true, false}, {method, false, true}, {method, true, true}} {
 		reduced, err := use.reduce(d)
 		if err != nil {
@@ -36,18 +40,21 @@ func UseOf(method string, d *design.Design) (Use, error) {
 	return Use{}, refusal
 }
 
-// Test runs the method, and returns its estimates for d's first contrast.
-func (u Use) Test(ctx context.Context, counts *study.Counts, d *design.Design, seed uint64, threads int) ([]diff.Estimate, error) {
+// Test runs the method. A baseline or a least fold change in opts reaches it only if it takes them.
+func (u Use) Test(ctx context.Context, counts *study.Counts, d *design.Design, opts diff.Options) (*diff.Result, error) {
 	d, err := u.reduce(d)
 	if err != nil {
 		return nil, err
 	}
-	result, err := diff.Run(ctx, counts, d, diff.Options{Method: u.Method, Threads: threads, Seed: seed})
-	if err != nil {
-		return nil, err
+	if opts.Method = u.Method; !u.takesBaselines() {
+		opts.Baseline, opts.MinFold = diff.Baseline{}, 0
 	}
-	first := slices.IndexFunc(result.Comparisons, func(c diff.Comparison) bool { return !c.Overall })
-	return result.Comparisons[first].Estimates, nil
+	return diff.Run(ctx, counts, d, opts)
+}
+
+func (u Use) takesBaselines() bool {
+	method, _ := diff.Describe(u.Method)
+	return method.Baselines
 }
 
 // reduce returns d less what the use ignores.
@@ -67,17 +74,28 @@ func (u Use) reduce(d *design.Design) (*design.Design, error) {
 	return &reduced, nil
 }
 
+// testedFactorAlone keeps the levels of d in their order, and its contrasts.
 func testedFactorAlone(d *design.Design) (*design.Design, error) {
 	factor := d.Tested.Variables[0].Factor
-	if len(d.Tested.Variables) > 1 || factor == nil {
+	if len(d.Tested.Variables) > 1 || factor == nil || len(d.Tested.Columns) != len(factor.Levels)-1 {
 		return nil, errors.New("the tested term is not a single factor")
 	}
 	column := study.Column{Name: "group", Declared: study.Categorical}
 	for _, level := range factor.Index {
-		column.Values = append(column.Values, factor.Levels[level])
+		column.Values = append(column.Values, fmt.Sprintf("%09d", level))
 	}
-	meta := &study.Metadata{Samples: d.Samples, Columns: []study.Column{column}}
-	return design.Build(meta, design.Spec{Formula: column.Name, References: map[string]string{column.Name: factor.Levels[0]}})
+	alone, err := design.Build(&study.Metadata{Samples: d.Samples, Columns: []study.Column{column}}, design.Spec{Formula: column.Name})
+	if err != nil {
+		return nil, err
+	}
+	alone.Contrasts = slices.Clone(d.Contrasts)
+	for k, c := range d.Contrasts {
+		alone.Contrasts[k].Weights = []float64{0}
+		for _, column := range d.Tested.Columns {
+			alone.Contrasts[k].Weights = append(alone.Contrasts[k].Weights, c.Weights[column])
+		}
+	}
+	return alone, nil
 }
 
 // String names the use in a few words.
@@ -93,8 +111,8 @@ func (u Use) String() string {
 	return "as designed"
 }
 
-// Note says what the use ignores. It is empty if that is nothing.
-func (u Use) Note() string {
+// Notes says what the use ignores of the design and of opts.
+func (u Use) Notes(opts diff.Options) (notes []note.Note) {
 	var refused, done []string
 	if u.IgnoresSubjects {
 		refused, done = append(refused, "subjects"), append(done, "treating samples as independent")
@@ -102,11 +120,14 @@ func (u Use) Note() string {
 	if u.IgnoresCovariates {
 		refused, done = append(refused, "covariates"), append(done, "with the tested term alone")
 	}
-	if refused == nil {
-		return ""
+	if refused != nil {
+		notes = append(notes, note.Caveatf("%s cannot allow for these %s, so it was run as its users would run it: %s.",
+			u.Method, strings.Join(refused, " and "), strings.Join(done, ", ")))
 	}
-	return fmt.Sprintf("%s cannot allow for these %s, so it was run as its users would run it: %s.",
-		u.Method, strings.Join(refused, " and "), strings.Join(done, ", "))
+	if !u.takesBaselines() && (opts.Baseline.Kind != diff.AutoBaseline || opts.MinFold > 1) {
+		notes = append(notes, note.Caveatf("%s was run with its own baseline, against no change.", u.Method))
+	}
+	return notes
 }
 
 // plan finds the use of each distinct method, or the reason why it has none.

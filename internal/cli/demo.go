@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,10 +11,10 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"github.com/wastenot-bio/wastenot/analysis"
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/format"
-	"github.com/wastenot-bio/wastenot/internal/analysis"
 	"github.com/wastenot-bio/wastenot/internal/demo"
 	"github.com/wastenot-bio/wastenot/internal/report"
 )
@@ -71,7 +70,8 @@ func (c *demoCmd) Run(ctx context.Context, con *console) error {
 	where := `after "wastenot demo --out DIR", in DIR`
 	if c.Out != "" {
 		where = "in " + string(c.Out)
-		reported, err := c.report(ctx, con, files, loaded, d)
+		page := &report.Report{Command: strings.Replace(demoCommand, " diff ", " report ", 1) + " --out .", Credit: demoCredit}
+		reported, err := con.report(ctx, page, loaded, d, analysis.Options{CheckRuns: defaultCheckRuns, Seed: defaultSeed}, files.Open)
 		if err != nil {
 			return err
 		}
@@ -87,24 +87,6 @@ func (c *demoCmd) Run(ctx context.Context, con *console) error {
 		con.notef("\nFor the figures, open %s in a browser.", filepath.Join(string(c.Out), reportPage))
 	}
 	return nil
-}
-
-// report returns the files of "wastenot report" for the demo's study.
-func (c *demoCmd) report(ctx context.Context, con *console, files fs.FS, loaded *format.Loaded, d *design.Design) ([]output, error) {
-	results, err := analysis.Run(ctx, loaded.Study, d, analysis.Options{
-		Method: diff.DefaultMethod, CheckRuns: defaultCheckRuns, Seed: defaultSeed, Threads: con.threads, Stage: con.progress,
-	})
-	if err != nil {
-		return nil, err
-	}
-	run := report.Run{
-		Command: strings.Replace(demoCommand, " diff ", " report ", 1) + " --out .",
-		Method:  diff.DefaultMethod, Formula: "diet", Subject: "mouse", Rank: "genus", Seed: defaultSeed, Credit: demoCredit,
-	}
-	if run.Inputs, err = checksums(loaded, files.Open); err != nil {
-		return nil, err
-	}
-	return con.reportFiles(ctx, loaded, d, results, run), nil
 }
 
 // inputFiles lists the study's files for writing. Their names are common ones, so

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -13,22 +14,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wastenot-bio/wastenot/check"
+	"github.com/wastenot-bio/wastenot/analysis"
 	"github.com/wastenot-bio/wastenot/community"
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/format"
-	"github.com/wastenot-bio/wastenot/internal/analysis"
 	"github.com/wastenot-bio/wastenot/internal/report"
 	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/table"
 )
 
 type reportCmd struct {
-	Input     inputFlags  `embed:""`
-	Design    designFlags `embed:""`
-	Method    diffMethod  `default:"default" placeholder:"NAME" help:"The test of single features: ${diffMethods}."`
-	Compare   methodList  `placeholder:"NAME" help:"Also show how far these methods, or all, agree with it."`
-	CheckRuns int         `default:"${checkRuns}" placeholder:"N" help:"Runs of the check on shuffled labels (default: ${checkRuns}); 0 leaves it out."`
-	Depth     float64     `placeholder:"READS" help:"The common depth of the community analysis and the transform (default: the smallest that is not an outlier)."`
+	Input inputFlags `embed:""`
+	treeFlag
+	Design    designFlags          `embed:""`
+	Test      testFlags            `embed:""`
+	Compare   methodList           `group:"Test" placeholder:"NAME" help:"Also show which hits these methods, or all, share with it."`
+	CheckRuns int                  `default:"${checkRuns}" placeholder:"N" help:"Runs of the check on shuffled labels (default: ${checkRuns}); 0 leaves it out."`
+	Distance  []community.Distance `placeholder:"NAME" help:"A distance of the community command (default: expected-vst). Repeatable; --tree adds both UniFracs."`
+	Depth     float64              `placeholder:"READS" help:"The common depth of the community analysis and the transform (default: the smallest that is not an outlier)."`
 	seedFlag
 	outFolderFlag
 }
@@ -39,7 +42,7 @@ const (
 )
 
 func (*reportCmd) Help() string {
-	return `Runs diff, community, fit, transform and a short check, and writes their tables and report.html: one page that opens offline, with figures to save and a methods paragraph to paste.
+	return `Runs diff, community, fit, transform and a short check, and writes their tables and report.html: one page that opens offline, with figures to explore and save and a methods paragraph to paste.
 
 Examples, on the files of "wastenot demo --out DIR":
 
@@ -48,72 +51,96 @@ Examples, on the files of "wastenot demo --out DIR":
 }
 
 func (c *reportCmd) Run(ctx context.Context, con *console) error {
-	if err := errors.Join(check.Options{Runs: c.CheckRuns}.Validate(), community.Options{Depth: c.Depth}.Validate()); err != nil {
-		return usageError{err}
-	}
-	opts := analysis.Options{
-		Method: string(c.Method), Compare: c.Compare.names(), CheckRuns: c.CheckRuns, Depth: c.Depth,
-		Seed: c.Seed, Threads: con.threads, Stage: con.progress,
-	}
-	loaded, d, err := con.loadDesign(ctx, &c.Input, &c.Design)
-	var results *analysis.Analysis
-	if refusal, untestable := errors.AsType[*design.UntestableError](err); untestable {
-		results, err = analysis.Describe(ctx, loaded.Study, refusal, opts)
-	} else if err == nil {
-		results, err = analysis.Run(ctx, loaded.Study, d, opts)
-	}
+	phylogeny, err := c.load(ctx, con)
 	if err != nil {
 		return err
 	}
-	run := report.Run{
-		Command: commandLine(con.args), Method: opts.Method, Formula: c.Design.Design, Subject: c.Design.Subject,
-		Rank: c.Input.Reading.Rank, ExcludedTaxa: c.Input.Reading.ExcludeTaxa, Seed: c.Seed,
+	opts := analysis.Options{
+		Method: string(c.Test.Method), MinFold: c.Test.MinFold, FDR: float64(c.Test.FDR), Compare: c.Compare.names(),
+		Distances: c.Distance, Tree: phylogeny, Depth: c.Depth, CheckRuns: c.CheckRuns, Seed: c.Seed,
 	}
-	if run.Inputs, err = checksums(loaded, openOrdinaryFile); err != nil {
+	if err := opts.Validate(); err != nil {
+		return usageError{err}
+	}
+	loaded, d, test, err := con.loadTest(ctx, &c.Input, &c.Design, &c.Test)
+	if err != nil {
 		return err
 	}
-	if err := con.writeFolder(c.Out, con.reportFiles(ctx, loaded, d, results, run)...); err != nil {
+	opts.Baseline = test.Baseline
+	r := &report.Report{Command: commandLine(con.args)}
+	for role, name := range map[string]string{"tree": c.Tree, "baseline features": c.Test.Baseline.file} {
+		if name != "" {
+			r.Inputs = append(r.Inputs, report.Input{Role: role, Name: name})
+		}
+	}
+	files, err := con.report(ctx, r, loaded, d, opts, openOrdinaryFile)
+	if err != nil {
 		return err
 	}
-	con.notes(results.Omissions())
-	con.notef("\n%s\n\nOpen %s in a browser.", strings.Join(report.Finding(results.Page), "\n"), filepath.Join(string(c.Out), reportPage))
+	if err := con.writeFolder(c.Out, files...); err != nil {
+		return err
+	}
+	con.tell(r.Caveats()...)
+	con.notef("\n%s\n\nOpen %s in a browser.", strings.Join(r.Finding(), "\n"), filepath.Join(string(c.Out), reportPage))
 	return nil
 }
 
-// reportFiles returns the page and its tables, for writeFolder. The table of a part
-// that failed holds the reason, so that a folder never mixes two runs.
-func (c *console) reportFiles(ctx context.Context, loaded *format.Loaded, d *design.Design, a *analysis.Analysis, run report.Run) []output {
-	s := loaded.Study
-	var outputs []output
-	add := func(name string, failure error, write func(io.Writer) error) {
-		if failure != nil {
-			write = textTable(name, func(write func(cells ...string)) error {
-				write("not_available")
-				write(failure.Error())
-				return nil
-			})
-		} else {
-			run.Outputs = append(run.Outputs, name)
+// report runs the analysis, completes r, and returns its files for writeFolder.
+func (c *console) report(ctx context.Context, r *report.Report, loaded *format.Loaded, d *design.Design, opts analysis.Options, open opener) (files []output, err error) {
+	opts.Threads, opts.Stage = c.threads, c.progress
+	if r.Result, err = analysis.Run(ctx, loaded.Study, d, opts); err != nil {
+		return nil, err
+	}
+	r.Version, r.Reading, r.Spell = version(), loaded.Notes, asFlag
+	for _, read := range loaded.Description.Files {
+		r.Inputs = append(r.Inputs, report.Input{Role: read.Role, Name: read.Name})
+	}
+	slices.SortStableFunc(r.Inputs, func(a, b report.Input) int { return strings.Compare(a.Role, b.Role) })
+	for k, input := range r.Inputs {
+		if r.Inputs[k].SHA256, err = checksum(input.Name, open); err != nil {
+			return nil, err
 		}
-		outputs = append(outputs, output{name, write})
 	}
-	add("diff.tsv", a.Diff.Err, c.diffTable(ctx, "diff.tsv", s, d, a.Diff.Result))
-	add("check.tsv", a.Check.Err, checkTable("check.tsv", a.Check.Result))
-	add("fit.tsv", a.Model.Err, fitTable(ctx, "fit.tsv", s, a.Model.Result))
-	add("transform.tsv", a.Transform.Err, transformTable(ctx, "transform.tsv", s, a.Transform.Result))
-	communities := a.Community.Result
-	if communities == nil {
-		communities = new(community.Result) // for the names of its tables
+	files = append(c.analysisFiles(ctx, r.Result), output{"methods.txt", r.WriteMethods})
+	for _, file := range files {
+		r.Outputs = append(r.Outputs, file.name)
 	}
-	for _, out := range communityTables(communities) {
-		add(out.name, a.Community.Err, out.write)
-	}
-
-	run.Version = version()
-	run.Formula = "~ " + strings.TrimLeft(strings.TrimSpace(run.Formula), "~ ")
-	a.Page.Run, a.Page.Notes = run, slices.Concat(note.Words(loaded.Notes, asFlag), a.Page.Notes)
-	return append(outputs, output{reportPage, func(w io.Writer) error { return report.Write(w, a.Page) }})
+	return append(files, output{reportPage, r.WriteHTML}), nil
 }
+
+// analysisFiles returns the tables. That of a part which failed holds the reason, in the place of any earlier result.
+func (c *console) analysisFiles(ctx context.Context, a *analysis.Result) []output {
+	s := a.Study
+	files := []output{c.resultFile(ctx, "diff.tsv", a.Asked.Table(s, a.Design))}
+	add := func(name string, failure error, file func(name string) output) {
+		if failure != nil {
+			reason := table.Texts("not_available", func(int) string { return note.WordError(failure, asFlag) })
+			file = func(name string) output {
+				return c.resultFile(ctx, name, &table.Table{Rows: 1, Columns: []table.Column{reason}})
+			}
+		}
+		files = append(files, file(name))
+	}
+	if a.Agreement != nil {
+		files = append(files, c.resultFile(ctx, "compare.tsv", a.Agreement.Table()))
+	}
+	add("check.tsv", a.Check.Err, func(name string) output { return c.resultFile(ctx, name, a.Check.Result.Table()) })
+	add("fit.tsv", a.Model.Err, func(name string) output { return output{name, fitTable(ctx, name, s, a.Model.Result)} })
+	add("transform.tsv", a.Transform.Err, func(name string) output { return c.transformFile(ctx, name, s, a.Transform.Result) })
+	for k, part := range a.Communities {
+		for _, t := range cmp.Or(part.Result, new(community.Result)).Tables() { // an empty result still names its tables
+			if k > 0 && strings.HasPrefix(t.Name, "diversity") { // the same for every distance
+				continue
+			} else if k > 0 {
+				t.Name = string(part.Distance) + "_" + t.Name
+			}
+			add(t.Name, part.Err, func(name string) output { return c.resultFile(ctx, name, t.Table) })
+		}
+	}
+	return files
+}
+
+type opener func(name string) (fs.File, error)
 
 var errReadOnce = errors.New("a stream can be read only once")
 
@@ -124,23 +151,17 @@ func openOrdinaryFile(name string) (fs.File, error) {
 	return os.Open(name)
 }
 
-// checksums lists the files that were read. One that came from a stream has no checksum.
-func checksums(loaded *format.Loaded, open func(name string) (fs.File, error)) ([]report.Input, error) {
-	var inputs []report.Input
-	for _, read := range loaded.Description.Files {
-		input := report.Input{Role: read.Role, Name: read.Name}
-		file, err := open(read.Name)
-		if err == nil {
-			hash := sha256.New()
-			_, err = io.Copy(hash, file)
-			input.SHA256, err = fmt.Sprintf("%x", hash.Sum(nil)), errors.Join(err, file.Close())
-		}
-		if err != nil && !errors.Is(err, errReadOnce) {
-			return nil, err
-		}
-		inputs = append(inputs, input)
+// checksum is empty for a stream.
+func checksum(name string, open opener) (string, error) {
+	file, err := open(name)
+	if errors.Is(err, errReadOnce) {
+		return "", nil
+	} else if err != nil {
+		return "", err
 	}
-	return inputs, nil
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return fmt.Sprintf("%x", hash.Sum(nil)), errors.Join(err, file.Close())
 }
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)

@@ -2,9 +2,7 @@ package report
 
 import (
 	"context"
-	"encoding/xml"
 	"fmt"
-	"math"
 	"net/url"
 	"os"
 	"os/exec"
@@ -14,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -58,12 +57,12 @@ type tab struct {
 	ctx context.Context //nolint:containedctx // chromedp's handle of a tab is a context
 }
 
-// open shows the page from a file, as a user would. The test fails if the page
+// open shows the report from a file, as a user would. The test fails if the page
 // ever writes to the console or requests anything.
-func open(browser context.Context, t *testing.T, page *Page) tab {
+func open(browser context.Context, t *testing.T, r *Report) tab {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.html")
-	if err := os.WriteFile(path, []byte(render(t, page)), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(render(t, r)), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
@@ -129,164 +128,88 @@ func (b tab) click(selector string) {
 	b.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
-// shows requires that the first element matching selector is visible and holds the text.
+// until requires that an expression becomes true, since the page unpacks and draws in its own time.
+func (b tab) until(expression string) bool {
+	_, err := chromedp.Run(b.ctx, chromedp.Poll[bool](expression, chromedp.WithPollingTimeout(20*time.Second)))
+	return err == nil
+}
+
+// shows requires that the first visible element matching selector comes to hold the text.
 func (b tab) shows(selector, want string) {
 	b.Helper()
-	got := evaluate[string](b, fmt.Sprintf("(e => e.checkVisibility() ? e.textContent : '(hidden)')(document.querySelector(%q))", selector))
-	if !strings.Contains(got, want) {
-		b.Errorf("%s shows %.300q, want %q in it", selector, got, want)
+	text := fmt.Sprintf("([...document.querySelectorAll(%q)].find(e => e.checkVisibility())?.textContent ?? '(hidden)')", selector)
+	if !b.until(fmt.Sprintf("%s.includes(%q)", text, want)) {
+		b.Errorf("%s shows %.400q, want %q in it", selector, evaluate[string](b, text), want)
 	}
 }
 
-// pointOf returns where the volcano plot draws the point (x, y), once that is in view.
-func (b tab) pointOf(x, y float64) (left, top float64) {
+// pick chooses the option of a menu that starts with the text.
+func (b tab) pick(selector, text string) {
+	b.Helper()
+	evaluate[bool](b, fmt.Sprintf(`{
+		const menu = document.querySelector(%q);
+		[...menu.options].find(option => option.text.startsWith(%q)).selected = true;
+		["input", "change"].every(name => menu.dispatchEvent(new Event(name, {bubbles: true})));
+	}`, selector, text))
+}
+
+// series returns the data of each of a figure's series of one type.
+func (b tab) series(figure, kind string) [][][2]*float64 {
+	b.Helper()
+	return evaluate[[][][2]*float64](b, fmt.Sprintf(`echarts.getInstanceByDom(document.querySelector("#%s .chart")).getOption().series
+		.filter(s => s.type === %q && s.data.length).map(s => s.data)`, figure, kind))
+}
+
+// pointOf returns where a figure draws a point, once that is in view.
+func (b tab) pointOf(figure string, point [2]*float64) (left, top float64) {
 	b.Helper()
 	at := evaluate[[]float64](b, fmt.Sprintf(`{
-		const holder = document.querySelector("#volcano .chart");
-		holder.scrollIntoView();
+		const holder = document.querySelector("#%s .chart");
+		holder.scrollIntoView({block: "center"});
 		const [x, y] = echarts.getInstanceByDom(holder).convertToPixel("grid", [%g, %g]);
 		[holder.getBoundingClientRect().left + x, holder.getBoundingClientRect().top + y];
-	}`, x, y))
+	}`, figure, *point[0], *point[1]))
 	return at[0], at[1]
 }
 
-func TestInChromium(t *testing.T) {
-	browser := startBrowser(t)
-	for name, test := range map[string]func(context.Context, *testing.T){
-		"search, sort and select": testTable,
-		"markup stays text":       testMarkup,
-		"every figure saves":      testSaving,
-		"missing parts":           testMissingParts,
-		"numeric and overall":     testOtherDesigns,
-		"large study":             testLargeStudy,
-	} {
-		t.Run(name, func(t *testing.T) { test(browser, t) })
-	}
-}
-
-func testTable(browser context.Context, t *testing.T) {
-	const firstRow = "#results tbody tr"
-	b := open(browser, t, examplePage(40, 12))
-	b.shows("#shown", "1 to 10 of 40")
-	b.click("#next")
-	b.shows(firstRow, "Taxon 10")
-	b.click("#hits-only")
-	b.shows("#shown", "1 to 5 of 5")
-	b.click(`th[data-key="fold"] button`)
-	b.shows(firstRow, "Taxon 3−5.00")
-	b.click(`th[data-key="fold"] button`)
-	b.shows(firstRow, "Taxon 46.00")
-	b.click("#hits-only")
-
-	b.do(chromedp.SendKeys(chromedp.CSS("#search"), "FUSO bacteria"))
-	b.shows("#shown", "1 to 1 of 1")
-	b.click(firstRow)
-	b.shows("#chosen-name", "Fusobacterium")
-	b.shows("#feature svg", "Fusobacterium")
-
-	b.do(chromedp.MouseClickXY(b.pointOf(4, 12)))
-	b.shows("#feature svg", "Taxon 2")
-
-	evaluate[string](b, `document.getElementById("search").value = ""`)
-	b.do(chromedp.SendKeys(chromedp.CSS("#search"), "taxon 39"))
-	b.click(firstRow)
-	b.shows("#no-values", "top 20 features only")
-	b.do(chromedp.SendKeys(chromedp.CSS("#search"), "z"))
-	b.shows("#shown", "No feature matches")
-
-	b.do(chromedp.SendKeys(chromedp.CSS("#rank"), "p"))
-	b.shows("#composition svg", "Firmicutes")
-}
-
-func testMarkup(browser context.Context, t *testing.T) {
-	b := open(browser, t, examplePage(40, 12))
-	for _, selector := range []string{".finding", "#results td", "#chosen-name", "#forest svg", "#feature svg", "#composition svg"} {
-		b.shows(selector, hostileFeature)
-	}
-	b.shows("h1", hostileGroup)
-	b.shows("#ordination svg", hostileGroup)
-	left, top := b.pointOf(2, 16)
-	b.do(chromedp.MouseEvent(chromedp.MouseMoved, left, top))
-	tooltip := fmt.Sprintf(`document.querySelector("#volcano .chart > div + div")?.textContent.startsWith(%q)`, hostileFeature)
-	if _, err := chromedp.Run(b.ctx, chromedp.Poll[bool](tooltip)); err != nil {
-		t.Errorf("no tooltip names the feature: %v", err)
-	}
-	if n := evaluate[int](b, `document.querySelectorAll("img, .chart b, td b, .finding b").length`); n > 0 {
-		t.Errorf("names became %d elements", n)
-	}
-}
-
-func testSaving(browser context.Context, t *testing.T) {
-	b := open(browser, t, examplePage(40, 12))
-	saved := evaluate[map[string]string](b, `(async () => {
+// saved presses the buttons that match selector, and returns the files that they save.
+func (b tab) saved(selector string) map[string][]byte {
+	b.Helper()
+	return evaluate[map[string][]byte](b, fmt.Sprintf(`(async () => {
 		const files = {};
 		let blob;
 		URL.createObjectURL = (b) => { blob = b; return "#"; };
-		HTMLAnchorElement.prototype.click = function () { files[this.download] = blob; };
-		for (const figure of document.querySelectorAll("figure")) figure.querySelector("button").click();
-		for (const name in files) files[name] = await files[name].text();
+		for (const button of document.querySelectorAll(%q)) {
+			if (!button.checkVisibility()) continue;
+			const name = await new Promise((resolve) => {
+				HTMLAnchorElement.prototype.click = function () { resolve(this.download); };
+				button.click();
+			});
+			files[name] = btoa(Array.from(new Uint8Array(await blob.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+		}
 		return files;
-	})()`)
-	if len(saved) != 13 {
-		t.Errorf("saved %d figures, want 13", len(saved))
+	})()`, selector))
+}
+
+// resize sets the window's width, and waits until the charts have followed.
+func (b tab) resize(width int64) {
+	b.Helper()
+	if _, err := chromedp.Call(b.ctx, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: width, Height: 800, DeviceScaleFactor: 1}); err != nil {
+		b.Fatal(err)
 	}
-	for name, svg := range saved {
-		var parsed struct {
-			XMLName xml.Name `xml:"http://www.w3.org/2000/svg svg"`
-		}
-		if err := xml.Unmarshal([]byte(svg), &parsed); err != nil || strings.Contains(svg, "NaN") {
-			t.Errorf("%s is not a sound SVG file: %v", name, err)
-		}
-	}
-	if !strings.Contains(saved["volcano.svg"], "log₂ fold change") {
-		t.Error("volcano.svg lacks its axis label")
+	if !b.until(fmt.Sprintf(`innerWidth === %d && [...document.querySelectorAll(".chart")].every(c => !c.checkVisibility() || c.clientWidth === echarts.getInstanceByDom(c).getWidth())`, width)) {
+		b.Errorf("the charts do not follow a width of %d", width)
 	}
 }
 
-func testMissingParts(browser context.Context, t *testing.T) {
-	page := examplePage(40, 12)
-	page.Community, page.Hits, page.Model, page.Check = nil, nil, nil, nil
-	page.Missing = Missing{Community: "reason one", Hits: "reason two", Model: "reason three", Check: "reason four"}
-	b := open(browser, t, page)
-	b.shows("#communities .unavailable", "reason one")
-	b.shows("#hits .unavailable", "reason two")
-	b.shows("#model .unavailable", "reason three")
-	b.shows("#check .unavailable", "reason four")
-	b.shows("#depth svg", "Reads per sample")
-	for _, label := range []string{"control", "onerror"} { // wide tick labels beside them must hide neither group
-		b.shows("#depth svg", label)
+// legible requires that no text is cut off or overprinted.
+func (b tab) legible() {
+	b.Helper()
+	audit, err := os.ReadFile("testdata/audit.js")
+	if err != nil {
+		b.Fatal(err)
 	}
-}
-
-func testOtherDesigns(browser context.Context, t *testing.T) {
-	page := examplePage(40, 12)
-	page.Term, page.Numeric = "age", true
-	page.Hits.Comparisons[0].High = -1
-	overall := page.Hits.Comparisons[0]
-	overall.Label, overall.Overall, overall.Rows = "overall", true, nil
-	for _, row := range page.Hits.Comparisons[0].Rows {
-		row.Fold, row.Low, row.High = Number(math.NaN()), Number(math.NaN()), Number(math.NaN())
-		overall.Rows = append(overall.Rows, row)
+	if faults := evaluate[[]string](b, string(audit)); len(faults) > 0 {
+		b.Errorf("at %d px:\n%s", evaluate[int](b, "innerWidth"), strings.Join(faults, "\n"))
 	}
-	page.Hits.Comparisons = append(page.Hits.Comparisons, overall)
-	b := open(browser, t, page)
-	b.shows("#feature svg", "age")
-	b.shows("#forest", "The clearest changes")
-	b.do(chromedp.SendKeys(chromedp.CSS("#comparison"), "o"))
-	b.shows("#volcano svg", "Mean normalised count")
-	b.shows("#forest", "(hidden)")
-}
-
-func testLargeStudy(browser context.Context, t *testing.T) {
-	page := examplePage(20_000, 1000)
-	if size := len(render(t, page)); size > 15e6 {
-		t.Errorf("the page has %d bytes, over 15 MB", size)
-	}
-	b := open(browser, t, page)
-	// A shape for each feature would make the page slow.
-	if n := evaluate[int](b, `document.querySelectorAll("*").length`); n > 10_000 {
-		t.Errorf("the page has %d elements", n)
-	}
-	b.do(chromedp.SendKeys(chromedp.CSS("#search"), "19999"))
-	b.shows("#results tbody tr", "Taxon 19999")
 }

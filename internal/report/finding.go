@@ -3,117 +3,129 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
+
+	"github.com/wastenot-bio/wastenot/diff"
 )
 
-func title(page *Page) string {
-	if len(page.Groups) == 2 && !page.Numeric && !strings.Contains(page.Term, ":") {
-		return page.Term + ": " + page.Groups[1].Name + " against " + page.Groups[0].Name
+// Title names the question.
+func (r *Report) Title() string {
+	d, title := r.Design, ""
+	if c := d.Contrasts[0]; len(d.Contrasts) == 1 && c.High >= 0 && len(drawnVariables(d)) == 1 {
+		title = d.Tested.Name + ": " + d.Groups.Levels[c.High] + " against " + d.Groups.Levels[c.Low]
+	} else {
+		title = "What changes with " + strings.ReplaceAll(d.Tested.Name, ":", " × ")
 	}
-	return "What changes with " + page.Term
+	if subset := r.Study.History.Subset(); subset != "" {
+		title += ", where " + subset
+	}
+	return title
 }
 
-// Finding puts the answer in two or three plain sentences.
-func Finding(page *Page) []string {
-	var sentences []string
-	switch hits := page.Hits; {
-	case hits == nil:
-		sentences = append(sentences, "Single features could not be tested in this design.")
-	case hits.Comparisons[0].Hits > 0:
-		sentences = append(sentences, hitCount(page), clearestHit(page))
-	default:
-		sentences = append(sentences, hitCount(page), whatWasMissed(page.Check))
+// Finding puts the answer in a few plain sentences.
+func (r *Report) Finding() []string {
+	first := r.Diff.Comparisons[0]
+	sentences := []string{r.hitCount(first)}
+	if hits := first.Hits(r.Options.FDR); hits != nil {
+		sentences = append(sentences, r.clearestHit(hits))
+	} else {
+		sentences = append(sentences, r.whatWasMissed(first))
 	}
-	return append(sentences, communityFinding(page))
+	if k := slices.IndexFunc(r.Diff.Comparisons, func(c diff.Comparison) bool { return c.Baseline.Absolute() }); k >= 0 {
+		sentences = append(sentences, r.baselineOf(r.Diff.Comparisons[k]))
+	}
+	return append(sentences, r.communityFinding())
 }
 
-// contrast words what a comparison compares, to follow "differ".
-func contrast(page *Page, c Comparison) string {
-	if c.High < 0 {
-		return "with " + page.Term
+func (r *Report) hitCount(c diff.Comparison) string {
+	n, w := count(c, r.Options.FDR), r.wordingOf(c)
+	hits, verb := whole(n.Hits), "differ"
+	if n.Hits <= 1 {
+		hits, verb = []string{"none", "one"}[n.Hits], "differs"
 	}
-	return fmt.Sprintf("between %s and %s", page.Groups[c.High].Name, page.Groups[c.Low].Name)
-}
-
-func hitCount(page *Page) string {
-	c := page.Hits.Comparisons[0]
-	count, verb := whole(c.Hits), "differ"
-	if c.Hits <= 1 {
-		count, verb = []string{"none", "one"}[c.Hits], "differs"
+	if r.Diff.MinFold > 1 {
+		verb += fmt.Sprintf(" more than %g-fold", r.Diff.MinFold)
 	}
-	tested := plural(c.Tested, "feature")
-	if page.Run.Rank != "" && c.Tested != 1 {
-		tested = whole(c.Tested) + " taxa"
-	}
-	sentence := fmt.Sprintf("Of %s tested, %s %s %s at a false discovery rate of %s",
-		tested, count, verb, contrast(page, c), percent(page.Hits.Level))
-	if c.Hits <= 1 || c.Overall {
+	sentence := fmt.Sprintf("Of %s tested, %s %s %s at a false discovery rate of %s", r.features(n.Tested), hits, verb, w.between, percent(r.Options.FDR))
+	if n.Hits <= 1 || c.Overall {
 		return sentence + "."
 	}
-	up, down := "rising", "falling"
-	if c.High >= 0 {
-		up, down = "higher in "+page.Groups[c.High].Name, "higher in "+page.Groups[c.Low].Name
-	}
 	var kinds []string
-	for k, n := range []int{c.Up, c.Down} {
-		if n > 0 {
-			kinds = append(kinds, whole(n)+" "+[]string{up, down}[k])
+	for k, way := range []direction{w.Up, w.Down} {
+		if number := []int{n.Up, n.Down}[k]; number > 0 {
+			kinds = append(kinds, whole(number)+" "+way.counted)
 		}
 	}
 	return sentence + ": " + strings.Join(kinds, " and ") + "."
 }
 
-func clearestHit(page *Page) string {
-	c := page.Hits.Comparisons[0]
-	top := c.Rows[0]
-	opening, q := "The clearest is ", "q = "+probability(top.Q)
-	if c.Hits == 1 {
+// clearestHit describes the first of the hits. After an overall test it takes the contrast in which that one is clearest.
+func (r *Report) clearestHit(hits []int) string {
+	i, opening := hits[0], "The clearest is "
+	if len(hits) == 1 {
 		opening = "It is "
 	}
-	opening += page.Hits.Features[top.Feature].Label
-	fold, low, high := float64(top.Fold), float64(top.Low), float64(top.High)
-	if page.Numeric && !math.IsNaN(fold) {
-		opening += map[bool]string{true: ", which rises with ", false: ", which falls with "}[fold > 0] + page.Term
+	opening += r.Study.Labels()[i]
+	c := r.Diff.Comparisons[r.Opening()]
+	for _, other := range r.Diff.Comparisons[r.Opening():] {
+		if r.Diff.Comparisons[0].Overall && other.Estimates[i].P < c.Estimates[i].P {
+			c = other
+		}
 	}
-	if c.High < 0 || math.IsNaN(fold) {
-		return fmt.Sprintf("%s (%s).", opening, q)
+	e := c.Estimates[i]
+	if !(e.Q < r.Options.FDR) || math.IsNaN(e.Log2FoldChange) {
+		return fmt.Sprintf("%s (q = %s).", opening, probability(r.Diff.Comparisons[0].Estimates[i].Q))
 	}
-	higher, lower := page.Groups[c.High].Name, page.Groups[c.Low].Name
-	if fold < 0 {
-		higher, lower, fold, low, high = lower, higher, -fold, -high, -low
+	words, interval := r.wordingOf(c).describe(e)
+	if len(r.Design.Contrasts) > 1 {
+		opening += ", in " + c.Label
 	}
-	switch {
-	case top.Status == "absent_in_group":
-		return fmt.Sprintf("%s, found in %s and in no sample of %s (%s).", opening, higher, lower, q)
-	case !math.IsNaN(high-low) && !math.IsInf(high-low, 0):
-		q = fmt.Sprintf("95%% interval %s to %s; %s", decimal(math.Exp2(low)), decimal(math.Exp2(high)), q)
-	}
-	return fmt.Sprintf("%s, %s times as abundant in %s (%s).", opening, decimal(math.Exp2(fold)), higher, q)
+	evidence := slices.DeleteFunc([]string{interval, "q = " + probability(e.Q), remarks[e.Status]}, func(part string) bool { return part == "" })
+	return fmt.Sprintf("%s: %s (%s).", opening, words, strings.Join(evidence, "; "))
 }
 
-func whatWasMissed(check *Check) string {
+func (r *Report) whatWasMissed(first diff.Comparison) string {
 	const opening = "That does not show that there is no difference"
-	switch {
-	case check == nil || !check.HasCommon:
-		return opening + "."
-	case check.SmallestFold == 0:
-		return fmt.Sprintf("%s: this study would often miss even a %g-fold change.", opening, check.Changes[len(check.Changes)-1].Fold)
+	for _, c := range r.Diff.Comparisons[1:] {
+		if n := count(c, r.Options.FDR).Hits; n > 0 {
+			return fmt.Sprintf("Taken alone, the comparison %s has %s.", c.Label, plural(n, "hit"))
+		}
 	}
-	return fmt.Sprintf("%s: the smallest change that this study found reliably in a trial was %g-fold.", opening, check.SmallestFold)
+	checked := r.Checked(r.Options.Method, first.Label)
+	if checked == nil {
+		return opening + "."
+	}
+	if smallest := checked.SmallestFold(); smallest > 0 {
+		return fmt.Sprintf("%s: the smallest change that this study found reliably in a trial was %g-fold.", opening, smallest)
+	}
+	return fmt.Sprintf("%s: this study would often miss even a %g-fold change.", opening, checked.Changes[len(checked.Changes)-1].Fold)
 }
 
-func communityFinding(page *Page) string {
-	if page.Community == nil || math.IsNaN(page.Community.Test.P) {
-		return "Communities as a whole could not be tested."
+// Wholes is what to call the samples, each taken as a whole.
+func (r *Report) Wholes() string {
+	if r.Expression {
+		return "Expression profiles"
 	}
-	test := page.Community.Test
-	if smallest := page.Community.SmallestP; smallest > 0.05 {
-		return fmt.Sprintf("There are too few replicates to show that communities differ as a whole: PERMANOVA gives p = %s, and could give no less than %s.",
-			probability(test.P), probability(smallest))
+	return "Communities"
+}
+
+func (r *Report) communityFinding() string {
+	c := r.Communities[0].Result
+	if c == nil || c.Permanova == nil || math.IsNaN(c.Permanova.Tested.P) {
+		return r.Wholes() + " as a whole could not be tested."
 	}
-	if test.P > 0.05 {
-		return fmt.Sprintf("Communities as a whole show no clear difference (PERMANOVA, p = %s).", probability(test.P))
+	test, how := c.Permanova.Tested, "PERMANOVA"
+	if len(c.LeftOut) > 0 {
+		how += fmt.Sprintf(" on the %s deep enough for it", plural(len(c.Samples), "sample"))
 	}
-	return fmt.Sprintf("Communities as a whole differ, and %s accounts for %s of their variation (PERMANOVA, p = %s).",
-		page.Term, percent(test.R2), probability(test.P))
+	switch {
+	case test.SmallestP > 0.05:
+		return fmt.Sprintf("There are too few replicates to show that %s differ as a whole: %s gives p = %s, and could give no less than %s.",
+			strings.ToLower(r.Wholes()), how, probability(test.P), probability(test.SmallestP))
+	case test.P > 0.05:
+		return fmt.Sprintf("%s as a whole show no clear difference (%s, p = %s).", r.Wholes(), how, probability(test.P))
+	}
+	return fmt.Sprintf("%s as a whole differ, and %s accounts for %s of their variation (%s, p = %s).",
+		r.Wholes(), test.Term, percent(test.R2), how, probability(test.P))
 }

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/wastenot-bio/wastenot/check"
 )
 
 // Numbers in the page's text are written as a journal would print them.
@@ -45,8 +47,16 @@ func decimal(x float64) string {
 	return strconv.FormatFloat(x, 'f', 1-int(math.Floor(math.Log10(rounded))), 64)
 }
 
-func percent[T ~float64](share T) string {
-	switch x := 100 * float64(share); {
+// times writes a ratio with the digits that tell it from 1.
+func times(ratio float64) string {
+	if ratio > 1 && ratio < 1.2 {
+		return strconv.FormatFloat(ratio, 'f', min(1-int(math.Floor(math.Log10(ratio-1))), 4), 64)
+	}
+	return decimal(ratio)
+}
+
+func percent(share float64) string {
+	switch x := 100 * share; {
 	case math.IsNaN(x):
 		return noValue
 	case x > 99 && x < 100:
@@ -56,16 +66,15 @@ func percent[T ~float64](share T) string {
 	}
 }
 
-func rate(r Rate) string {
-	if math.IsNaN(float64(r.Value)) {
+func rate(r check.Rate) string {
+	if math.IsNaN(r.Value) {
 		return noValue
 	}
-	return fmt.Sprintf("%s (%s to %s)", percent(r.Value), percent(math.Floor(1000*float64(r.Low))/1000), percent(r.High))
+	return fmt.Sprintf("%s (%s to %s)", percent(r.Value), percent(math.Floor(1000*r.Low)/1000), percent(r.High))
 }
 
 // probability writes a p- or q-value, as in "0.032" and "4.1 × 10⁻⁷".
-func probability[T ~float64](p T) string {
-	x := float64(p)
+func probability(x float64) string {
 	switch {
 	case !(x < 0.001):
 		return decimal(x)

@@ -2,261 +2,275 @@ package report
 
 import (
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/wastenot-bio/wastenot/analysis"
+	"github.com/wastenot-bio/wastenot/community"
+	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// Page is everything that a report shows. Fields with a JSON name are drawn by
-// the page's scripts; the rest appear only in its text. A nil part could not be
-// computed, and Missing says why.
-type Page struct {
-	Term    string   `json:"term"`    // the tested term
-	Numeric bool     `json:"numeric"` // the term is a number, and Groups are ranges of it
-	Groups  []Group  `json:"groups"`
-	Samples []Sample `json:"samples"`
+// page is a report arranged for showing. The templates see all of it, and the scripts
+// the fields with a JSON name. Whatever is per sample follows the study's samples.
+type page struct {
+	*Report `json:"-"`
 
-	Composition []Rank     `json:"composition"`
-	Community   *Community `json:"community"`
-	Hits        *Hits      `json:"hits"`
-	Model       *Model     `json:"model"`
-	Check       *Check     `json:"check"`
+	Term           string                 `json:"term"`
+	Noun           string                 `json:"noun"` // for a feature, as a heading
+	Nouns          string                 `json:"nouns"`
+	Effect         diff.Effect            `json:"effect"`
+	Level          float64                `json:"level"`
+	Counted        bool                   `json:"counted"` // the values are reads
+	MeanName       string                 `json:"meanName"`
+	NormalisedName string                 `json:"normalisedName"`
+	Remarks        map[diff.Status]string `json:"remarks"`
 
-	Features  int               `json:"-"`
-	Reads     float64           `json:"-"`
-	Problems  []string          `json:"-"` // with the design; shown under the finding
-	Notes     []string          `json:"-"` // how the files and the design were read
-	LeftOut   []study.Exclusion `json:"-"`
-	Rarefying []Rarefying       `json:"-"`
-	Agreement *Agreement        `json:"-"` // nil unless asked for
-	Missing   Missing           `json:"-"`
-	Run       Run               `json:"-"`
+	Samples     samples      `json:"samples"`
+	Layout      layout       `json:"layout"`
+	Colourings  []*variable  `json:"colourings"`
+	Ranks       []rank       `json:"composition"`
+	Diversity   []diversity  `json:"diversity"`
+	Ordinations []ordination `json:"ordinations"`
+	Fit         *fit         `json:"model"`
+
+	Features    []feature    `json:"features"`
+	Values      values       `json:"values"`
+	Comparisons []comparison `json:"comparisons"`
+	Methods     []string     `json:"methods"` // that were compared
 }
 
-// Missing holds the reason for each part that is absent.
-type Missing struct{ Community, Hits, Model, Transform, Check string }
-
-// Group is a set of samples that share a colour.
-type Group struct {
-	Name     string `json:"name"`
-	Samples  int    `json:"samples"`
-	Subjects int    `json:"-"` // 0 if no subject column was named
-
-	MinDepth    float64 `json:"-"`
-	MedianDepth float64 `json:"-"`
-	MaxDepth    float64 `json:"-"`
+type samples struct {
+	IDs         []string  `json:"ids"`
+	Reads       []float64 `json:"reads"`  // nil if they are not known
+	Totals      []number  `json:"totals"` // of the features' values
+	SizeFactors []number  `json:"sizeFactors"`
+	Subjects    *variable `json:"subjects"`
 }
 
-// Sample is one column of the count table.
-type Sample struct {
-	ID         string  `json:"id"`
-	Group      int     `json:"group"` // into Page.Groups
-	Subject    string  `json:"subject,omitempty"`
-	Depth      float64 `json:"depth"`
-	SizeFactor Number  `json:"sizeFactor"`
-	Value      float64 `json:"value"` // of a numeric term
-}
-
-// Rarefying is the cost of rarefying to one depth.
-type Rarefying struct {
-	Depth     float64
-	Discarded float64 // reads
-	Share     float64 // of all reads
-	Dropped   int     // samples
-}
-
-// Rank is the composition of each group at one taxonomic rank.
-type Rank struct {
+type rank struct {
 	Name string  `json:"name"`
-	Taxa []Taxon `json:"taxa"` // at most MaxTaxa, and then the rest as one
+	Taxa []taxon `json:"taxa"`
 }
 
-// MaxTaxa is the number of taxa that the page has distinct colours for.
-const MaxTaxa = 10
-
-// Taxon is one band of the composition chart.
-type Taxon struct {
+type taxon struct {
 	Name   string   `json:"name"`
-	Other  bool     `json:"other"`  // stands for all the rarer taxa
-	Shares []Number `json:"shares"` // per group, the mean share of a sample's reads
+	Other  bool     `json:"other"` // stands for all the rarer taxa
+	Shares []number `json:"shares"`
 }
 
-// Community compares whole communities. Values are per sample, NaN for one left out.
-type Community struct {
-	Axes      []Axis      `json:"axes"`
-	Diversity []Diversity `json:"diversity"`
-
-	Depth        float64           `json:"-"` // the common depth
-	Arrangements int               `json:"-"` // that Test.P was counted over
-	SmallestP    float64           `json:"-"` // that they allow
-	Test         Permanova         `json:"-"`
-	Pairs        []Permanova       `json:"-"`
-	SpreadP      float64           `json:"-"` // of the test of equal dispersion
-	LeftOut      []study.Exclusion `json:"-"`
-	Notes        []string          `json:"-"`
+type diversity struct {
+	*community.Index `json:"-"`
+	Name             string   `json:"name"`
+	Values           []number `json:"values"`
+	measure
 }
 
-// Axis is one axis of the ordination.
-type Axis struct {
-	Share            Number   `json:"share"`
-	Values           []Number `json:"values"`
-	DepthCorrelation float64  `json:"-"`
+type ordination struct {
+	*community.Result `json:"-"`
+	Name              string `json:"name"`
+	Shown             []axis `json:"axes"`
 }
 
-// Diversity is one measure of diversity within samples, with its test.
-type Diversity struct {
-	Name   string   `json:"name"`
-	Axis   string   `json:"axis"` // the name with its unit
-	Values []Number `json:"values"`
-	P      float64  `json:"-"`
+type axis struct {
+	Title  string   `json:"title"`
+	Values []number `json:"values"`
 }
 
-// Permanova is one test of whole communities.
-type Permanova struct {
-	Name             string
-	Statistic, R2, P float64
-	Q                float64 // for a pair of groups: P adjusted over all pairs
+const shownAxes = 3
+
+var remarks = map[diff.Status]string{
+	diff.StatusTooRare:       "too rare",
+	diff.StatusAbsentInGroup: "absent from one group, so depth sets the size",
+	diff.StatusOutlier:       "one sample dominates",
+	diff.StatusNotConverged:  "the fit did not settle",
 }
 
-// Hits holds the tests of single features.
-type Hits struct {
-	Features    []Feature    `json:"features"`
-	Comparisons []Comparison `json:"comparisons"`
-
-	Level      float64  `json:"-"` // a hit has a q-value below this
-	WithCounts int      `json:"-"` // features that have Counts
-	Notes      []string `json:"-"`
+// measure explains an index of diversity.
+type measure struct {
+	Short   string `json:"short"` // as the heading of a column
+	Meaning string `json:"-"`
 }
 
-// Feature is one row of the count table.
-type Feature struct {
-	ID      string    `json:"id"`
-	Name    string    `json:"name"`  // its taxon if that is known
-	Label   string    `json:"label"` // Name, made unique
-	Lineage string    `json:"lineage,omitempty"`
-	Mean    Number    `json:"mean"`             // normalised count
-	Counts  []float64 `json:"counts,omitempty"` // per sample, for the top features only
+var measures = map[string]measure{
+	"richness": {"Richness", "The number of features found."},
+	"shannon":  {"Shannon", "Higher where there are more features, and where their shares are more equal."},
+	"simpson":  {"Simpson", "The chance that two reads belong to different features."},
+	"evenness": {"Evenness", "How equal the features’ shares are, from 0 to 1."},
+	"faith_pd": {"Faith", "The length of the tree’s branches that a sample covers."},
 }
 
-// Comparison is one contrast, or an overall test.
-type Comparison struct {
-	Label     string `json:"label"`
-	Overall   bool   `json:"overall"`
-	High      int    `json:"high"` // the two groups compared, or negative
-	Low       int    `json:"low"`
-	Rows      []Row  `json:"rows"`      // by rising q-value; in a huge analysis, only the first
-	Histogram []int  `json:"histogram"` // of p-values, in equal bins
-
-	Tested int `json:"-"`
-	Hits   int `json:"-"`
-	Up     int `json:"-"`
-	Down   int `json:"-"`
-}
-
-// Row is one feature's result in one comparison. Fold, Low and High are on the log2 scale.
-type Row struct {
-	Feature int    `json:"feature"` // into Hits.Features
-	Fold    Number `json:"fold"`
-	Low     Number `json:"low"`
-	High    Number `json:"high"`
-	P       Number `json:"p"`
-	Q       Number `json:"q"`
-	Hit     bool   `json:"hit"`
-	Status  string `json:"status"`
-}
-
-// Model shows how the count model fits. Every X is a mean normalised count.
-type Model struct {
-	Variance Points `json:"variance"`
-	Poisson  Points `json:"poisson"`
-	Trend    Points `json:"trend"`
-	// The standard deviation of each feature before and after the transform; nil if that failed.
-	Before *Points `json:"before"`
-	After  *Points `json:"after"`
-
-	Notes []string `json:"-"`
-}
-
-// Points are the points of a cloud or a curve.
-type Points struct {
-	X []Number `json:"x"`
-	Y []Number `json:"y"`
-}
-
-// Add appends a point.
-func (p *Points) Add(x, y float64) {
-	p.X, p.Y = append(p.X, Number(x)), append(p.Y, Number(y))
-}
-
-// Check is how the method did on shuffled labels and planted changes.
-type Check struct {
-	Changes []Change `json:"changes"`
-
-	NullHits     Rate     `json:"-"`
-	FDR          Rate     `json:"-"`
-	Liberal      bool     `json:"-"` // clearly more false hits than promised
-	HasCommon    bool     `json:"-"` // the largest change was planted in some common feature
-	SmallestFold float64  `json:"-"` // found in most common features; 0 if none was
-	Notes        []string `json:"-"`
-}
-
-// Change is the power at one fold change.
-type Change struct {
-	Fold   float64 `json:"fold"`
-	Power  Rate    `json:"power"`
-	Common Rate    `json:"common"` // the power among common features
-}
-
-// Rate is a share with its 95% interval.
-type Rate struct {
-	Value Number `json:"value"`
-	Low   Number `json:"low"`
-	High  Number `json:"high"`
-	Runs  int    `json:"-"`
-}
-
-// Agreement says how far several methods find the same features.
-type Agreement struct {
-	Comparison string
-	Methods    []MethodHits
-	Notes      []string
-}
-
-// MethodHits is one row of the table of agreement.
-type MethodHits struct {
-	Name     string
-	Hits     int
-	Shared   []int // hits in common with each of Agreement.Methods
-	NullHits *Rate // from the check, if there is one
-}
-
-// Run is what it takes to repeat and to describe the analysis.
-type Run struct {
-	Version, Command string
-	Method           string
-	Formula, Subject string
-	Rank             string   // at which features were added up, if they were
-	ExcludedTaxa     []string // left out before the analysis
-	Seed             uint64
-	Credit           string // for data that are not the user's own
-	Inputs           []Input
-	Outputs          []string
-}
-
-// Input is one file that was read.
-type Input struct {
-	Role, Name string
-	SHA256     string // empty for a stream
-}
-
-// Number is a value that is only drawn. It is sent with six significant digits,
-// and as null if it is not finite.
-type Number float64
-
-// MarshalJSON implements json.Marshaler.
-func (n Number) MarshalJSON() ([]byte, error) {
-	if x := float64(n); math.IsNaN(x) || math.IsInf(x, 0) {
-		return []byte("null"), nil
+func newPage(r *Report) *page {
+	counts := r.Study.Counts.AtResolution()
+	noun, nouns := r.nouns()
+	p := &page{
+		Report: r, Term: r.Design.Tested.Name, Noun: capital(noun), Nouns: nouns, Effect: r.method().Effect, Level: r.Options.FDR,
+		Counted: counts.Kind != study.Proportions, MeanName: "Mean count", NormalisedName: "Normalised count", Remarks: remarks,
+		Samples: samples{IDs: counts.Samples, Reads: r.Study.SequencingDepths(), Totals: numbers(counts.Depths()), SizeFactors: numbers(r.Diff.SizeFactors)},
+		Layout:  layoutOf(r.Design), Ranks: []rank{}, Diversity: []diversity{}, Ordinations: []ordination{},
 	}
-	return strconv.AppendFloat(nil, float64(n), 'g', 6, 64), nil
+	if !p.Counted {
+		p.MeanName, p.NormalisedName = "Mean amount", "Normalised amount"
+	}
+	if r.Options.Baseline.Kind.Absolute() {
+		p.NormalisedName = "Absolute amount (arbitrary unit)"
+	}
+	if subjects := r.Design.Repeated().Subjects; subjects != nil {
+		p.Samples.Subjects = ofFactor(subjects)
+	}
+	p.Colourings = colourings(p.Layout, p.Samples, r.Study.Metadata)
+	p.addComposition()
+	p.addCommunities()
+	p.addHits(counts)
+	if r.Model.Result != nil {
+		p.Fit = fitOf(r.Model.Result, r.Spread)
+	}
+	return p
+}
+
+func (p *page) addComposition() {
+	for _, r := range p.Composition {
+		shown, rest := rank{Name: r.Name}, slices.Repeat([]float64{1}, len(p.Samples.IDs))
+		for _, t := range r.Taxa {
+			shown.Taxa = append(shown.Taxa, taxon{Name: t.Name, Shares: numbers(t.Shares)})
+			floats.Sub(rest, t.Shares)
+		}
+		if floats.Max(rest) > 1e-9 {
+			for j := range rest {
+				rest[j] = max(rest[j], 0) // rounding may have left less
+			}
+			shown.Taxa = append(shown.Taxa, taxon{Name: "All others", Other: true, Shares: numbers(rest)})
+		}
+		p.Ranks = append(p.Ranks, shown)
+	}
+}
+
+// OpeningRank is the rank that was analysed, or else phylum, or else the highest with more than one taxon.
+func (p *page) OpeningRank() int {
+	for _, name := range []string{p.Study.History.Rank, "level " + p.Study.History.Rank, "phylum"} {
+		if k := slices.IndexFunc(p.Ranks, func(r rank) bool { return strings.EqualFold(r.Name, name) }); k >= 0 {
+			return k
+		}
+	}
+	return max(0, slices.IndexFunc(p.Ranks, func(r rank) bool { return len(r.Taxa) > 2 }))
+}
+
+func (p *page) addCommunities() {
+	for _, c := range p.Communities {
+		if c.Err != nil {
+			continue
+		}
+		for _, index := range c.Result.Indices() {
+			p.Diversity = append(p.Diversity, diversity{index, capital(index.Title), p.perSample(c.Result, index.Values), measures[index.Name]})
+		}
+		shown := ordination{Result: c.Result, Name: c.Distance.Title(), Shown: []axis{}}
+		for k, a := range c.Result.Axes[:min(len(c.Result.Axes), shownAxes)] {
+			shown.Shown = append(shown.Shown, axis{"PCoA axis " + strconv.Itoa(k+1) + " (" + percent(a.Share) + " of variation)", p.perSample(c.Result, a.Coordinates)})
+		}
+		p.Ordinations = append(p.Ordinations, shown)
+	}
+}
+
+// perSample spreads values over all samples, of which those of c are some, in their order.
+func (p *page) perSample(c *community.Result, values []float64) []number {
+	all := slices.Repeat([]number{number(math.NaN())}, len(p.Samples.IDs))
+	k := 0
+	for j, id := range p.Samples.IDs {
+		if k < len(c.Samples) && c.Samples[k] == id {
+			all[j] = number(values[k])
+			k++
+		}
+	}
+	return all
+}
+
+// group is one row of the table of groups.
+type group struct {
+	Name                      string
+	Samples, Subjects         int
+	Fewest, Median, MostReads float64
+}
+
+// Groups describes each of the layout's groups.
+func (p *page) Groups() []group {
+	by := p.Layout.Groups
+	groups := make([]group, len(by.Levels))
+	for g, name := range by.Levels {
+		var reads []float64
+		subjects := map[int]bool{}
+		for j, level := range by.Index {
+			if level != g {
+				continue
+			}
+			groups[g].Samples++
+			if p.Samples.Reads != nil {
+				reads = append(reads, p.Samples.Reads[j])
+			}
+			if p.Samples.Subjects != nil {
+				subjects[p.Samples.Subjects.Index[j]] = true
+			}
+		}
+		groups[g].Name, groups[g].Subjects = name, len(subjects)
+		if n := len(reads); n > 0 {
+			slices.Sort(reads)
+			groups[g].Fewest, groups[g].Median, groups[g].MostReads = reads[0], (reads[n/2]+reads[(n-1)/2])/2, reads[n-1]
+		}
+	}
+	return groups
+}
+
+// Warnings lists what may mislead a reader of the finding.
+func (p *page) Warnings() []string {
+	var notes []note.Note
+	for _, finding := range p.Design.Findings {
+		notes = append(notes, finding.Note)
+	}
+	for _, n := range slices.Concat(p.Reading, p.Design.Notes, p.notes()) {
+		if n.Weight == note.Warning {
+			notes = append(notes, n)
+		}
+	}
+	return note.Words(notes, p.Spell)
+}
+
+// Lower is the noun for a feature within a sentence.
+func (p *page) Lower() string { return strings.ToLower(p.Noun) }
+
+// CommonDepth says in a clause how deep the samples were taken to be for their diversity.
+func (p *page) CommonDepth() string { return commonDepth(p.Ordinations[0].Result) }
+
+// Normalises reports whether the first comparison tests normalised values rather than shares.
+func (p *page) Normalises() bool {
+	baseline := p.Diff.Comparisons[p.Opening()].Baseline
+	return baseline != diff.ProportionBaseline && p.Effect == diff.FoldChange || p.Expression
+}
+
+// Unavailable lists the distances that could not be measured.
+func (p *page) Unavailable() []analysis.Community {
+	return slices.DeleteFunc(slices.Clone(p.Communities), func(c analysis.Community) bool { return c.Err == nil })
+}
+
+// number is a value that is only drawn. It is sent with six significant digits,
+// and as null if it is not finite.
+type number float64
+
+func (n number) MarshalJSON() ([]byte, error) { return appendNumber(nil, float64(n)), nil }
+
+func appendNumber(text []byte, x float64) []byte {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return append(text, "null"...)
+	}
+	return strconv.AppendFloat(text, x, 'g', 6, 64)
+}
+
+func numbers(values []float64) []number {
+	converted := make([]number, len(values))
+	for k, x := range values {
+		converted[k] = number(x)
+	}
+	return converted
 }

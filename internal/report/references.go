@@ -1,70 +1,54 @@
 package report
 
-// reference is a journal article that the methods paragraph may cite.
-type reference struct {
-	short                          string // as cited in the text
-	Authors, Title, Journal, Pages string // Authors ends in the year; Pages starts with the volume
+import (
+	"github.com/wastenot-bio/wastenot/community"
+	"github.com/wastenot-bio/wastenot/diff"
+)
+
+var distanceSources = map[community.Distance]diff.Source{
+	community.UnweightedUniFrac:         lozupone2005,
+	community.WeightedUniFrac:           lozupone2007,
+	community.ProportionWeightedUniFrac: lozupone2007,
+	community.GeneralizedUniFrac:        chen2012,
 }
 
+// The works that the methods paragraph cites, beside those of diff's methods.
 var (
-	anders2010 = reference{
-		"Anders and Huber 2010", "Anders S, Huber W (2010)",
-		"Differential expression analysis for sequence count data", "Genome Biology", "11: R106",
+	anderson2001 = diff.Source{
+		Short: "Anderson 2001", Authors: "Anderson MJ (2001)",
+		Title: "A new method for non-parametric multivariate analysis of variance", Journal: "Austral Ecology", Pages: "26: 32–46",
 	}
-	anderson2001 = reference{
-		"Anderson 2001", "Anderson MJ (2001)",
-		"A new method for non-parametric multivariate analysis of variance", "Austral Ecology", "26: 32–46",
+	anderson2006 = diff.Source{
+		Short: "Anderson 2006", Authors: "Anderson MJ (2006)",
+		Title: "Distance-based tests for homogeneity of multivariate dispersions", Journal: "Biometrics", Pages: "62: 245–253",
 	}
-	anderson2006 = reference{
-		"Anderson 2006", "Anderson MJ (2006)",
-		"Distance-based tests for homogeneity of multivariate dispersions", "Biometrics", "62: 245–253",
+	chen2012 = diff.Source{
+		Short: "Chen et al. 2012", Authors: "Chen J, Bittinger K, Charlson ES, et al. (2012)",
+		Title: "Associating microbiome composition with environmental covariates using generalized UniFrac distances", Journal: "Bioinformatics", Pages: "28: 2106–2113",
 	}
-	benjamini1995 = reference{
-		"Benjamini and Hochberg 1995", "Benjamini Y, Hochberg Y (1995)",
-		"Controlling the false discovery rate: a practical and powerful approach to multiple testing",
-		"Journal of the Royal Statistical Society Series B", "57: 289–300",
+	gerard2020 = diff.Source{
+		Short: "Gerard 2020", Authors: "Gerard D (2020)",
+		Title: "Data-based RNA-seq simulations by binomial thinning", Journal: "BMC Bioinformatics", Pages: "21: 206",
 	}
-	genovese2006 = reference{
-		"Genovese et al. 2006", "Genovese CR, Roeder K, Wasserman L (2006)",
-		"False discovery control with p-value weighting", "Biometrika", "93: 509–524",
+	gower1966 = diff.Source{
+		Short: "Gower 1966", Authors: "Gower JC (1966)",
+		Title: "Some distance properties of latent root and vector methods used in multivariate analysis", Journal: "Biometrika", Pages: "53: 325–338",
 	}
-	gerard2020 = reference{
-		"Gerard 2020", "Gerard D (2020)",
-		"Data-based RNA-seq simulations by binomial thinning", "BMC Bioinformatics", "21: 206",
+	hurlbert1971 = diff.Source{
+		Short: "Hurlbert 1971", Authors: "Hurlbert SH (1971)",
+		Title: "The nonconcept of species diversity: a critique and alternative parameters", Journal: "Ecology", Pages: "52: 577–586",
 	}
-	gower1966 = reference{
-		"Gower 1966", "Gower JC (1966)",
-		"Some distance properties of latent root and vector methods used in multivariate analysis", "Biometrika", "53: 325–338",
+	lozupone2005 = diff.Source{
+		Short: "Lozupone and Knight 2005", Authors: "Lozupone C, Knight R (2005)",
+		Title: "UniFrac: a new phylogenetic method for comparing microbial communities", Journal: "Applied and Environmental Microbiology", Pages: "71: 8228–8235",
 	}
-	hurlbert1971 = reference{
-		"Hurlbert 1971", "Hurlbert SH (1971)",
-		"The nonconcept of species diversity: a critique and alternative parameters", "Ecology", "52: 577–586",
+	lozupone2007 = diff.Source{
+		Short: "Lozupone et al. 2007", Authors: "Lozupone CA, Hamady M, Kelley ST, Knight R (2007)",
+		Title:   "Quantitative and qualitative β diversity measures lead to different insights into factors that structure microbial communities",
+		Journal: "Applied and Environmental Microbiology", Pages: "73: 1576–1585",
 	}
-	love2014 = reference{
-		"Love et al. 2014", "Love MI, Huber W, Anders S (2014)",
-		"Moderated estimation of fold change and dispersion for RNA-seq data with DESeq2", "Genome Biology", "15: 550",
-	}
-	lu2005 = reference{
-		"Lu et al. 2005", "Lu J, Tomfohr JK, Kepler TB (2005)",
-		"Identifying differential expression in multiple SAGE libraries: an overdispersed log-linear model approach",
-		"BMC Bioinformatics", "6: 165",
-	}
-	mcmurdie2014 = reference{
-		"McMurdie and Holmes 2014", "McMurdie PJ, Holmes S (2014)",
-		"Waste not, want not: why rarefying microbiome data is inadmissible", "PLoS Computational Biology", "10: e1003531",
-	}
-	white2009 = reference{
-		"White et al. 2009", "White JR, Nagarajan N, Pop M (2009)",
-		"Statistical methods for detecting differentially abundant features in clinical metagenomic samples",
-		"PLoS Computational Biology", "5: e1000352",
-	}
-	yu2013 = reference{
-		"Yu et al. 2013", "Yu D, Huber W, Vitek O (2013)",
-		"Shrinkage estimation of dispersion in Negative Binomial models for RNA-seq experiments with small sample size",
-		"Bioinformatics", "29: 1275–1282",
-	}
-	zhou2011 = reference{
-		"Zhou et al. 2011", "Zhou YH, Xia K, Wright FA (2011)",
-		"A powerful and flexible approach to the analysis of RNA sequence count data", "Bioinformatics", "27: 2672–2678",
+	nipperess2013 = diff.Source{
+		Short: "Nipperess and Matsen 2013", Authors: "Nipperess DA, Matsen FA (2013)",
+		Title: "The mean and variance of phylogenetic diversity under rarefaction", Journal: "Methods in Ecology and Evolution", Pages: "4: 566–572",
 	}
 )

@@ -2,98 +2,130 @@ package report
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/wastenot-bio/wastenot/analysis"
+	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
-func render(t *testing.T, page *Page) string {
-	t.Helper()
-	var html strings.Builder
-	if err := Write(&html, page); err != nil {
-		t.Fatal(err)
-	}
-	return html.String()
-}
-
 func TestNamesAreEscapedAndTheLicenceTravels(t *testing.T) {
-	html := render(t, examplePage(40, 12))
+	html := render(t, reportOf(t, exampleStudy(), bySite, analysis.Options{}))
 	for _, name := range []string{hostileFeature, hostileGroup} {
 		if strings.Contains(html, name) {
 			t.Errorf("%s stands in the page as markup", name)
 		}
 	}
-	for _, want := range []string{"&lt;/script&gt;&lt;b&gt;", "The Apache Software Foundation", "END OF TERMS AND CONDITIONS"} {
-		if !strings.Contains(html, want) {
-			t.Errorf("the page lacks %q", want)
-		}
-	}
+	contains(t, html, "&lt;img src=x", "The Apache Software Foundation", "END OF TERMS AND CONDITIONS")
 }
 
-func TestAMissingPValueIsNoResult(t *testing.T) {
-	page := examplePage(40, 12)
-	page.Community.Test.P, page.Community.SpreadP = math.NaN(), math.NaN()
-	html := render(t, page)
-	for _, claim := range []string{"&nbsp;" + noValue, "test of dispersion", "Pseudo-F", "by PERMANOVA"} {
-		if strings.Contains(html, claim) {
-			t.Errorf("the page says %q of a test that was not made", claim)
-		}
+// withResult gives the last comparison one hit, which is 8 times as high across the comparison's whole span.
+func withResult(r *Report, sign float64) string {
+	c := r.Diff.Comparisons[len(r.Diff.Comparisons)-1]
+	for i := range c.Estimates {
+		c.Estimates[i].Q = 1
 	}
+	unit := sign / r.wordingOf(c).Span
+	c.Estimates[1] = diff.Estimate{Log2FoldChange: 3 * unit, CILow: min(2*unit, 4*unit), CIHigh: max(2*unit, 4*unit), P: 1e-9, Q: 3e-8}
+	r.Diff.Comparisons = []diff.Comparison{c}
+	return strings.Join(r.Finding(), " ")
 }
 
-func TestFinding(t *testing.T) {
-	for name, c := range map[string]struct {
-		change func(p *Page, c *Comparison)
-		want   string
-	}{
-		"counts": {func(*Page, *Comparison) {},
-			"Of 40 taxa tested, 5 differ between treated and control at a false discovery rate of 5%: 3 higher in treated and 2 higher in control."},
-		"a fall is told as a rise in the other group": {func(_ *Page, c *Comparison) { c.Rows = c.Rows[1:] },
-			"The clearest is Fusobacterium, 8.0 times as abundant in control (95% interval 4.0 to 16; q = 3.0 × 10⁻¹⁴)."},
-		"no size for an absent feature": {func(_ *Page, c *Comparison) { c.Rows[0].Status = "absent_in_group" },
-			"found in treated and in no sample of control"},
-		"a number": {func(_ *Page, c *Comparison) { c.High = -1 }, "5 differ with group at a false discovery rate of 5%: 3 rising and 2 falling."},
-		"one falling hit": {func(p *Page, c *Comparison) { p.Numeric, c.High, c.Hits, c.Rows = true, -1, 1, c.Rows[1:] },
-			"It is Fusobacterium, which falls with group (q"},
-		"no hit":             {func(_ *Page, c *Comparison) { c.Hits = 0 }, "found reliably in a trial was 4-fold."},
-		"like communities":   {func(p *Page, _ *Comparison) { p.Community.Test.P = 0.31 }, "no clear difference (PERMANOVA, p = 0.31)"},
-		"few replicates":     {func(p *Page, _ *Comparison) { p.Community.Test.P, p.Community.SmallestP = 0.1, 0.1 }, "could give no less than 0.10"},
-		"unlike communities": {func(*Page, *Comparison) {}, "group accounts for 12% of their variation"},
+func TestAHitIsPutInWords(t *testing.T) {
+	for formula, want := range map[string][2]string{
+		"visit":               {"8.0 times as high in later (95% interval 4.0 to 16; q = 3.0 × 10⁻⁸)", "8.0 times as high in before (95% interval 4.0 to 16;"},
+		"numeric(day)":        {"rises 8.0-fold from day 0 to 1350", "falls 8.0-fold from day 0 to 1350"},
+		"cage * numeric(day)": {"the ratio of y to x grows 8.0-fold from day 0 to 1230", "the ratio of x to y grows 8.0-fold from day 0 to 1230"},
+		"cage * visit":        {"the ratio of y to x grows 8.0-fold from visit before to later", "the ratio of x to y grows"},
 	} {
-		page := examplePage(40, 12)
-		page.Groups[1].Name = "treated"
-		c.change(page, &page.Hits.Comparisons[0])
-		if got := strings.Join(Finding(page), " "); !strings.Contains(got, c.want) {
-			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
+		r := reportOf(t, exampleStudy(), design.Spec{Formula: formula}, analysis.Options{})
+		contains(t, withResult(r, 1), "one differs", "It is Fusobacterium_nucleatum (f1): "+want[0])
+		contains(t, withResult(r, -1), want[1])
+	}
+}
+
+func TestFindingOnCommunities(t *testing.T) {
+	r := reportOf(t, exampleStudy(), bySite, analysis.Options{})
+	test := &r.Communities[0].Result.Permanova.Tested
+	test.R2, test.P, test.SmallestP = 0.12, 0.001, 0.001
+	contains(t, r.communityFinding(), "site accounts for 12% of their variation")
+	test.P = 0.31
+	contains(t, r.communityFinding(), "no clear difference (PERMANOVA, p = 0.31)")
+	test.SmallestP = 0.1
+	contains(t, r.communityFinding(), "could give no less than 0.10")
+	test.P = math.NaN()
+	if html := render(t, r); strings.Contains(html, "Pseudo-F") {
+		t.Error("the page shows a test that was not made")
+	}
+}
+
+func TestTheRecordTellsAllThatWasDone(t *testing.T) {
+	s := exampleStudy()
+	for _, row := range s.Counts.Rows { // s04 fails
+		if k := slices.Index(row.Samples, 4); k >= 0 {
+			row.Values[k] = 1
+		}
+	}
+	var where study.Condition
+	if err := where.UnmarshalText([]byte("site!=b")); err != nil {
+		t.Fatal(err)
+	}
+	if err := s.Prepare(study.Selection{Where: []study.Condition{where}, Rank: "genus"}); err != nil {
+		t.Fatal(err)
+	}
+	r := reportOf(t, s, design.Spec{Formula: "cage + visit"}, analysis.Options{FDR: 0.1, Compare: []string{"deseq2"}})
+	var text strings.Builder
+	if err := r.WriteMethods(&text); err != nil {
+		t.Fatal(err)
+	}
+	html := render(t, r)
+	summary := html[strings.Index(html, `<dl id="summary">`):strings.Index(html, "<noscript>")]
+	for _, told := range []string{text.String(), summary} {
+		contains(t, told, "24 of 36 samples by site!=b", "rank genus", "s24, s25, s28", "1 sample out of the comparison of communities only", "): s04.",
+			"40 taxa", "value of mouse", "reference level of visit was before", "deseq2", "0.1 were called hits")
+	}
+	contains(t, text.String(), "DESeq2’s Wald test (Love et al. 2014)", "Love MI, Huber W", "Sample s35: ")
+	contains(t, html, "cage (covariate)", "<option selected>genus</option>")
+	if strings.Contains(html, "No sample was left out") || strings.Contains(text.String(), "Gerard") || strings.Contains(text.String(), "%!") {
+		t.Errorf("it tells what was not done: %s", &text)
+	}
+}
+
+func TestFiguresFollowTheTestedTerm(t *testing.T) {
+	for formula, want := range map[string]string{
+		"visit":               "visit by visit",
+		"numeric(day)":        "day by ",
+		"cage * ns(day, 2)":   "day by cage",
+		"visit * cage":        "visit by cage",
+		"numeric(day) + cage": "cage by cage",
+	} {
+		_, d, err := design.Apply(exampleStudy(), design.Spec{Formula: formula, Subject: "mouse"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if l := layoutOf(d); l.X.Name+" by "+l.Colour.Name != want {
+			t.Errorf("%s is drawn as %s by %s", formula, l.X.Name, l.Colour.Name)
 		}
 	}
 }
 
-func TestMethodsCiteOnlyWhatWasDone(t *testing.T) {
-	page := examplePage(40, 12)
-	page.Run.Method, page.Community, page.Check = "deseq2", nil, nil
-	p := methods(page)
-	if len(p.References) != 2 || p.References[0] != benjamini1995 || p.References[1] != love2014 {
-		t.Errorf("references: %v", p.References)
+func TestEveryHitHasItsValues(t *testing.T) {
+	counts := &study.Counts{Samples: make([]string, 1000), Rows: make([]study.Row, 20_000)}
+	order := make([]int, len(counts.Rows))
+	if v := valuesOf(counts, order, 700); v.Features != roomyCells/1000 || v.Step != 0 {
+		t.Errorf("few hits: %d features, step %v", v.Features, v.Step)
 	}
-	if text := strings.Join(p.Sentences, " "); !strings.Contains(text, "DESeq2 (Love et al. 2014)") || strings.Contains(text, "PERMANOVA") {
-		t.Error(text)
-	}
-}
-
-func TestEveryMethodIsDescribed(t *testing.T) {
-	page := examplePage(40, 12)
-	for _, page.Run.Method = range diff.Methods() {
-		if text := strings.Join(methods(page).Sentences, " "); !strings.Contains(text, "Each feature was tested") {
-			t.Errorf("the methods paragraph does not describe %s", page.Run.Method)
-		}
+	if v := valuesOf(counts, order, 20_000); v.Features != 20_000 || v.Step != coarseStep {
+		t.Errorf("many hits: %d features, step %v", v.Features, v.Step)
 	}
 }
 
 func TestNumbers(t *testing.T) {
 	for _, c := range [][2]string{
-		{whole(1234567), "1,234,567"},
+		{whole(1234567), "1,234,567"}, {times(1.034), "1.034"}, {times(2.46), "2.5"},
 		{decimal(0.0996), "0.10"}, {decimal(9.96), "10"}, {decimal(-0.5), "−0.50"}, {decimal(math.NaN()), "–"},
 		{percent(0.05), "5%"}, {percent(0.9996), "99.9%"}, {percent(1.0), "100%"}, {percent(0.0), "0%"}, {percent(0.0034), "0.34%"},
 		{probability(0.001), "0.0010"}, {probability(4.14e-7), "4.1 × 10⁻⁷"}, {probability(1e-100), "1.0 × 10⁻¹⁰⁰"},

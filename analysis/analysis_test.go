@@ -1,0 +1,138 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/wastenot-bio/wastenot/community"
+	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/dist"
+	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/study"
+)
+
+// simulated returns 18 samples of three sites. The last feature is 20 times higher
+// at site b, and the first sample has almost no reads.
+func simulated(features int) *study.Study {
+	meta := &study.Metadata{Columns: []study.Column{{Name: "site"}, {Name: "age"}}}
+	for j := range 18 {
+		meta.Samples = append(meta.Samples, fmt.Sprint("s", j))
+		meta.Columns[0].Values = append(meta.Columns[0].Values, string(rune('a'+j%3)))
+		meta.Columns[1].Values = append(meta.Columns[1].Values, fmt.Sprint(float64(j)+0.5))
+	}
+	var b study.Builder
+	for i := range features {
+		rng := random.Stream(3, i)
+		for j := range meta.Samples {
+			mean := 50.0
+			if j == 0 {
+				mean = 1
+			} else if i == features-1 && j%3 == 1 {
+				mean *= 20
+			}
+			b.Add(j, dist.NegativeBinomial{Mu: mean, Phi: 0.1}.Rand(rng))
+		}
+		b.EndRow(fmt.Sprint("f", i))
+	}
+	return &study.Study{Counts: b.Counts(meta.Samples), Metadata: meta}
+}
+
+func analyse(t *testing.T, s *study.Study, formula string, opts Options) (*Result, *design.Design) {
+	t.Helper()
+	s, d, err := design.Apply(s, design.Spec{Formula: formula})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := Run(t.Context(), s, d, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r, d
+}
+
+func TestEveryPairIsTestedAndTheAskedOnesAreThoseOfDiff(t *testing.T) {
+	r, d := analyse(t, simulated(60), "site", Options{CheckRuns: 2})
+	alone, err := diff.Run(t.Context(), r.Study.Counts, d, diff.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if fmt.Sprint(r.Asked.Comparisons) != fmt.Sprint(alone.Comparisons) {
+		t.Error("the further pairs changed the comparisons that were asked for")
+	}
+	if last := r.Diff.Comparisons[3]; last.Label != "c vs b" || !slices.Contains(last.Hits(0.05), 59) || r.Checked("default", "c vs b") == nil {
+		t.Errorf("%s has the hits %v, or no check", last.Label, last.Hits(0.05))
+	}
+	if leftOut := r.Communities[0].Result.LeftOut; len(leftOut) != 1 || leftOut[0].Sample != "s0" {
+		t.Errorf("left out of the communities: %v", leftOut)
+	}
+}
+
+func TestAgreement(t *testing.T) {
+	r, _ := analyse(t, simulated(60), "age + site", Options{Compare: []string{"loglinear", "default", "rarefy"}})
+	a := r.Agreement
+	for _, c := range []int{1, 3} { // rarefy runs without the covariate, and must still follow each pair
+		k := slices.IndexFunc(a.Found[c], func(s Shared) bool { return s.Feature == 59 })
+		if len(a.Methods) != 3 || k < 0 || !a.Found[c][k].Hit[0] || !a.Found[c][k].Hit[1] || !(a.Found[c][k].Q[2] < 0.5) {
+			t.Errorf("%v in %s: %+v", a.Methods, r.Diff.Comparisons[c].Label, a.Found[c])
+		}
+	}
+	if r.Check.Err == nil {
+		t.Error("a check that was not run must be missing, with a reason")
+	}
+}
+
+func TestBadInputIsAnError(t *testing.T) {
+	s, d, err := design.Apply(simulated(10), design.Spec{Formula: "site"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, opts := range []Options{{Method: "none"}, {Compare: []string{"none"}}, {FDR: 5}, {CheckRuns: -1}, {Distances: []community.Distance{community.WeightedUniFrac}}} {
+		if _, err := Run(t.Context(), s, d, opts); err == nil {
+			t.Errorf("%+v was accepted", opts)
+		}
+	}
+	for _, other := range []*study.Study{nil, {}, simulated(10).KeepSamples(append([]bool{false}, slices.Repeat([]bool{true}, 17)...), "")} {
+		if _, err := Run(t.Context(), other, d, Options{}); err == nil {
+			t.Error("a study that is not the design's was accepted")
+		}
+	}
+	if _, err := Run(t.Context(), s, nil, Options{}); err == nil {
+		t.Error("no design was accepted")
+	}
+}
+
+func TestGenesGetNoDiversity(t *testing.T) {
+	for _, genes := range []bool{false, true} {
+		s := simulated(30)
+		for i := 0; genes && i < 30; i++ {
+			s.Counts.Features[i] = fmt.Sprintf("ENSG%011d", i)
+		}
+		r, _ := analyse(t, s, "site", Options{})
+		if r.Expression != genes || (len(r.Communities[0].Result.Indices()) == 0) != genes || (r.Composition == nil) != genes {
+			t.Errorf("genes: %v, but expression: %v", genes, r.Expression)
+		}
+	}
+}
+
+func TestCostOfRarefying(t *testing.T) {
+	if got, want := costOfRarefying([]float64{10, 100, 290}, 100), (Rarefying{Depth: 100, Discarded: 200, Share: 0.5, Dropped: 1}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestCompositionWeighsSamplesEqually(t *testing.T) {
+	lineage := func(phylum, genus string) study.Lineage {
+		return study.Lineage{{Rank: "phylum", Name: phylum}, {Rank: "genus", Name: genus}}
+	}
+	s := &study.Study{
+		Counts:   study.FromDense([]string{"x", "y", "z"}, []string{"a", "b", "c"}, [][]float64{{1, 500, 0}, {1, 250, 0}, {2, 250, 8}}),
+		Lineages: []study.Lineage{lineage("P", "G"), lineage("P", "H"), lineage("Q", "I")},
+	}
+	// Q has half of one group's first sample, a quarter of its second, and all of the other group.
+	ranks := composition(s, &design.Factor{Levels: []string{"one", "two"}, Index: []int{0, 0, 1}})
+	if got := fmt.Sprint(ranks[0]); got != "{phylum [{Q [0.5 0.25 1]} {P [0.5 0.75 0]}]}" || ranks[1].Name != "genus" {
+		t.Errorf("got %v", ranks)
+	}
+}

@@ -1,0 +1,73 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/study"
+)
+
+// field is the table that a trial runs on. First come the features that are scored, by ID.
+// Any of the baseline follow, and last the sum of all that were set aside. Left in place,
+// those would cost time or shape what methods learn across features, such as dispersion
+// trends; dropped, they would take each sample's depth with them.
+type field struct {
+	counts *study.Counts
+	scored int
+	pooled bool // the last row is that sum
+	notes  []note.Note
+}
+
+func newField(counts *study.Counts, opts Options) *field {
+	var features [2][]string
+	var rows [2][]study.Row
+	baseline := slices.Sorted(slices.Values(opts.Baseline.Features))
+	for _, i := range byID(counts.Features) {
+		part := 0
+		if _, found := slices.BinarySearch(baseline, counts.Features[i]); found {
+			part = 1
+		}
+		features[part], rows[part] = append(features[part], counts.Features[i]), append(rows[part], counts.Rows[i])
+	}
+	f := &field{counts: counts.WithRows(slices.Concat(features[:]...), slices.Concat(rows[:]...)), scored: len(rows[0])}
+	if all, most := f.scored, opts.MaxFeatures; most > 0 && all > most {
+		f.pool(func(i int) bool { return i*most/all == (i+1)*most/all })
+		f.notes = append(f.notes, note.Remarkf("To save time, the check took %d of the %d features, evenly spaced.", f.scored, all))
+	}
+	return f
+}
+
+// setAside pools the features that differ under the real labels.
+func (f *field) setAside(differs func(i int) bool) {
+	if n := f.pool(differs); n > 0 {
+		f.notes = append(f.notes, note.Remarkf("Features that differ under the real labels (%d) were set aside: their reads count towards depth, but they were neither changed nor scored.", n))
+	}
+}
+
+// pool moves some scored features into the last row, and returns their number.
+func (f *field) pool(chosen func(i int) bool) (n int) {
+	all, kept := f.counts, f.counts.WithRows(nil, nil)
+	sum, name := make([]float64, len(all.Samples)), ""
+	for i, row := range all.Rows {
+		if i < f.scored && chosen(i) {
+			n++
+		} else if !f.pooled || i < len(all.Rows)-1 {
+			kept.Features, kept.Rows = append(kept.Features, all.Features[i]), append(kept.Rows, row)
+			continue
+		}
+		name = all.Features[i] // any of their IDs is free for the sum
+		for k, j := range row.Samples {
+			sum[j] += row.Values[k]
+		}
+	}
+	if n > 0 {
+		last := study.FromDense([]string{name}, all.Samples, [][]float64{sum})
+		kept.Features, kept.Rows = append(kept.Features, name), append(kept.Rows, last.Rows[0])
+		f.counts, f.scored, f.pooled = kept, f.scored-n, true
+	}
+	return n
+}
+
+func (f *field) prevalence(feature int) float64 {
+	return float64(len(f.counts.Rows[feature].Samples)) / float64(len(f.counts.Samples))
+}

@@ -1,0 +1,97 @@
+// One value per sample, drawn against what was tested: over a number, or in groups.
+
+import { groupBy, maximum, mean, quantile } from "numbers";
+import { having, samplePoints } from "choice";
+import { INK, markOf, marksOf } from "style";
+import { linearAxis, namedAxis } from "axes";
+import { widthOf, wordsOf } from "lettering";
+import { frame } from "frame";
+import { page } from "page";
+import { strokes } from "series";
+
+// The quartiles of fewer values than this mean little, so only their median is drawn.
+const MIN_FOR_BOX = 5;
+// A line of means has at most this many points, each of at least this many samples.
+const [MAX_STEPS, MIN_PER_STEP] = [8, 3];
+
+const { x, colour, crossed } = page.layout;
+const { subjects } = page.samples;
+const entries = crossed ? [{ name: colour.name }, ...marksOf(colour)] : [];
+
+// box returns the lines of a box plot: median, quartiles, and whiskers to the
+// last values within 1.5 times the box's height.
+function box(middle, reach, positions) {
+  const sorted = positions.toSorted((a, b) => a - b);
+  const [low, median, high] = [0.25, 0.5, 0.75].map((p) => quantile(sorted, p));
+  const [left, right, fence] = [middle - reach, middle + reach, 1.5 * (high - low)];
+  return {
+    median: [[left, median], [right, median]],
+    outline: sorted.length < MIN_FOR_BOX ? [] : [
+      [[left, low], [right, low], [right, high], [left, high], [left, low]],
+      [[middle, low], [middle, Math.min(low, sorted.find((y) => y >= low - fence))]],
+      [[middle, high], [middle, Math.max(high, sorted.findLast((y) => y <= high + fence))]],
+    ],
+  };
+}
+
+// steps cuts samples into runs of similar size along the number, keeping equal values together.
+function steps(samples) {
+  const sorted = samples.toSorted((a, b) => x.values[a] - x.values[b]);
+  const equal = groupBy(sorted, (j) => x.values[j]);
+  const count = Math.min(MAX_STEPS, Math.floor(samples.length / MIN_PER_STEP));
+  if (equal.length <= MAX_STEPS && 2 * equal.length <= samples.length) return equal;
+  return groupBy(equal, (run) => Math.floor((count * sorted.indexOf(run[0])) / sorted.length)).map((runs) => runs.flat());
+}
+
+function overNumber(width, values, y, { title, describe }) {
+  const samples = having(values);
+  const means = groupBy(samples, (j) => colour.index[j]).flatMap((own) => {
+    const line = steps(own).map((run) => [mean(run.map((j) => x.values[j])), y.place(mean(run.map((j) => values[j])))]);
+    return [strokes([line], "#ffffff", { width: 5 }, 5), strokes([line], markOf(colour, colour.index[own[0]]).colour, { width: 2.8 }, 6)];
+  });
+  const at = (j) => [x.values[j], y.place(values[j])];
+  return {
+    ...frame(width, { x: linearAxis(x.name, x.values), y, title, entries }),
+    series: [...samplePoints(samples, { at, colouring: colour, describe, order: (a, b) => x.values[a] - x.values[b] }), ...means],
+  };
+}
+
+function groupName(level, samples) {
+  const own = samples.filter((j) => x.index[j] === level);
+  const sources = subjects ? new Set(own.map((j) => subjects.index[j])).size : own.length;
+  return `${x.levels[level]}\nn\u00a0=\u00a0${own.length}${sources < own.length ? ` from ${sources}\u00a0subjects` : ""}`;
+}
+
+function inGroups(width, values, y, { title, describe }) {
+  const samples = having(values);
+  const names = namedAxis(x.name, x.levels.map((_, level) => groupName(level, samples)));
+  // Where names would have to be broken within a word, the groups go one under another.
+  const upright = maximum(names.ticks.flatMap(({ text }) => wordsOf(text).map((word) => widthOf(word)))) + 8 < (width - 90) / x.levels.length;
+  const turn = (point) => (upright ? point : point.toReversed());
+  const lanes = crossed ? colour.levels.length : 1;
+  const middle = (j) => x.index[j] + (crossed ? (0.84 * (colour.index[j] + 0.5)) / lanes - 0.42 : 0);
+  const reach = (crossed ? 0.35 : 0.3) / lanes;
+
+  // Each subject has its own place across a box, so that its samples stand in a line.
+  const cells = groupBy(samples, middle);
+  const unit = (j) => subjects?.index[j] ?? j;
+  const offsets = [];
+  for (const cell of cells) {
+    const units = [...new Set(cell.map(unit))].sort((a, b) => a - b);
+    for (const j of cell) offsets[j] = 1.7 * reach * ((units.indexOf(unit(j)) + 0.5) / units.length - 0.5);
+  }
+  const at = (j) => turn([middle(j) + offsets[j], y.place(values[j])]);
+  const boxes = cells.map((cell) => box(middle(cell[0]), reach, cell.map((j) => y.place(values[j]))));
+  const lines = (polylines, thickness) => strokes(polylines.map((line) => line.map(turn)), INK, { width: thickness }, 5);
+  return {
+    ...frame(width, { ...(upright ? { x: names, y } : { x: y, y: names }), title, entries, rowHeight: 14 + 20 * lanes }),
+    series: [
+      ...samplePoints(samples, { at, colouring: colour, describe, order: (a, b) => middle(a) - middle(b) || values[a] - values[b] }),
+      lines(boxes.flatMap((b) => b.outline), 1),
+      lines(boxes.map((b) => b.median), 2.5),
+    ],
+  };
+}
+
+// byDesign(width, values, axis, {title, describe}) returns a frame with its series. describe(j) words a sample's value.
+export const byDesign = x.values ? overNumber : inGroups;

@@ -1,0 +1,40 @@
+// The page's elements, its packed data, and files that it hands to the reader.
+// Users' text reaches the page only as a text node or as a chart's label, never as markup.
+
+export const $ = (id) => document.getElementById(id);
+export const all = (selector) => [...document.querySelectorAll(selector)];
+
+export function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+export const button = (text, onclick, properties = {}) => element("button", { type: "button", onclick, ...properties }, text);
+
+// unpack returns a Response with the bytes that an element holds, gzipped and in base 64.
+export function unpack(id) {
+  const text = atob($(id).textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let k = 0; k < text.length; k++) bytes[k] = text.charCodeAt(k);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
+// once remembers what load gave for each key.
+export function once(load) {
+  const known = new Map();
+  return (key) => known.get(key) ?? known.set(key, load(key)).get(key);
+}
+
+// showOnly shows those elements with the data attribute whose value is the given one, and hides the others.
+export function showOnly(attribute, value) {
+  for (const node of all(`[data-${attribute}]`)) node.hidden = node.dataset[attribute] !== String(value);
+}
+
+// download saves a file under a name made of the words that say what it shows.
+export function download(blob, words, suffix) {
+  const name = words.filter(Boolean).map((word) => word.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "").slice(0, 70)).join("_");
+  const link = element("a", { href: URL.createObjectURL(blob), download: `${name}.${suffix}` });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

@@ -1,0 +1,47 @@
+// The chosen feature: its value in each sample, and what is known of it.
+
+import { $, element } from "dom";
+import { decimal, logarithm, percent, whole } from "numbers";
+import { evidence, inWords, interval, remark } from "wording";
+import { byDesign } from "bydesign";
+import { logAxis } from "axes";
+import { page } from "page";
+
+const { reads, totals, sizeFactors } = page.samples;
+
+export const UNITS = {
+  share: { title: "Share of the sample (%)", of: (x, j) => (100 * x) / totals[j], write: (x) => percent(x / 100) },
+  normalised: { title: page.normalisedName, of: (x, j) => (sizeFactors[j] > 0 ? x / sizeFactors[j] : null), write: decimal },
+};
+
+export function featureChart(width, { row, counts }, unit) {
+  if (!counts) return null;
+  const values = counts.map(unit.of);
+  const count = (j) => (page.counted ? ` (${page.values.step ? "about " : ""}${whole(counts[j])} of ${whole(reads[j])})` : "");
+  return {
+    ...byDesign(width, values, logAxis(unit.title, values), { title: row.feature.label, describe: (j) => unit.write(values[j]) + count(j) }),
+    name: [row.feature.label, `by ${page.term}`],
+  };
+}
+
+function foundIn(counts) {
+  const { levels, index } = page.layout.groups;
+  return levels.map((name, g) => {
+    const own = counts.filter((_, j) => index[j] === g);
+    return `${name}: ${own.filter(Boolean).length} of ${own.length} samples`;
+  }).join("\n");
+}
+
+export function describeFeature({ comparison, row, counts }) {
+  const size = row.fold === null ? "" : logarithm(row.fold) + (interval(row) && ` (95% interval ${interval(row)})`);
+  const facts = {
+    Result: [inWords(comparison, row), remark(row)].filter(Boolean).join("; "),
+    [`log₂ ${page.effect}`]: size,
+    Test: row.p !== null && evidence(row),
+    "Found in": counts && foundIn(counts),
+    ID: row.feature.id,
+    Lineage: row.feature.lineage,
+  };
+  $("facts").replaceChildren(...Object.entries(facts).flatMap(([term, text]) => (text ? [element("dt", {}, term), element("dd", {}, text)] : [])));
+  $("no-values").hidden = Boolean(counts);
+}

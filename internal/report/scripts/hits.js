@@ -1,0 +1,73 @@
+// Keeps the chosen comparison and feature, and redraws what shows them. No choice scrolls the
+// page, clears a search or lets go of the feature.
+
+import { $, all, showOnly } from "dom";
+import { HEAT_ROWS, heatmap } from "heatmap";
+import { UNITS, describeFeature, featureChart } from "feature";
+import { pValues, power } from "diagnostics";
+import { page, rowsOf, valuesOf } from "page";
+import { resultsTable, sharedTable } from "results";
+import { figure } from "figure";
+import { forest } from "forest";
+import { onChoice } from "choice";
+import { volcano } from "volcano";
+
+export async function showHits() {
+  const view = { comparison: null, rows: [], row: null, counts: null, top: [], choose };
+  const unit = () => UNITS[$("unit").value];
+  const tables = [resultsTable(view), ...($("shared") ? [sharedTable(view)] : [])];
+  const drawVolcano = figure("volcano", (width) => volcano(width, view, $("shrunken").checked));
+  const drawFeature = figure("feature", (width) => featureChart(width, view, unit()));
+  const drawHeatmap = figure("heatmap", (width) => heatmap(width, view, view.top.map(({ row, counts }) => ({ row, values: counts.map(unit().of) })), unit()));
+  const ofComparison = [
+    drawHeatmap,
+    figure("forest", (width) => forest(width, view)),
+    figure("p-values", (width) => pValues(width, view.comparison)),
+    ...($("power") ? [figure("power", (width) => power(width, view.comparison))] : []),
+  ];
+
+  // Choices take turns, since each may wait for data to be unpacked.
+  let pending = Promise.resolve();
+  const inTurn = (step) => (pending = pending.then(step));
+
+  function showFeature(row, counts) {
+    Object.assign(view, { row, counts });
+    describeFeature(view);
+    drawFeature();
+    drawVolcano();
+  }
+
+  function choose(row) {
+    return inTurn(async () => {
+      showFeature(row, await valuesOf(row.index));
+      for (const table of tables) table.reveal();
+    });
+  }
+
+  const menus = all("select.comparison");
+  const compare = (k) => inTurn(async () => {
+    const rows = await rowsOf(k);
+    const row = rows.find(({ index }) => index === view.row?.index) ?? rows[0];
+    const hits = rows.filter(({ hit }) => hit).slice(0, HEAT_ROWS);
+    const top = await Promise.all(hits.map(async (hit) => ({ row: hit, counts: await valuesOf(hit.index) })));
+    const counts = await valuesOf(row.index);
+    Object.assign(view, { comparison: page.comparisons[k], rows, top: top.filter((line) => line.counts) });
+    for (const menu of menus) menu.selectedIndex = k;
+    showOnly("comparison", k);
+    showFeature(row, counts);
+    for (const draw of ofComparison) draw();
+    for (const table of tables) table.show(rows);
+  });
+
+  for (const menu of menus) {
+    menu.onchange = async () => {
+      const before = menu.getBoundingClientRect().top;
+      await compare(menu.selectedIndex);
+      scrollBy(0, menu.getBoundingClientRect().top - before); // figures above may have changed their height
+    };
+  }
+  $("shrunken").onchange = drawVolcano;
+  $("unit").onchange = () => [drawFeature, drawHeatmap].forEach((draw) => draw());
+  onChoice(drawFeature);
+  await compare(menus[0].selectedIndex);
+}

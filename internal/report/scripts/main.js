@@ -1,0 +1,24 @@
+// Draws each part of the page that has data.
+
+import { $, all } from "dom";
+import { page } from "page";
+import { showComposition } from "composition";
+import { showHits } from "hits";
+import { showModel } from "diagnostics";
+import { showOrdination } from "ordination";
+import { showSamples } from "samples";
+
+$("copy").onclick = () => {
+  getSelection().selectAllChildren($("methods-text"));
+  // Unlike navigator.clipboard, this keeps the italics and works in a page opened from a file.
+  $("copy").textContent = document.execCommand("copy") ? "Copied" : "Selected: now copy it";
+};
+addEventListener("beforeprint", () => all("main > :not(footer) details").forEach((list) => { list.open = true; }));
+
+await showHits();
+await new Promise((resolve) => { setTimeout(resolve); }); // the first figures show while the rest are drawn
+showSamples();
+if (page.composition.length) showComposition();
+if (page.ordinations.length) showOrdination();
+if (page.model) showModel(page.model);
+document.body.dataset.ready = "true";
