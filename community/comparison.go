@@ -33,12 +33,14 @@ func whole(d *design.Design, term design.Term) comparison {
 // maxPairedLevels bounds the pairs at 1,225, far more than anyone reads.
 const maxPairedLevels = 50
 
-// partsOf returns what to report of a tested term of several columns: every two levels
-// of a factor, or else the design's contrasts. The notes are on those that cannot be tested.
+// partsOf returns what to report of a tested term of several columns: the contrasts that the user
+// asked for, every two levels of a factor, or else the design's own contrasts. The notes
+// are on those that cannot be tested.
 func partsOf(d *design.Design) (parts []comparison, notes []note.Note) {
 	switch {
 	case len(d.Tested.Columns) == 1:
 		return nil, nil
+	case slices.ContainsFunc(d.Contrasts, func(c design.Contrast) bool { return c.Asked }):
 	case len(d.Tested.Variables) == 1 && d.Tested.Variables[0].Factor != nil:
 		return levelPairs(d)
 	case len(d.Tested.Columns) > maxCovariateDF:

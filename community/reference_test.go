@@ -25,9 +25,13 @@ func referenceStudy(t *testing.T) *study.Study {
 
 func agrees(t *testing.T, name string, tolerance float64, got ...float64) {
 	t.Helper()
-	text, err := os.ReadFile("testdata/reference.tsv")
-	if err != nil {
-		t.Fatal(err)
+	var text []byte
+	for _, file := range []string{"testdata/reference.tsv", "testdata/unifrac.tsv"} {
+		more, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		text = append(text, more...)
 	}
 	_, line, _ := strings.Cut("\n"+string(text), "\n"+name+"\t")
 	line, _, _ = strings.Cut(line, "\n")
