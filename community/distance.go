@@ -47,7 +47,7 @@ type distanceFacts struct {
 const overRarefying = "in expectation over every way to subsample to the common depth"
 
 var distances = []distanceFacts{
-	{name: ExpectedVST, title: "Expected VST", definition: "Euclidean on expected-vst", depthSafe: true},
+	{name: ExpectedVST, title: "Variance-stabilised Euclidean", definition: "Euclidean on variance-stabilised counts, " + overRarefying, depthSafe: true},
 	{name: RarefiedBrayCurtis, title: "Bray-Curtis", definition: "Bray-Curtis, averaged over random subsamples of the common depth", depthSafe: true, draws: true},
 	{name: RarefiedJaccard, title: "Jaccard", definition: "Jaccard on presence, averaged over random subsamples of the common depth", depthSafe: true, draws: true},
 	{name: UnweightedUniFrac, title: "Unweighted UniFrac", definition: "unweighted UniFrac, " + overRarefying, depthSafe: true, unifrac: &unweighted},

@@ -23,7 +23,7 @@ func (j *job) measure(ctx context.Context) (err error) {
 	}
 	facts := j.opts.Distance.facts()
 	j.Distance = facts.name
-	j.add(note.Remarkf("Distance: %s.", facts.definition))
+	j.add(note.Remarkf("Distance %s: %s.", facts.name, facts.definition))
 	switch j.Distance {
 	case ExpectedVST:
 		return j.measureExpected(ctx)

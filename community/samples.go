@@ -20,6 +20,8 @@ import (
 const (
 	uselessDepth = 10  // below this, even the dominant features are often missed
 	lowDepth     = 100 // and below this, those of 1%
+	// A depth below this is not chosen unasked, if most samples have over twice as much to offer.
+	wastefulDepth = lowDepth / 2
 )
 
 // chooseSamples sets the common depth, and keeps the samples that can be compared at it.
@@ -123,7 +125,7 @@ func (j *job) chooseDepth(counts *study.Counts) error {
 	case j.Depth >= lowDepth:
 	case j.Depth < uselessDepth && slices.Max(depths) < uselessDepth:
 		return fmt.Errorf("no sample has %d reads, which is too few to compare communities on", uselessDepth)
-	case j.Depth < uselessDepth || j.opts.Depth == 0 && 2*deep > len(depths):
+	case j.Depth < uselessDepth || j.Depth < wastefulDepth && j.opts.Depth == 0 && 2*deep > len(depths):
 		better := float64(lowDepth)
 		if 2*deep <= len(depths) {
 			better = uselessDepth

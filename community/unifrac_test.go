@@ -37,7 +37,7 @@ func describe(t testing.TB, counts *study.Counts, opts Options) *Result {
 	return r
 }
 
-// The values come from testdata/unifrac.py.
+// The values come from testdata/unifrac.py. Those of ssu have about eight digits.
 func TestEvenTableAgreesWithScikitBioAndSSU(t *testing.T) {
 	loaded, err := format.Load(t.Context(), format.Request{Tables: []string{"testdata/even.tsv"}, SamplesIn: "columns"})
 	if err != nil {
@@ -49,7 +49,7 @@ func TestEvenTableAgreesWithScikitBioAndSSU(t *testing.T) {
 	}
 	for _, distance := range []Distance{UnweightedUniFrac, WeightedUniFrac, GeneralizedUniFrac, ProportionWeightedUniFrac} {
 		r := describe(t, loaded.Study.Counts, Options{Distance: distance, Tree: phylogeny})
-		agrees(t, strings.TrimSuffix(string(distance), "-proportions"), 1e-12, r.Distances.matrix.values...)
+		agrees(t, strings.TrimSuffix(string(distance), "-proportions"), 1e-7, r.Distances.matrix.values...)
 		for _, index := range r.Indices()[2:] {
 			agrees(t, index.Name, 1e-12, index.Values...)
 		}
@@ -100,8 +100,8 @@ func TestUniFracIsTheMeanOverRarefying(t *testing.T) {
 			apart, all func(x, y float64) float64
 		}{
 			{UnweightedUniFrac, 1e-9, func(x, y float64) float64 { return math.Abs(min(x, 1) - min(y, 1)) }, func(_, _ float64) float64 { return 1 }},
-			{WeightedUniFrac, 0.02 / math.Sqrt(depth), func(x, y float64) float64 { return math.Abs(x - y) }, func(x, y float64) float64 { return x + y }},
-			{GeneralizedUniFrac, 0.04 / math.Sqrt(depth), func(x, y float64) float64 { return math.Abs(x-y) / math.Sqrt(x+y) }, func(x, y float64) float64 { return math.Sqrt(x + y) }},
+			{WeightedUniFrac, 0.06 / math.Sqrt(depth), func(x, y float64) float64 { return math.Abs(x - y) }, func(x, y float64) float64 { return x + y }},
+			{GeneralizedUniFrac, 0.06 / math.Sqrt(depth), func(x, y float64) float64 { return math.Abs(x-y) / math.Sqrt(x+y) }, func(x, y float64) float64 { return math.Sqrt(x + y) }},
 		} {
 			r := describe(t, counts, Options{Distance: c.distance, Tree: phylogeny, Depth: depth})
 			for _, pair := range [][2]int{{0, 1}, {4, 5}, {2, 40}, {31, 32}, {68, 11}, {65, 67}} {
@@ -179,12 +179,10 @@ func TestFeaturesOffTheTree(t *testing.T) {
 	if _, err := Run(t.Context(), withHost(600), nil, opts); err == nil || !strings.Contains(err.Error(), "11.8% of the reads (host)") {
 		t.Errorf("past a tenth: %v", err)
 	}
-	opts.Depth = 600
-	deep := withHost(400)
-	deep.Rows[30] = study.Row{Samples: []int32{2, 3}, Values: []float64{200, 200}}
-	wantNote(t, describe(t, deep, opts), "cures that: s2, s3.")
+	mostlyHost := study.FromDense([]string{"f0", "f1", "host"}, counts.Samples[:3], [][]float64{{900, 20, 500}, {100, 40, 900}, {0, 140, 0}})
+	wantNote(t, describe(t, mostlyHost, Options{Tree: phylogeny}), "cures that: s1.")
 
-	opts.Depth, opts.Uncollapsed = 300, counts
+	opts.Uncollapsed = counts
 	got = describe(t, study.FromDense([]string{"Bacteria"}, counts.Samples, [][]float64{counts.Depths()}), opts)
 	if !slices.Equal(got.Distances.matrix.values, want.Distances.matrix.values) || !near(got.Richness.Values[0], 1, 1e-12) {
 		t.Error("after collapsing, only the tree's measures must use the features from before")

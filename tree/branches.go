@@ -18,18 +18,18 @@ func (t *Tree) Branches(counts *study.Counts) iter.Seq2[float64, study.Row] {
 	}
 	return func(yield func(float64, study.Row) bool) {
 		// Each node waits for its children, so no read is held at two nodes at once.
-		waiting := map[int][]branch{}
+		waiting, reached := map[int][]branch{}, make([]bool, len(t.nodes))
 		for i, id := range counts.Features {
 			if tip, found := t.tips[id]; found && len(counts.Rows[i].Samples) > 0 {
-				waiting[tip] = []branch{{0, counts.Rows[i]}}
+				waiting[tip], reached[tip] = []branch{{0, counts.Rows[i]}}, true
 			}
 		}
 		sum := newRowSum(len(counts.Samples))
 		for k := len(t.nodes) - 1; k >= 0; k-- {
-			children := waiting[k]
-			if len(children) == 0 {
+			if !reached[k] {
 				continue
 			}
+			children := waiting[k]
 			delete(waiting, k)
 			own := children[0]
 			if len(children) > 1 || k == 0 {
@@ -42,6 +42,7 @@ func (t *Tree) Branches(counts *study.Counts) iter.Seq2[float64, study.Row] {
 				own = branch{0, sum.take()}
 			}
 			if node := t.nodes[k]; k > 0 {
+				reached[node.Parent] = true
 				waiting[node.Parent] = append(waiting[node.Parent], branch{own.length + node.Length, own.reads})
 			}
 		}

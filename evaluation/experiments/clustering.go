@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -69,6 +70,7 @@ func measure(ctx context.Context, table matrix, opts community.Options) (*commun
 }
 
 func distancesOf(ctx context.Context, counts *study.Counts, opts community.Options) (*community.Distances, error) {
+	opts.Depth = cmp.Or(opts.Depth, normalize.DefaultDepth(counts)) // as by default, but however low
 	opts.Threads, opts.Axes, opts.NoDiversity = 1, 1, true
 	result, err := community.Run(ctx, counts, nil, opts)
 	if err != nil {
@@ -198,19 +200,24 @@ func (l *lab) clustering(ctx context.Context) error {
 	return nil
 }
 
+// rejects is 1 if PERMANOVA tells the classes apart, and otherwise 0.
+func rejects(ctx context.Context, distances *community.Distances, perClass int, seed uint64) (float64, error) {
+	d, err := classDesign(distances.Samples, perClass)
+	if err != nil {
+		return 0, err
+	}
+	test, err := community.TestDistances(ctx, distances, d, community.Options{Permutations: 199, Seed: seed, Threads: 1})
+	if test.P <= level {
+		return 1, err
+	}
+	return 0, err
+}
+
 // permanova asks Schloss's question of the same tables: does a test find differences
 // that are there, and only those?
 func (l *lab) permanova(ctx context.Context) error {
 	rejects := func(distances *community.Distances, seed uint64) (float64, error) {
-		d, err := classDesign(distances.Samples, clusteringPerClass)
-		if err != nil {
-			return 0, err
-		}
-		test, err := community.TestDistances(ctx, distances, d, community.Options{Permutations: 199, Seed: seed, Threads: 1})
-		if test.P <= level {
-			return 1, err
-		}
-		return 0, err
+		return rejects(ctx, distances, clusteringPerClass, seed)
 	}
 	header, rows := []string{"Method"}, make([][]string, len(distanceMethods))
 	for _, s := range settings {

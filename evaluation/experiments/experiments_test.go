@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -88,6 +89,23 @@ func standIn(t *testing.T) string {
 		}
 	}
 	return folder
+}
+
+func TestUniFracRuns(t *testing.T) {
+	counts, _, err := simulate.LogNormal(8, 1, 0.5, 1).Draw(slices.Repeat([]float64{5000}, 2*realPerClass), design.Variable{}, simulate.Plan{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	table, tree := filepath.Join(t.TempDir(), "table.tsv"), filepath.Join(t.TempDir(), "tree.nwk")
+	var text, out strings.Builder
+	err = errors.Join(format.WriteCounts(t.Context(), &text, table, counts, nil), os.WriteFile(table, []byte(text.String()), 0o600),
+		os.WriteFile(tree, []byte("[&R]("+strings.Join(counts.Features, ":1,")+":1);"), 0o600))
+	if err = errors.Join(err, run(t.Context(), []string{"-scale", "0.001", "-table", table, "-tree", tree}, &out)); err != nil {
+		t.Fatal(err)
+	}
+	if want := "| `weighted-unifrac` | 0.000 / 1.000 | 0.000 / 1.000 | 0.000 / 1.000 |"; !strings.Contains(out.String(), want) {
+		t.Errorf("the output lacks %q:\n%s", want, &out)
+	}
 }
 
 func TestEveryExperimentRuns(t *testing.T) {

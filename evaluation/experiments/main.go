@@ -1,9 +1,10 @@
 // Command experiments repeats the experiments of McMurdie and Holmes (2014), PLoS
 // Computational Biology 10(4): e1003531, then runs them again with what they left
-// out. It prints the tables of docs/rarefying.md, as Markdown.
+// out. It prints the tables of README.md, as Markdown.
 //
 //	Rscript evaluation/experiments/export.R globalpatterns
 //	go run ./evaluation/experiments globalpatterns
+//	go run ./evaluation/experiments -table table.biom -tree tree.qza
 package main
 
 import (
@@ -29,6 +30,8 @@ type lab struct {
 	out    io.Writer
 	seed   uint64
 	scale  float64 // of the numbers of replicates
+
+	realTable, realTree string // files of any real study, for the experiment on UniFrac
 
 	mutex   sync.Mutex
 	remarks map[string]int // how often each was made
@@ -58,17 +61,21 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	l := &lab{out: out, remarks: map[string]int{}}
 	flags := flag.NewFlagSet("experiments", flag.ExitOnError)
 	only := flags.String("only", "", "run one experiment: minimal, survey, clustering, permanova or abundance")
+	flags.StringVar(&l.realTable, "table", "", "a real count table, for the experiment on UniFrac in place of the others")
+	flags.StringVar(&l.realTree, "tree", "", "its phylogeny")
 	flags.Uint64Var(&l.seed, "seed", 1, "seed of all random draws")
 	flags.Float64Var(&l.scale, "scale", 1, "multiplies the numbers of replicates; 0.1 gives a quick look")
 	_ = flags.Parse(args) // it exits on an error
 	chosen := slices.DeleteFunc(slices.Clone(experiments), func(e experiment) bool { return *only != "" && e.name != *only })
 	switch {
-	case flags.NArg() != 1:
-		return errors.New("usage: experiments [flags] FOLDER, where `Rscript evaluation/experiments/export.R FOLDER` has written GlobalPatterns")
-	case len(chosen) == 0:
-		return fmt.Errorf("there is no experiment %q: -help lists them", *only)
 	case !(l.scale > 0 && l.scale <= 1000):
 		return errors.New("-scale must be above 0 and at most 1000")
+	case l.realTable != "" && l.realTree != "" && flags.NArg() == 0:
+		return l.unifrac(ctx)
+	case flags.NArg() != 1 || l.realTable+l.realTree != "":
+		return errors.New("usage: experiments [flags] FOLDER, where `Rscript evaluation/experiments/export.R FOLDER` has written GlobalPatterns; or experiments -table FILE -tree FILE")
+	case len(chosen) == 0:
+		return fmt.Errorf("there is no experiment %q: -help lists them", *only)
 	}
 	if l.source, err = loadGlobalPatterns(ctx, flags.Arg(0)); err != nil {
 		return err
@@ -131,6 +138,8 @@ func (l *lab) printRemarks() {
 }
 
 func share(x float64) string { return fmt.Sprintf("%.2f", x) }
+
+func precisely(x float64) string { return fmt.Sprintf("%.3f", x) }
 
 // beside puts the published figure after ours, and marks a gap of more than 0.1.
 func beside(ours, published float64) string {

@@ -13,7 +13,6 @@ import (
 	"github.com/wastenot-bio/wastenot/community"
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/format"
-	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 	"github.com/wastenot-bio/wastenot/tree"
 )
@@ -81,20 +80,19 @@ func (c *communityCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	result, err := con.runCommunity(ctx, s, d, opts)
+	update, erase := con.progress("Comparing communities")
+	opts.Uncollapsed, opts.Threads, opts.Progress = s.Uncollapsed, con.threads, update
+	result, err := community.Run(ctx, s.Counts, d, opts)
+	erase()
 	if err != nil {
 		return err
 	}
-	files := con.communityFiles(ctx, result)
-	if c.QZA || strings.HasSuffix(strings.ToLower(c.Input.Table), ".qza") {
-		files = append(files, con.communityArtifacts(ctx, result)...)
-	}
+	wanted := c.QZA || strings.HasSuffix(strings.ToLower(c.Input.Table), ".qza")
+	files := append(con.communityFiles(ctx, result), con.communityArtifacts(ctx, result, wanted)...)
 	if err := con.writeFolder(c.Out, files...); err != nil {
 		return err
 	}
-	for _, line := range describeLeftOut(result.LeftOut) {
-		con.tell(note.Caveatf("%s", line))
-	}
+	con.tell(leftOutNotes(result.LeftOut)...)
 	if con.tell(result.Notes...); con.quiet {
 		return nil
 	}
@@ -131,19 +129,9 @@ func (c *communityCmd) load(ctx context.Context, con *console) (*study.Study, *d
 		return nil, nil, err
 	}
 	con.tell(loaded.Notes...)
-	for _, line := range describeLeftOut(loaded.Study.LeftOut) {
-		con.tell(note.Caveatf("%s", line))
-	}
+	con.tell(leftOutNotes(loaded.Study.LeftOut)...)
 	con.notef("Nothing is tested, since there is no --design.")
 	return loaded.Study, nil, nil
-}
-
-// runCommunity is community.Run with the console's threads and a progress bar.
-func (c *console) runCommunity(ctx context.Context, s *study.Study, d *design.Design, opts community.Options) (*community.Result, error) {
-	update, erase := c.progress("Comparing communities")
-	defer erase()
-	opts.Threads, opts.Progress = c.threads, update
-	return community.Run(ctx, s.Counts, d, opts)
 }
 
 // communityFiles returns the tables of a result, for writeFolder.
@@ -154,24 +142,22 @@ func (c *console) communityFiles(ctx context.Context, result *community.Result) 
 	return files
 }
 
-// communityTables is communityFiles on all cores.
-func communityTables(result *community.Result) []output {
-	return new(console).communityFiles(context.Background(), result)
-}
-
-// communityArtifacts has no ordination if all samples are alike.
-func (c *console) communityArtifacts(ctx context.Context, r *community.Result) []output {
-	files := []output{{"distances.qza", func(w io.Writer) error {
-		return format.WriteDistanceArtifact(ctx, w, r.Samples, r.Distances.Row, c.threads)
-	}}}
+// communityArtifacts names the files that it does not write too, so that none of an earlier run stays.
+func (c *console) communityArtifacts(ctx context.Context, r *community.Result, wanted bool) []output {
+	distances, ordination := output{name: "distances.qza"}, output{name: "ordination.qza"}
+	if wanted {
+		distances.write = func(w io.Writer) error {
+			return format.WriteDistanceArtifact(ctx, w, r.Samples, r.Distances.Row, c.threads)
+		}
+	}
 	var axes []format.Axis
 	for _, axis := range r.Axes {
 		axes = append(axes, format.Axis{Eigenvalue: axis.Eigenvalue, Share: axis.Share, Coordinates: axis.Coordinates})
 	}
-	if axes == nil {
-		return files
+	if wanted && axes != nil {
+		ordination.write = func(w io.Writer) error { return format.WriteOrdinationArtifact(w, r.Samples, axes) }
 	}
-	return append(files, output{"ordination.qza", func(w io.Writer) error { return format.WriteOrdinationArtifact(w, r.Samples, axes) }})
+	return []output{distances, ordination}
 }
 
 func summariseCommunity(w io.Writer, r *community.Result, folder outFolder) error {
