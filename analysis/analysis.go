@@ -126,7 +126,8 @@ type Community struct {
 // maxPairs is every pair of twelve groups. Of more, a reader would look at few, and must ask for them.
 const maxPairs = 66
 
-// Run analyses s, whose samples must be those of d. It fails where diff.Run would, and if ctx ends.
+// Run analyses s, whose samples must be those of d. It fails where diff.Run would, where
+// a tree, distance or depth that opts asks for does not suit the table, and if ctx ends.
 func Run(ctx context.Context, s *study.Study, d *design.Design, opts Options) (*Result, error) {
 	if err := cmp.Or(opts.Validate(), s.Validate(), diff.Accepts(opts.Method, d)); err != nil {
 		return nil, err
@@ -137,7 +138,9 @@ func Run(ctx context.Context, s *study.Study, d *design.Design, opts Options) (*
 		return nil, err
 	}
 	r.describeSamples()
-	r.compareCommunities(ctx, d)
+	if err := r.compareCommunities(ctx, d); err != nil {
+		return nil, err
+	}
 	r.fitModel(ctx)
 	r.check(ctx)
 	r.compareMethods(ctx)
@@ -174,13 +177,13 @@ func (r *Result) test(ctx context.Context, asked *design.Design) (err error) {
 	return nil
 }
 
-func (r *Result) compareCommunities(ctx context.Context, d *design.Design) {
+func (r *Result) compareCommunities(ctx context.Context, d *design.Design) error {
 	progress, end := r.Options.stage("Comparing communities")
 	defer end()
 	o := r.Options
 	for k, distance := range o.distances() {
 		opts := community.Options{
-			Distance: distance, Depth: o.Depth, Tree: o.Tree, NoDiversity: k > 0 || r.Expression,
+			Distance: distance, Depth: o.Depth, Tree: o.Tree, Uncollapsed: r.Study.Uncollapsed, NoDiversity: k > 0 || r.Expression,
 			Seed: o.Seed, Threads: o.Threads, Progress: progress,
 		}
 		result, err := community.Run(ctx, r.Study.Counts, d, opts)
@@ -189,8 +192,12 @@ func (r *Result) compareCommunities(ctx context.Context, d *design.Design) {
 				result.Notes = append(result.Notes, note.Caveatf("Samples could not be compared as a whole: %v.", refusal))
 			}
 		}
+		if err != nil && (o.Tree != nil || o.Distances != nil || o.Depth != 0) {
+			return err
+		}
 		r.Communities = append(r.Communities, Community{distance, partOf(result, err)})
 	}
+	return nil
 }
 
 // The check repeats the test dozens of times. So that it stays short, it takes about this many

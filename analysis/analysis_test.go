@@ -69,6 +69,17 @@ func TestEveryPairIsTestedAndTheAskedOnesAreThoseOfDiff(t *testing.T) {
 	}
 }
 
+func TestThreadsDoNotChangeTheResult(t *testing.T) {
+	var results []string
+	for _, threads := range []int{1, 3} {
+		r, _ := analyse(t, simulated(12), "age", Options{CheckRuns: 2, Threads: threads})
+		results = append(results, fmt.Sprint(r.Diff, r.Check.Result, r.Spread, r.Communities[0].Result.Axes))
+	}
+	if results[0] != results[1] {
+		t.Errorf("%s\n%s", results[0], results[1])
+	}
+}
+
 func TestAgreement(t *testing.T) {
 	r, _ := analyse(t, simulated(60), "age + site", Options{Compare: []string{"loglinear", "default", "rarefy"}})
 	a := r.Agreement
@@ -88,7 +99,7 @@ func TestBadInputIsAnError(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, opts := range []Options{{Method: "none"}, {Compare: []string{"none"}}, {FDR: 5}, {CheckRuns: -1}, {Distances: []community.Distance{community.WeightedUniFrac}}} {
+	for _, opts := range []Options{{Method: "none"}, {Compare: []string{"none"}}, {FDR: 5}, {CheckRuns: -1}, {Depth: 1e9}, {Distances: []community.Distance{community.WeightedUniFrac}}} {
 		if _, err := Run(t.Context(), s, d, opts); err == nil {
 			t.Errorf("%+v was accepted", opts)
 		}

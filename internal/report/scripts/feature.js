@@ -39,7 +39,7 @@ export function describeFeature({ comparison, row, counts }) {
     [`log₂ ${page.effect}`]: size,
     Test: row.p !== null && evidence(row),
     "Found in": counts && foundIn(counts),
-    ID: row.feature.id,
+    ID: row.feature.id !== row.feature.lineage && row.feature.id,
     Lineage: row.feature.lineage,
   };
   $("facts").replaceChildren(...Object.entries(facts).flatMap(([term, text]) => (text ? [element("dt", {}, term), element("dd", {}, text)] : [])));
