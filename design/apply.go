@@ -136,7 +136,7 @@ func choose(s *study.Study, spec Spec) (choice, error) {
 		return choice{}, err
 	}
 	for j, depth := range s.Counts.Depths() {
-		reason := ""
+		var reason string
 		switch proportions := s.Counts.Kind == study.Proportions; {
 		case depth == 0 && proportions:
 			reason = "only zeros"

@@ -23,7 +23,7 @@ type Spec struct {
 	AllPairs      bool     // compare every pair of levels too
 }
 
-// NoSubject, as Spec.Subject, says that the samples are independent, whatever the counts and the formula suggest.
+// NoSubject as Spec.Subject says that the samples are independent, whatever the counts and the formula suggest.
 const NoSubject = "none"
 
 // LevelOrder is the order of a factor's levels.

@@ -109,15 +109,16 @@ type partition [][]int
 
 // by returns the units of each level of f. One without a level stands alone.
 func (r *residuals) by(f *Factor) partition {
+	var alone partition
 	sets := make(partition, len(f.Levels))
 	for u, samples := range r.units {
 		if level := f.Index[samples[0]]; level == NoGroup {
-			sets = append(sets, []int{u})
+			alone = append(alone, []int{u})
 		} else {
 			sets[level] = append(sets[level], u)
 		}
 	}
-	return slices.DeleteFunc(sets, func(set []int) bool { return set == nil })
+	return append(alone, slices.DeleteFunc(sets, func(set []int) bool { return set == nil })...)
 }
 
 // squares is a sum of squares, and what it is expected to be among independent units.

@@ -207,7 +207,7 @@ func TestDESeq2Refusals(t *testing.T) {
 	table := twoGroupCase([]float64{5, 5, 5, 5, 5, 5}, []float64{8, 8, 8, 8, 8, 8})
 	for want, spec := range map[string]design.Spec{
 		"add pair to the formula": {Formula: "group", Subject: "pair"},
-		"no dispersion trend":  {Formula: "group"},
+		"no dispersion trend":     {Formula: "group"},
 	} {
 		if _, err := Run(t.Context(), table.counts, table.design(t, spec), Options{Method: "deseq2"}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -37,7 +37,7 @@ func disagreement(got, want []float64) float64 {
 	return worst
 }
 
-// With -v this prints the figures in docs/distributions.md.
+// With -v this prints the figures in the package comment.
 func TestCountsMatchReferences(t *testing.T) {
 	r, exact := reference.Load(t, "testdata/r.txt"), reference.Load(t, "testdata/exact.txt")
 	check := func(source, family string, file reference.File, excused func(i int) bool) {
