@@ -13,6 +13,9 @@ const maxGroupings = 200
 // Groupings returns the columns that divide the samples into a few groups. A
 // sample without a value has the index NoGroup.
 func Groupings(meta *study.Metadata) (factors []*Factor) {
+	if meta.Validate() != nil {
+		return nil
+	}
 	for _, g := range findGroupings(meta) {
 		if !g.manySmallGroups() && len(g.Levels) <= maxIntegerLevels {
 			factors = append(factors, g.Factor)
@@ -23,6 +26,9 @@ func Groupings(meta *study.Metadata) (factors []*Factor) {
 
 // DescribeColumns says how a formula would read each column.
 func DescribeColumns(meta *study.Metadata) (notes []string) {
+	if meta.Validate() != nil {
+		return nil
+	}
 	var constant []string
 	for _, column := range meta.Columns {
 		present := study.Metadata{Source: meta.Source, Columns: []study.Column{{Name: column.Name, Declared: column.Declared}}}

@@ -281,6 +281,9 @@ func (d *Design) modifiers() string {
 // AllPairs returns the design with every pair of levels among its contrasts, or d
 // itself if those would be too many.
 func (d *Design) AllPairs() *Design {
+	if d.columns == nil { // not made by this package
+		return d
+	}
 	all := *d
 	all.spec.AllPairs = true
 	var err error

@@ -60,3 +60,20 @@ func TestApplyLeavesOutByName(t *testing.T) {
 		t.Error("Apply changed its argument")
 	}
 }
+
+func TestMalformedArgumentsGiveNothing(t *testing.T) {
+	ragged := sheet("g: a a b b", "h: x y")
+	for _, s := range []*study.Study{nil, {}, studyOf(ragged)} {
+		if _, _, err := Apply(s, Spec{Formula: "g"}); err == nil || Survey(s) != nil {
+			t.Errorf("%+v is accepted", s)
+		}
+	}
+	for _, meta := range []*study.Metadata{nil, ragged} {
+		if _, err := Build(meta, Spec{Formula: "h"}); err == nil || Groupings(meta) != nil || DescribeColumns(meta) != nil {
+			t.Errorf("%+v is accepted", meta)
+		}
+	}
+	if d := new(Design); d.AllPairs() != d || d.Repeated() != d || d.Exchange(d.Tested).Arrangements() != 1 {
+		t.Error("an empty design has something to compare")
+	}
+}

@@ -59,6 +59,9 @@ type Unit []int
 // test exact, except that a factor is ignored if holding it would freeze the
 // design. Numbers cannot be held. A test must adjust for what is not held.
 func (d *Design) Exchange(term Term) *Exchange {
+	if len(term.Variables) == 0 {
+		return &Exchange{design: d}
+	}
 	var options []*Exchange
 	for _, v := range term.Variables {
 		options = append(options, d.exchange(v))
