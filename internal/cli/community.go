@@ -87,8 +87,10 @@ func (c *communityCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	wanted := c.QZA || strings.HasSuffix(strings.ToLower(c.Input.Table), ".qza")
-	files := append(con.communityFiles(ctx, result), con.communityArtifacts(ctx, result, wanted)...)
+	files := con.communityFiles(ctx, result)
+	if c.QZA || strings.HasSuffix(strings.ToLower(c.Input.Table), ".qza") {
+		files = append(files, con.communityArtifacts(ctx, result)...)
+	}
 	if err := con.writeFolder(c.Out, files...); err != nil {
 		return err
 	}
@@ -142,22 +144,19 @@ func (c *console) communityFiles(ctx context.Context, result *community.Result) 
 	return files
 }
 
-// communityArtifacts names the files that it does not write too, so that none of an earlier run stays.
-func (c *console) communityArtifacts(ctx context.Context, r *community.Result, wanted bool) []output {
-	distances, ordination := output{name: "distances.qza"}, output{name: "ordination.qza"}
-	if wanted {
-		distances.write = func(w io.Writer) error {
-			return format.WriteDistanceArtifact(ctx, w, r.Samples, r.Distances.Row, c.threads)
-		}
-	}
+// communityArtifacts has no ordination if all samples are alike.
+func (c *console) communityArtifacts(ctx context.Context, r *community.Result) []output {
+	files := []output{{"distances.qza", func(w io.Writer) error {
+		return format.WriteDistanceArtifact(ctx, w, r.Samples, r.Distances.Row, c.threads)
+	}}}
 	var axes []format.Axis
 	for _, axis := range r.Axes {
 		axes = append(axes, format.Axis{Eigenvalue: axis.Eigenvalue, Share: axis.Share, Coordinates: axis.Coordinates})
 	}
-	if wanted && axes != nil {
-		ordination.write = func(w io.Writer) error { return format.WriteOrdinationArtifact(w, r.Samples, axes) }
+	if axes == nil {
+		return files
 	}
-	return []output{distances, ordination}
+	return append(files, output{"ordination.qza", func(w io.Writer) error { return format.WriteOrdinationArtifact(w, r.Samples, axes) }})
 }
 
 func summariseCommunity(w io.Writer, r *community.Result, folder outFolder) error {
