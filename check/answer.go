@@ -82,8 +82,11 @@ func (m *Method) Power() Answer {
 	switch {
 	case m.Liberal():
 		return answer(Unknown, "This method cannot tell, since its power is bought with false hits.")
+	case m.realHits && smallest == 0:
+		return answer(Poor, "Only for the strongest changes. There are hits, but among the other features, which may be rarer or more variable, "+
+			"%s of planted %g-fold changes were found. So the lack of a hit says little.", percent(largest.Power.Value), largest.Fold)
 	case largest.Power.Value < m.Level:
-		return answer(Bad, "No. Even %g-fold changes were found only %s of the time. The independent samples are too few, or vary too much, "+
+		return answer(Bad, "No. Even %g-fold changes were found %s of the time. The independent samples are too few, or vary too much, "+
 			"for one feature to stand out among all that are tested, so the lack of a hit says nothing.", largest.Fold, percent(largest.Power.Value))
 	case math.IsNaN(largest.CommonPower.Value):
 		return answer(Unknown, "Too few features are common to tell. Among the rarer ones, %s of %g-fold changes were found.", percent(largest.Power.Value), largest.Fold)

@@ -243,6 +243,8 @@ func TestAnswers(t *testing.T) {
 		}
 		return m
 	}
+	withHits := withPower(0, 0)
+	withHits.realHits = true
 	for _, c := range []struct {
 		got  Answer
 		want string
@@ -256,6 +258,7 @@ func TestAnswers(t *testing.T) {
 		{withPower(0.9, 1).Power(), "^Yes"},
 		{withPower(0.3, 0.9).Power(), "^For large changes.* 4-fold or more.* 2-fold changes in 30%"},
 		{withPower(0.1, 0.4).Power(), "^No.* only 40%"},
+		{withHits.Power(), "^Only for the strongest"},
 		{withPower(0, 0).Power(), "^No.*samples are too few"},
 	} {
 		if !regexp.MustCompile(c.want).MatchString(c.got.Text) {

@@ -25,7 +25,8 @@ type Method struct {
 	FDR        Rate     // the mean share of hits that were false, over all runs with changes
 	Changes    []Change // by rising fold change
 
-	labellings int // distinct ones among the runs without a change
+	labellings int  // distinct ones among the runs without a change
+	realHits   bool // the default test has hits under the real labels
 }
 
 // Change is how a method did in the runs with one fold change.
@@ -59,7 +60,7 @@ func (r *Result) add(t *trial, use Use, outcomes []outcome) error {
 		}
 		method := Method{
 			Name: use.Method, Comparison: label, RunAs: use, Level: t.opts.FDR,
-			NullHits: falseDiscoveryRate(null, c), FDR: falseDiscoveryRate(planted, c), labellings: labellings(null),
+			NullHits: falseDiscoveryRate(null, c), FDR: falseDiscoveryRate(planted, c), labellings: labellings(null), realHits: t.realHits[c],
 		}
 		for _, fold := range t.opts.Folds {
 			own := slices.DeleteFunc(slices.Clone(planted), func(o outcome) bool { return o.fold != fold })

@@ -36,6 +36,7 @@ type trial struct {
 	opts        Options
 	shuffler    *shuffler
 	comparisons []string // the contrasts, and then any overall test
+	realHits    []bool   // in each of those
 	changes     []change
 	gap         pattern // of log depth; nil for none
 	depths      []float64
@@ -77,7 +78,7 @@ func newTrial(ctx context.Context, counts *study.Counts, d *design.Design, opts 
 		return slices.ContainsFunc(observed.Comparisons, func(c diff.Comparison) bool { return c.Estimates[i].Q < Level })
 	})
 	for _, c := range overallLast(observed.Comparisons) {
-		t.comparisons = append(t.comparisons, c.Label)
+		t.comparisons, t.realHits = append(t.comparisons, c.Label), append(t.realHits, c.Hits(Level) != nil)
 	}
 	t.depths = t.counts.Depths()
 	t.gap = depthGap(shuffler, t.depths)

@@ -49,12 +49,16 @@ type Input struct {
 // WriteHTML writes the page, with its style, scripts and data, as one document.
 func (r *Report) WriteHTML(w io.Writer) error {
 	layout, err := template.New("page.html").Funcs(template.FuncMap{
-		"style":    embedded[template.CSS],
-		"script":   embedded[template.JS],
-		"text":     embedded[string],
-		"modules":  modules,
-		"pack":     packJSON,
-		"words":    func(notes []note.Note) []string { return note.Words(notes, r.Spell) },
+		"style":   embedded[template.CSS],
+		"script":  embedded[template.JS],
+		"text":    embedded[string],
+		"modules": modules,
+		"pack":    packJSON,
+		"words":   func(notes []note.Note) []string { return note.Words(notes, r.Spell) },
+		"caveats": caveats,
+		"remarks": func(notes []note.Note) []note.Note {
+			return slices.DeleteFunc(slices.Clone(notes), func(n note.Note) bool { return n.Weight > note.Remark })
+		},
 		"reason":   r.reason,
 		"unbroken": unbroken.Replace,
 		"capital":  capital,
@@ -75,12 +79,8 @@ func (r *Report) WriteHTML(w io.Writer) error {
 }
 
 // Caveats lists what a reader of the finding alone must be told, and which parts are missing.
-func (r *Report) Caveats() (notes []note.Note) {
-	for _, n := range r.notes() {
-		if n.Weight > note.Remark {
-			notes = append(notes, n)
-		}
-	}
+func (r *Report) Caveats() []note.Note {
+	notes := caveats(r.notes())
 	if c := r.Communities[0].Result; c != nil && len(c.LeftOut) > 0 {
 		d := &record{Topics: make([]topic, 1)}
 		d.leaveOut(c.LeftOut, r.wholesOnly())
@@ -98,6 +98,10 @@ func (r *Report) Caveats() (notes []note.Note) {
 	add("transform", r.Transform.Err)
 	add("check", r.Check.Err)
 	return notes
+}
+
+func caveats(notes []note.Note) []note.Note {
+	return slices.DeleteFunc(slices.Clone(notes), func(n note.Note) bool { return n.Weight == note.Remark })
 }
 
 // notes are those of the tests, each once.
