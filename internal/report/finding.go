@@ -11,11 +11,10 @@ import (
 
 // Title names the question.
 func (r *Report) Title() string {
-	d, title := r.Design, ""
+	d := r.Design
+	title := "What changes with " + strings.ReplaceAll(d.Tested.Name, ":", " × ")
 	if c := d.Contrasts[0]; len(d.Contrasts) == 1 && c.High >= 0 && len(drawnVariables(d)) == 1 {
 		title = d.Tested.Name + ": " + d.Groups.Levels[c.High] + " against " + d.Groups.Levels[c.Low]
-	} else {
-		title = "What changes with " + strings.ReplaceAll(d.Tested.Name, ":", " × ")
 	}
 	if subset := r.Study.History.Subset(); subset != "" {
 		title += ", where " + subset
