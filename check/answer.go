@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"math"
+	"strings"
 )
 
 const (
@@ -83,8 +84,12 @@ func (m *Method) Power() Answer {
 	case m.Liberal():
 		return answer(Unknown, "This method cannot tell, since its power is bought with false hits.")
 	case m.realHits && smallest == 0:
-		return answer(Poor, "Only for the strongest changes. There are hits, but among the other features, which may be rarer or more variable, "+
-			"%s of planted %g-fold changes were found. So the lack of a hit says little.", percent(largest.Power.Value), largest.Fold)
+		var found []string
+		for _, change := range m.Changes {
+			found = append(found, fmt.Sprintf("%s at %g-fold", percent(change.Power.Value), change.Fold))
+		}
+		return answer(Poor, "In part. There are hits, but a feature that is no hit may still differ greatly. Among those, which may be rarer "+
+			"or more variable, the share of planted changes found was %s.", strings.Join(found, ", "))
 	case largest.Power.Value < m.Level:
 		return answer(Bad, "No. Even %g-fold changes were found %s of the time. The independent samples are too few, or vary too much, "+
 			"for one feature to stand out among all that are tested, so the lack of a hit says nothing.", largest.Fold, percent(largest.Power.Value))

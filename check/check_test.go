@@ -258,7 +258,7 @@ func TestAnswers(t *testing.T) {
 		{withPower(0.9, 1).Power(), "^Yes"},
 		{withPower(0.3, 0.9).Power(), "^For large changes.* 4-fold or more.* 2-fold changes in 30%"},
 		{withPower(0.1, 0.4).Power(), "^No.* only 40%"},
-		{withHits.Power(), "^Only for the strongest"},
+		{withHits.Power(), "^In part.*0% at 4-fold"},
 		{withPower(0, 0).Power(), "^No.*samples are too few"},
 	} {
 		if !regexp.MustCompile(c.want).MatchString(c.got.Text) {
