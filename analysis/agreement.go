@@ -48,6 +48,11 @@ func (r *Result) compareMethods(ctx context.Context) {
 			continue
 		}
 		a.Methods, results, a.Notes = append(a.Methods, name), append(results, result), append(a.Notes, use.Notes(o.test())...)
+		for _, n := range result.Notes {
+			if n.Weight > note.Remark {
+				a.Notes = append(a.Notes, note.Caveatf("For %s: %v", name, n.Message))
+			}
+		}
 	}
 	for _, c := range r.Diff.Comparisons {
 		a.comparisons, a.Found = append(a.comparisons, c.Label), append(a.Found, found(c, results, o.FDR))

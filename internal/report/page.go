@@ -114,7 +114,7 @@ func newPage(r *Report) *page {
 		Layout:  layoutOf(r.Design), Ranks: []rank{}, Diversity: []diversity{}, Ordinations: []ordination{},
 	}
 	if !p.Counted {
-		p.MeanName, p.NormalisedName = "Mean amount", "Normalised amount"
+		p.MeanName, p.NormalisedName = "Mean amount", "Normalised amount (arbitrary unit)"
 	}
 	if r.Options.Baseline.Kind.Absolute() {
 		p.NormalisedName = "Absolute amount (arbitrary unit)"
@@ -254,8 +254,8 @@ func (p *page) Unavailable() []analysis.Community {
 	return slices.DeleteFunc(slices.Clone(p.Communities), func(c analysis.Community) bool { return c.Err == nil })
 }
 
-// number is a value that is only drawn. It is sent with six significant digits,
-// and as null if it is not finite.
+// number is a value that is only drawn. Unless it is whole it is sent with six
+// significant digits, and as null if it is not finite.
 type number float64
 
 func (n number) MarshalJSON() ([]byte, error) { return appendNumber(nil, float64(n)), nil }
@@ -263,6 +263,9 @@ func (n number) MarshalJSON() ([]byte, error) { return appendNumber(nil, float64
 func appendNumber(text []byte, x float64) []byte {
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return append(text, "null"...)
+	}
+	if x == math.Trunc(x) { // such as a date written as 20240131
+		return strconv.AppendFloat(text, x, 'g', -1, 64)
 	}
 	return strconv.AppendFloat(text, x, 'g', 6, 64)
 }

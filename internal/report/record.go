@@ -11,6 +11,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/community"
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -40,6 +41,15 @@ func (d *record) add(format string, args ...any) {
 	}
 	last := &d.Topics[len(d.Topics)-1]
 	last.Sentences = append(last.Sentences, fmt.Sprintf(format, args...))
+}
+
+// addCaveats appends the caveats that tell of something left out, or else the others. One that gives advice on a setting is no part of a record.
+func (d *record) addCaveats(notes []note.Note, leftOut bool) {
+	for _, n := range notes {
+		if n.Weight == note.Caveat && n.Settings == nil && strings.Contains(strings.ToLower(n.String()), "left out") == leftOut {
+			d.add("%s", n)
+		}
+	}
 }
 
 // Paragraph is the methods section.
@@ -109,9 +119,10 @@ func (r *Report) recordLeftOut(d *record) {
 	if c := r.Communities[0].Result; c != nil {
 		d.leaveOut(c.LeftOut, r.wholesOnly())
 	}
-	if d.LeftOut == nil && r.Study.History.Subset() == "" {
+	d.addCaveats(r.notes(), true)
+	if told := d.Topics[len(d.Topics)-1].Sentences != nil; !told && r.Study.History.Subset() == "" {
 		d.add("No sample was left out.")
-	} else if d.LeftOut == nil {
+	} else if !told {
 		d.add("None of the chosen samples was left out.")
 	}
 }
@@ -185,6 +196,7 @@ func (r *Report) recordTest(d *record) {
 	}
 	d.add("%s with q < %g were called hits.", capital(nouns), r.Options.FDR)
 	r.recordBaselines(d)
+	d.addCaveats(slices.Concat(r.Design.Notes, r.Diff.Notes), false)
 	d.open("")
 	if a := r.Agreement; a != nil {
 		for _, name := range a.Methods[1:] {

@@ -9,6 +9,7 @@ import (
 	"github.com/wastenot-bio/wastenot/analysis"
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -91,6 +92,15 @@ func TestTheRecordTellsAllThatWasDone(t *testing.T) {
 	contains(t, html, "cage (covariate)", "<option selected>genus</option>")
 	if strings.Contains(html, "No sample was left out") || strings.Contains(text.String(), "Gerard") || strings.Contains(text.String(), "%!") {
 		t.Errorf("it tells what was not done: %s", &text)
+	}
+}
+
+func TestSamplesThatOnlyTheTestLeavesOutAreTold(t *testing.T) {
+	r := reportOf(t, exampleStudy(), design.Spec{Formula: "visit"}, analysis.Options{})
+	contains(t, r.Record().Paragraph(), "No sample was left out.")
+	r.Diff.Notes = append(r.Diff.Notes, note.Caveatf("Sample s03 is left out: it failed."))
+	if text := r.Record().Paragraph(); strings.Contains(text, "No sample") || strings.Count(text, "s03") != 1 {
+		t.Error(text)
 	}
 }
 

@@ -29,7 +29,7 @@ export function decimal(x) {
 }
 
 export const measure = (x) => (Math.abs(x) >= 99.95 || !x ? whole(x) : threeDigits(x));
-export const logarithm = (x) => (Math.abs(x) >= 0.1 ? twoDecimals(x) : decimal(x));
+export const logarithm = (x) => (Math.abs(x) >= 0.1 && Math.abs(x) < 100 ? twoDecimals(x) : decimal(x));
 export const percent = (share) => `${decimal(100 * share)}%`;
 export const probability = (p) => (p !== null && p < 1e-300 ? "<\u00a010⁻³⁰⁰" : decimal(p));
 
