@@ -42,7 +42,7 @@ func (s *Study) Prepare(choice Selection) error {
 	}
 	s.History.Selection = choice
 	if s.Counts.Kind == Proportions && s.Counts.Resolution == nil {
-		s.Counts.Resolution, _ = s.Counts.detectionLimits()
+		s.Counts.Resolution, _ = s.Counts.estimateResolution()
 	}
 	for _, step := range []func(Selection) error{s.chooseSamples, s.useReads, s.dropShallow, s.excludeTaxa, s.excludeAndCollapse, s.dropRare} {
 		if err := step(choice); err != nil {

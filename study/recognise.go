@@ -222,7 +222,7 @@ func (s survey) wereDivided() bool {
 	for j := range keep[:min(sampled, len(keep))] {
 		keep[j] = true
 	}
-	_, stepped := s.KeepSamples(keep).detectionLimits()
+	_, stepped := s.KeepSamples(keep).estimateResolution()
 	return stepped
 }
 

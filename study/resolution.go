@@ -16,9 +16,8 @@ func (c *Counts) AtResolution() *Counts {
 	}
 	least := c.Resolution
 	if least == nil {
-		least, _ = c.detectionLimits()
-	}
-	if c.Resolution != nil && !slices.ContainsFunc(least, func(v float64) bool { return v != 1 }) {
+		least, _ = c.estimateResolution()
+	} else if !slices.ContainsFunc(least, func(v float64) bool { return v != 1 }) {
 		return c
 	}
 	scaled := c.WithRows(c.Features, make([]Row, len(c.Rows)))
@@ -33,13 +32,21 @@ func (c *Counts) AtResolution() *Counts {
 	return scaled
 }
 
-// detectionLimits estimates the Resolution from the values alone. If the table is
-// counts that were divided by a number for each sample, it is the value of one
-// read. Otherwise it is one of the sample's lowest values: the 5% quantile, since
-// programs that share out reads report a few amounts far below one read.
-func (c *Counts) detectionLimits() (limits []float64, divided bool) {
-	limits = make([]float64, len(c.Samples))
-	steps := make([]float64, len(c.Samples))
+// estimateResolution gives the value of one read if the table is counts that were
+// divided by a number for each sample, and otherwise the detection limits.
+func (c *Counts) estimateResolution() (least []float64, divided bool) {
+	limits, steps := c.detectionLimits()
+	if steps != nil {
+		return steps, true
+	}
+	return limits, false
+}
+
+// detectionLimits returns one of each sample's lowest values: the 5% quantile, since programs that
+// share out reads report a few amounts far below one read. If most samples' values are whole
+// multiples of a step, it returns the steps too, with the limit for the other samples.
+func (c *Counts) detectionLimits() (limits, steps []float64) {
+	limits, steps = make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
 	stepped := 0
 	for j, sample := range c.Transposed().Rows {
 		values := sample.Values
@@ -53,10 +60,10 @@ func (c *Counts) detectionLimits() (limits []float64, divided bool) {
 			stepped++
 		}
 	}
-	if 2*stepped > len(c.Samples) {
-		return steps, true
+	if 2*stepped <= len(c.Samples) {
+		return limits, nil
 	}
-	return limits, false
+	return limits, steps
 }
 
 // commonStep returns the largest number of which the lowest of the distinct, rising values are whole multiples.
