@@ -41,11 +41,6 @@ func Survey(s *study.Study) []Finding {
 	return append(likelySubjects(s.Counts, groupings), layoutFindings(groupings, depthsOf(s))...)
 }
 
-// Diagnose is Survey without the counts.
-func Diagnose(meta *study.Metadata, depths []float64) []Finding {
-	return layoutFindings(findGroupings(meta), sampleDepths{depths, "reads"})
-}
-
 func layoutFindings(groupings []grouping, depths sampleDepths) (findings []Finding) {
 	var distinct []grouping
 	for len(groupings) > 0 {

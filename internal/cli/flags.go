@@ -66,7 +66,6 @@ type designFlags struct {
 	Term      string       `group:"Design" placeholder:"TERM" help:"The term to test (default: the formula's last)."`
 	Reference []reference  `group:"Design" sep:"none" placeholder:"COLUMN=LEVEL" help:"The level that others are compared with (default: the first). Repeatable."`
 	Levels    []levelOrder `group:"Design" sep:"none" placeholder:"COLUMN=A,B,..." help:"The order of a column's levels (default: sorted). Repeatable."`
-	Subject   string       `kong:"-"`
 	Subjects  []string     `name:"subject" group:"Design" sep:"none" placeholder:"COLUMN" help:"Column that groups samples which are not independent: a patient, a mouse, a cage. Also A:B, or none. Repeat it for mice in cages."`
 	Contrast  []string     `group:"Design" sep:"none" placeholder:"SUM" help:"A comparison of the tested levels, such as '(A + B)/2 - C'. Repeatable."`
 	AllPairs  bool         `group:"Design" help:"Compare every pair of levels, not only each with the reference."`
@@ -115,7 +114,6 @@ func (f *designFlags) spec() (design.Spec, error) {
 	}
 	if len(f.Subjects) > 0 {
 		spec.Subject, spec.OtherSubjects = f.Subjects[0], f.Subjects[1:]
-		f.Subject = spec.Subject
 	}
 	for _, order := range f.Levels {
 		spec.Levels = append(spec.Levels, design.LevelOrder(order))
