@@ -1,0 +1,89 @@
+"""Finds the program, runs it, and turns what it prints into warnings and errors."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import subprocess
+import sys
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from importlib import metadata
+from typing import Any
+
+import numpy as np
+from pandas.api.types import is_list_like
+
+__version__ = metadata.version("wastenot")
+
+
+class WastenotError(ValueError):
+    """The program refused the data or the arguments, or could not be run."""
+
+
+class WastenotWarning(UserWarning):
+    """Something changes the meaning of a result, or may make it mislead."""
+
+
+def find_program() -> str:
+    """Returns the binary that came in this package's wheel, or else the one on the PATH."""
+    files = metadata.files("wastenot") or []
+    own = [str(file.locate()) for file in files if file.name in ("wastenot", "wastenot.exe")]
+    program = own[0] if own else shutil.which("wastenot")
+    cure = (
+        f"Install the wheel of release {__version__} for your system, which carries it; or put it on the PATH, from "
+        'that release\'s archive or with "go install ./cmd/wastenot" in its source, which puts it in ~/go/bin'
+    )
+    if program is None:
+        raise WastenotError(f"the wastenot program is not on the PATH. {cure}")
+    found = subprocess.run([program, "--version"], capture_output=True, text=True, check=False).stdout.strip()
+    if found.partition("+")[0] != f"wastenot v{__version__}":
+        raise WastenotError(f'{program} is "{found}", but this package has version {__version__}. {cure}')
+    return program
+
+
+def as_arguments(flags: Mapping[str, Any]) -> Iterator[str]:
+    """True is the flag alone, a list repeats it, and an entry of a dict is KEY=A,B."""
+    for name, value in flags.items():
+        flag = "--" + name.replace("_", "-")
+        if value is None or isinstance(value, bool | np.bool_):
+            yield from [flag] if value else []
+        elif isinstance(value, Mapping):
+            for key, entry in value.items():
+                items = (_quoted(item) if name == "levels" else str(item) for item in as_list(entry))
+                yield f"{flag}={key}={','.join(items)}"
+        else:
+            yield from (f"{flag}={_plain(item)}" for item in as_list(value))
+
+
+def as_list(value: Any) -> Iterable[Any]:
+    return list(value) if is_list_like(value) else [value]
+
+
+def _plain(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)  # depth=1e4 is a whole number
+
+
+def _quoted(value: object) -> str:
+    return '"' + str(value).replace('"', '""') + '"'
+
+
+def run(command: list[str], scratch: str, quiet: bool) -> None:
+    """Runs the program. When quiet, it prints only what changes the result's meaning."""
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            printed = process.communicate()[1]
+        except BaseException:  # after an interrupt, the program removes its unfinished files
+            process.terminate()
+            process.wait()
+            raise
+    notes, _, error = ("\n" + printed.replace(scratch, "")).partition("\nwastenot: ")
+    for note in filter(None, re.split(r"\n(?! )", notes)):
+        if quiet or note.startswith("Warning: "):
+            # The caller is behind Study.result, contextlib and the public function.
+            warnings.warn(note.removeprefix("Warning: "), WastenotWarning, stacklevel=5)
+        else:
+            print(note, file=sys.stderr)
+    if process.returncode != 0:
+        reason = error.partition("\nAdd --help ")[0].strip()
+        raise WastenotError(reason or f"wastenot ended with status {process.returncode}")

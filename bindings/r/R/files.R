@@ -1,0 +1,109 @@
+# The files through which R and the program talk. None of them needs a guess to be read.
+
+# Returns the table's path and the flags that name the other files.
+write_study <- function(study, folder) {
+  written <- function(value, name, write) {
+    if (is.null(value) || is.character(value)) {
+      return(if (!is.null(value)) path.expand(value))
+    }
+    connection <- file(file.path(folder, name), "wb")
+    on.exit(close(connection))
+    write(value, connection)
+    file.path(folder, name)
+  }
+  flags <- list(
+    metadata = written(study$metadata, "metadata", write_sheet),
+    tree = written(study$tree, "tree", write_newick),
+    # A data frame marks what is missing itself, so no word stands for it.
+    missing = if (is.data.frame(study$metadata) && is.null(study$flags[["missing"]])) ""
+  )
+  table <- written(study$counts, "table", function(counts, to) write_biom(counts, study$annotations, to))
+  list(table = table, flags = flags)
+}
+
+# BIOM 1.0, which holds only the cells that are not zero.
+write_biom <- function(counts, annotations, connection) {
+  if (is_sparse(counts)) {
+    cells <- Matrix::mat2triplet(methods::as(methods::as(counts, "generalMatrix"), "dMatrix"), uniqT = TRUE)
+  } else {
+    at <- unname(which(counts != 0 | is.na(counts), arr.ind = TRUE))
+    cells <- list(i = at[, 1], j = at[, 2], x = counts[at])
+  }
+  bad <- which(!is.finite(cells$x))[1]
+  if (!is.na(bad)) {
+    fail("feature ", rownames(counts)[cells$i[bad]], " is ", cells$x[bad], " in sample ", colnames(counts)[cells$j[bad]],
+      ": give 0, or leave it out")
+  }
+  rows <- data.frame(id = as_text(rownames(counts)))
+  texts <- Filter(function(column) is.character(column) || is.factor(column), annotations)
+  if (length(texts) > 0) {
+    rows$metadata <- list2DF(lapply(texts, as_text))
+  }
+  header <- jsonlite::toJSON(auto_unbox = TRUE, list(
+    format = "Biological Observation Matrix 1.0.0", matrix_type = "sparse", shape = dim(counts),
+    rows = rows, columns = data.frame(id = as_text(colnames(counts)))
+  ))
+  write_text(sub("}$", ",\"data\":[[", header), connection)
+  # Each cell opens the next, so one of zero ends the list.
+  cells <- data.frame(cells$i - 1L, cells$j - 1L, cells$x)
+  utils::write.table(cells, connection, sep = ",", eol = "],[", row.names = FALSE, col.names = FALSE)
+  write_text("0,0,0]]}", connection)
+}
+
+# QIIME 2's sample sheet, whose second row declares the type of each column.
+write_sheet <- function(sheet, connection) {
+  columns <- Filter(is_column, as.list(sheet))
+  types <- ifelse(vapply(columns, is.numeric, NA), "numeric", "categorical")
+  line <- function(cells) do.call(paste, c(unname(lapply(cells, function(x) quoted(as_text(x)))), sep = "\t"))
+  write_text(c(
+    line(c("sample-id", names(columns))),
+    paste(c("#q2:types", types), collapse = "\t"),
+    line(c(list(rownames(sheet)), columns))
+  ), connection)
+}
+
+# ape changes the spaces and punctuation in labels, so it writes numbers, which are then replaced.
+write_newick <- function(tree, connection) {
+  labels <- quoted(as_text(tree$tip.label), "'")
+  tree$tip.label <- paste0("@", seq_along(labels), "@")
+  tree$node.label <- NULL
+  pieces <- strsplit(ape::write.tree(tree, digits = 15), "@", fixed = TRUE)[[1]]
+  tips <- seq(2, length(pieces), by = 2)
+  pieces[tips] <- labels[as.integer(pieces[tips])]
+  write_text(paste(pieces, collapse = ""), connection)
+}
+
+write_text <- function(lines, connection) writeLines(enc2utf8(lines), connection, useBytes = TRUE)
+
+as_text <- function(x) {
+  text <- if (is.numeric(x)) sprintf("%.15g", as.double(x)) else as.character(x)
+  replace(enc2utf8(text), is.na(x), "")
+}
+
+quoted <- function(text, mark = "\"") paste0(mark, gsub(mark, strrep(mark, 2), text, fixed = TRUE), mark)
+
+# Reads TSV whose second row gives the types, and in which only an empty cell is missing.
+read_typed <- function(path) {
+  connection <- file(path, "r")
+  on.exit(close(connection))
+  cells <- function(...) {
+    scan(connection, ..., sep = "\t", quote = "\"", na.strings = "", encoding = "UTF-8", quiet = TRUE)
+  }
+  header <- cells(what = "", nlines = 1)
+  types <- lapply(cells(what = "", nlines = 1), function(type) if (type == "text") character() else numeric())
+  list2DF(stats::setNames(cells(what = types, multi.line = FALSE), header))
+}
+
+# Keeps the numbers of a table, with its first column as their row names.
+by_first_column <- function(table) {
+  `rownames<-`(list2DF(Filter(is.numeric, as.list(table))), table[[1]])
+}
+
+read_biom <- function(path) {
+  biom <- jsonlite::read_json(path)
+  ids <- function(entries) vapply(entries, function(entry) entry$id, "")
+  cells <- matrix(as.numeric(unlist(biom$data)), nrow = 3)
+  Matrix::sparseMatrix(cells[1, ], cells[2, ],
+    x = cells[3, ], index1 = FALSE, dims = unlist(biom$shape), dimnames = list(ids(biom$rows), ids(biom$columns))
+  )
+}

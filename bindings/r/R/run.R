@@ -1,0 +1,80 @@
+# Runs a command on a study. If out names a file or folder, it is written in the scratch folder and passed to read.
+run <- function(command, study, out = NULL, read = NULL) {
+  program <- find_program()
+  folder <- tempfile("wastenot")
+  dir.create(folder, mode = "0700")
+  on.exit(unlink(folder, recursive = TRUE))
+  input <- write_study(study, folder)
+  flags <- c(input$flags, study$flags)
+  flags[["quiet"]] <- flags[["quiet"]] %||% TRUE
+  if (!is.null(out)) {
+    flags <- c(flags, list(out = file.path(folder, out), "typed-tables" = TRUE))
+  }
+  arguments <- c(command, unlist(Map(as_arguments, names(flags), flags), use.names = FALSE), "--", input$table)
+  log <- file.path(folder, "log")
+  status <- wait_for(processx::process$new(program, arguments, stderr = log))
+  text <- paste0("\n", readLines(log, encoding = "UTF-8", warn = FALSE), collapse = "")
+  relay(gsub(file.path(folder, ""), "", text, fixed = TRUE), status, flags[["quiet"]])
+  if (!is.null(out)) read(file.path(folder, out))
+}
+
+# An interrupt in R is passed on, so that the program removes its unfinished files.
+wait_for <- function(process) {
+  on.exit(if (process$is_alive()) {
+    process$interrupt()
+    process$wait(2000)
+    process$kill()
+  })
+  process$wait()
+  process$get_exit_status()
+}
+
+# TRUE is the flag alone, a vector repeats it, and an element with a name is NAME=A,B.
+as_arguments <- function(flag, value) {
+  if (is.logical(value) && length(value) == 1 && !is.na(value)) {
+    return(if (value) paste0("--", flag))
+  }
+  vapply(seq_along(value), function(k) {
+    name <- names(value)[k] %||% ""
+    items <- as_text(value[[k]])
+    if (nzchar(name)) {
+      items <- paste0(name, "=", paste(if (flag == "levels") quoted(items) else items, collapse = ","))
+    }
+    paste0("--", flag, "=", paste(items, collapse = ","))
+  }, "")
+}
+
+# Turns what the program printed into conditions. When quiet, it prints only what changes the result's meaning.
+relay <- function(text, status, quiet) {
+  parts <- strsplit(text, "\nwastenot: ", fixed = TRUE)[[1]]
+  notes <- strsplit(parts[1], "\n(?! )", perl = TRUE)[[1]]
+  for (note in notes[nzchar(notes)]) {
+    if (quiet || startsWith(note, "Warning: ")) {
+      warning(warningCondition(sub("^Warning: ", "", note), class = "wastenot_warning"))
+    } else {
+      message(note)
+    }
+  }
+  if (status != 0) {
+    fail(if (length(parts) > 1) sub("\nAdd --help .*", "", parts[2]) else paste("wastenot ended with status", status))
+  }
+}
+
+find_program <- function() {
+  wanted <- as.character(utils::packageVersion("wastenot"))
+  cure <- paste0(
+    ". Put the wastenot of release ", wanted, " on the PATH: unpack that release's archive for your system, ",
+    "or run \"go install ./cmd/wastenot\" in its source, which puts it in ~/go/bin"
+  )
+  program <- unname(Sys.which("wastenot"))
+  if (!nzchar(program)) {
+    fail("the wastenot program is not on the PATH", cure)
+  }
+  found <- trimws(processx::run(program, "--version", error_on_status = FALSE)$stdout)
+  if (sub("\\+.*", "", found) != paste0("wastenot v", wanted)) {
+    fail(program, " is \"", found, "\", but this package has version ", wanted, cure)
+  }
+  program
+}
+
+fail <- function(...) stop(errorCondition(paste0(...), class = "wastenot_error"))

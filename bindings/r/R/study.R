@@ -1,0 +1,143 @@
+# A study is a list: counts with features in rows, metadata, annotations of the features, a tree, and
+# the flags. Its parts are R objects, except counts and metadata, which may be paths.
+
+as_study <- function(x, design, metadata, flags, with_tree = FALSE, own_design = TRUE) {
+  if (length(flags) > 0 && (is.null(names(flags)) || !all(nzchar(names(flags))))) {
+    fail("name each further argument as its flag is named, such as subject = \"mouse\"")
+  }
+  names(flags) <- chartr("_.", "--", names(flags))
+  study <- if (inherits(x, "phyloseq")) {
+    from_phyloseq(x)
+  } else if (inherits(x, "SummarizedExperiment")) {
+    from_experiment(x, flags[["assay"]])
+  } else {
+    list(counts = x)
+  }
+  study$flags <- flags[names(flags) != "assay"]
+  study$metadata <- metadata %||% study$metadata
+  if (!is.character(study$counts) || !is.null(dim(study$counts))) {
+    study <- check_counts(study, oriented = !identical(study$counts, x))
+  }
+  study <- take_annotations(study, with_tree)
+  add_design(study, design %||% (if (own_design) study$design))
+}
+
+from_phyloseq <- function(x) {
+  counts <- methods::as(phyloseq::otu_table(x), "matrix")
+  sheet <- phyloseq::sample_data(x, errorIfNULL = FALSE)
+  ranks <- phyloseq::tax_table(x, errorIfNULL = FALSE)
+  list(
+    counts = if (phyloseq::taxa_are_rows(x)) counts else t(counts),
+    metadata = if (!is.null(sheet)) methods::as(sheet, "data.frame"),
+    annotations = if (!is.null(ranks)) as_taxonomy(methods::as(ranks, "matrix")),
+    tree = phyloseq::phy_tree(x, errorIfNULL = FALSE)
+  )
+}
+
+from_experiment <- function(x, assay) {
+  assay <- assay %||% if ("counts" %in% SummarizedExperiment::assayNames(x)) "counts" else 1
+  plain <- function(frame) list2DF(Filter(is_column, as.list(frame)), nrow(frame))
+  list(
+    counts = SummarizedExperiment::assay(x, assay),
+    metadata = `rownames<-`(plain(SummarizedExperiment::colData(x)), colnames(x)),
+    annotations = plain(SummarizedExperiment::rowData(x)),
+    design = if (inherits(x, "DESeqDataSet")) DESeq2::design(x)
+  )
+}
+
+# Columns such as Rank1 and Rank2 name no ranks, so they become one lineage.
+as_taxonomy <- function(ranks) {
+  ranks <- as.data.frame(ranks)
+  if (any(grepl("^(phylum|family|genus|taxon|taxonomy)$", names(ranks), ignore.case = TRUE))) {
+    return(ranks)
+  }
+  steps <- lapply(unname(ranks), as_text)
+  data.frame(taxonomy = do.call(paste, c(steps, sep = ";")), row.names = rownames(ranks))
+}
+
+check_counts <- function(study, oriented) {
+  counts <- if (is_sparse(study$counts)) study$counts else as.matrix(study$counts)
+  if (is.null(rownames(counts)) || is.null(colnames(counts)) || !is_sparse(counts) && !is.numeric(counts)) {
+    fail("the table must hold only numbers, and have the IDs as its row and column names")
+  }
+  if (!is.character(study$metadata) && !is.null(study$metadata)) {
+    study$metadata <- with_sample_ids(as.data.frame(study$metadata, optional = TRUE), unlist(dimnames(counts)))
+  }
+  side <- study$flags[["samples-in"]] %||% if (oriented) "columns" else side_of_samples(counts, study$metadata)
+  if (identical(side, "rows")) {
+    counts <- Matrix::t(counts)
+    side <- "columns"
+  }
+  study$flags[["samples-in"]] <- side
+  study$counts <- counts
+  study
+}
+
+# A data frame without row names, such as a tibble, has the IDs in its first column.
+with_sample_ids <- function(sheet, ids) {
+  first <- if (ncol(sheet) > 0 && .row_names_info(sheet) < 0) as_text(sheet[[1]])
+  if (any(first %in% ids) && !anyDuplicated(first)) `rownames<-`(sheet[-1], first) else sheet
+}
+
+# NULL leaves it to the program, which reads the sample sheet.
+side_of_samples <- function(counts, sheet) {
+  if (!is.data.frame(sheet)) {
+    return(NULL)
+  }
+  found <- vapply(dimnames(counts), function(ids) sum(rownames(sheet) %in% ids), 0)
+  if (found[1] > 0 && found[1] == found[2]) {
+    fail("both sides of the table have the samples' IDs: give samples_in = \"rows\" or \"columns\"")
+  }
+  if (found[1] > found[2]) "rows" else "columns"
+}
+
+# Moves a taxonomy or a tree that is an R object out of the flags. A path stays, and replaces the object's own.
+take_annotations <- function(study, with_tree) {
+  taxonomy <- study$flags[["taxonomy"]]
+  if (!is.null(dim(taxonomy))) {
+    taxonomy <- as_taxonomy(taxonomy)
+    rows <- match(rownames(study$counts), rownames(taxonomy))
+    if (all(is.na(rows))) {
+      fail("the taxonomy's row names must be the row names of a table in memory")
+    }
+    study$annotations <- taxonomy[rows, , drop = FALSE]
+    study$flags[["taxonomy"]] <- NULL
+  }
+  if (inherits(study$flags[["tree"]], "phylo")) {
+    study$tree <- study$flags[["tree"]]
+    study$flags[["tree"]] <- NULL
+  } else if (!with_tree || !is.null(study$flags[["tree"]]) || is.null(study$tree$edge.length)) {
+    study$tree <- NULL
+  }
+  study
+}
+
+# Passes the formula, and the order of levels of each factor in it.
+add_design <- function(study, design) {
+  if (is.null(design)) {
+    return(study)
+  }
+  if (!inherits(design, "formula") && !is.character(design)) {
+    fail("design must be a formula, such as ~ batch + group")
+  }
+  text <- if (is.character(design)) design else deparse1(design)
+  factors <- Filter(is.factor, if (is.data.frame(study$metadata)) study$metadata)
+  used <- vapply(names(factors), is_read_as_factor, NA, formula = text)
+  orders <- lapply(factors[used], function(column) setdiff(levels(droplevels(column)), c("", NA)))
+  given <- study$flags[["levels"]]
+  stated <- c(names(given), if (is.character(given)) sub("=.*", "", given))
+  study$flags[["levels"]] <- c(as.list(given), orders[!names(orders) %in% stated])
+  study$flags[["design"]] <- text
+  study
+}
+
+is_read_as_factor <- function(name, formula) {
+  without_numbers <- gsub("\\b(numeric|log|log2|log10|ns|poly)\\s*\\([^)]*\\)", "", formula, perl = TRUE)
+  grepl(paste0("(^|[~+*:/(])\\s*`?\\Q", name, "\\E`?\\s*($|[-+*:/)^]\\s|[+*:/)^])"), without_numbers, perl = TRUE)
+}
+
+is_sparse <- function(x) inherits(x, "sparseMatrix")
+
+is_column <- function(x) is.atomic(x) && is.null(dim(x))
+
+`%||%` <- function(x, otherwise) if (is.null(x)) otherwise else x

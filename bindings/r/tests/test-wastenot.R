@@ -1,0 +1,114 @@
+library(wastenot)
+
+failure <- function(call) tryCatch(call, wastenot_error = conditionMessage)
+same <- function(got, want) stopifnot(all.equal(got, want))
+
+set.seed(1)
+features <- c("007", "1e5", "NA", "a \"b\", c", "it's (x):y", "\u03b2", "#7", paste0("f", 1:73))
+ids <- c("001", "NA", "1e3", "TRUE", "s 5", "\u00e9", paste0("s", 7:24))
+counts <- matrix(rnbinom(80 * 24, mu = exp(runif(80, 0, 5)), size = 4), 80, dimnames = list(features, ids))
+samples <- data.frame(
+  group = factor(rep(c("z, $(control)", "NA"), 12), c("z, $(control)", "unused", "NA")),
+  dose = rep(1:3, each = 8), site = factor(rep(c("b", "a"), each = 12), c("b", "a")), row.names = ids
+)
+counts["007", ] <- rpois(24, c(50, 500))
+ranks <- cbind(Phylum = rep(c("P", "Q"), 40), Genus = c(NA, paste0("G", 1:79 %% 20)))
+rownames(ranks) <- features
+
+# A missing program, and one of another version, are named with the cure.
+path <- Sys.getenv("PATH")
+if (.Platform$OS.type == "unix") {
+  elsewhere <- tempfile()
+  dir.create(elsewhere)
+  fake <- function(...) {
+    writeLines(c("#!/bin/sh", ...), file.path(elsewhere, "wastenot"))
+    Sys.chmod(file.path(elsewhere, "wastenot"), "755")
+  }
+  Sys.setenv(PATH = elsewhere)
+  stopifnot(grepl("not on the PATH.*go install", failure(wastenot_diff(counts, ~group, samples))))
+  Sys.setenv(PATH = paste(elsewhere, path, sep = ":"))
+  fake("echo wastenot v0.0.1")
+  stopifnot(grepl("v0.0.1.*go install", failure(wastenot_diff(counts, ~group, samples))))
+
+  # An interrupt of R ends the program.
+  fake(
+    sprintf("[ $1 = --version ] && echo wastenot v%s && exit", packageVersion("wastenot")),
+    sprintf("echo $$ >'%s/pid'; sleep 1; kill -INT %d; exec sleep 60", elsewhere, Sys.getpid())
+  )
+  same(tryCatch(wastenot_diff(counts, ~group, samples), interrupt = function(e) "interrupted"), "interrupted")
+  stopifnot(!tools::pskill(as.integer(readLines(file.path(elsewhere, "pid"))), 0))
+  Sys.setenv(PATH = path)
+}
+if (!nzchar(Sys.which("wastenot"))) {
+  message("The other tests need the wastenot program.")
+  quit()
+}
+
+# IDs come back unchanged, and the first level is the reference.
+result <- wastenot_diff(counts, ~ dose + group, samples)
+stopifnot(identical(result$feature, features), result$comparison == "NA vs z, $(control)")
+stopifnot(result$q_value[1] < 0.01, abs(result$log2_fold_change[1] - log2(10)) < 0.5)
+stopifnot(grepl("per unit", wastenot_diff(counts, ~dose, samples)$comparison))
+stopifnot(wastenot_diff(counts, "site", samples, reference = c(site = "a"))$comparison == "b vs a")
+stopifnot(wastenot_diff(counts, ~site, samples, levels = list(site = c("a", "b")))$comparison == "b vs a")
+
+# Every form of the input gives that result.
+sparse <- Matrix::Matrix(counts, sparse = TRUE)
+same(wastenot_diff(Matrix::t(sparse), ~ dose + group, samples[24:1, ]), result)
+same(wastenot_diff(as.data.frame(counts), ~ dose + group, data.frame(id = ids, samples, row.names = NULL)), result)
+if (requireNamespace("DESeq2", quietly = TRUE)) {
+  experiment <- SummarizedExperiment::SummarizedExperiment(list(other = counts + 1, counts = sparse), colData = samples)
+  same(wastenot_diff(experiment, ~ dose + group), result)
+  dataset <- suppressMessages(DESeq2::DESeqDataSetFromMatrix(counts, samples, ~site))
+  same(wastenot_diff(dataset), wastenot_diff(counts, ~site, samples))
+}
+if (requireNamespace("phyloseq", quietly = TRUE)) {
+  tree <- ape::rtree(80, tip.label = features)
+  object <- phyloseq::phyloseq(
+    phyloseq::otu_table(t(counts), taxa_are_rows = FALSE), phyloseq::sample_data(samples),
+    phyloseq::tax_table(ranks), tree
+  )
+  genera <- wastenot_diff(object, ~group, rank = "genus")
+  same(sort(genera$p_value), sort(wastenot_diff(counts, ~group, samples, taxonomy = ranks, rank = "genus")$p_value))
+  stopifnot(nrow(genera) == 21)
+  # phyloseq's own UniFrac shows that the tree and its labels arrive.
+  unifrac <- wastenot_community(object, distance = "weighted-unifrac")$distances
+  stopifnot(cor(unifrac, phyloseq::UniFrac(object, weighted = TRUE, normalized = FALSE)) > 0.95)
+}
+
+# Results equal the command line's.
+demo <- tempfile()
+invisible(processx::run("wastenot", c("demo", "--out", demo, "--quiet")))
+flags <- c("--metadata=samples.tsv", "--taxonomy=taxonomy.tsv", "--rank=genus", "--design=diet", "--subject=mouse")
+want <- read.delim(text = processx::run("wastenot", c("diff", "counts.tsv", flags), wd = demo)$stdout)
+read <- function(name) read.delim(file.path(demo, name), row.names = 1, check.names = FALSE)
+got <- suppressWarnings(wastenot_diff(
+  read("counts.tsv"), ~diet, read("samples.tsv"),
+  taxonomy = read("taxonomy.tsv"), rank = "genus", subject = "mouse"
+))
+same(got, want)
+
+# The other commands.
+community <- wastenot_community(counts, ~group, samples, permutations = 99)
+stopifnot(inherits(community$distances, "dist"), identical(labels(community$distances), ids))
+stopifnot(identical(community$ordination$sample, ids), community$permanova$p_value[1] == 0.01)
+shares <- prop.table(counts, 2)
+same(as.matrix(wastenot_transform(counts, method = "proportion", taxonomy = ranks)), shares)
+same(wastenot_transform(sparse, method = "proportion"), Matrix::Matrix(shares, sparse = TRUE))
+stopifnot(identical(wastenot_transform(sparse, method = "size-factors")$sample, ids))
+stopifnot("fdr" %in% wastenot_check(counts, ~group, samples, runs = 2, folds = c(2, 4))$measure)
+stopifnot(file.exists(wastenot_report(counts, ~group, samples, check_runs = 0, out = tempfile())))
+
+# A table far too large to be dense.
+n <- 1e5
+huge <- Matrix::sparseMatrix(1:n, 1:n, x = 5, dimnames = list(paste0("f", 1:n), paste0("s", 1:n)))
+stopifnot(Matrix::nnzero(wastenot_transform(huge, method = "rarefy")) == n)
+
+# Warnings and errors are conditions.
+samples$group[3] <- NA
+stopifnot(grepl("1e3", tryCatch(wastenot_diff(counts, ~group, samples), wastenot_warning = conditionMessage)))
+stopifnot(grepl("grupo", failure(wastenot_diff(counts, ~grupo, samples))))
+stopifnot(grepl("unknown flag --colour", failure(wastenot_diff(counts, ~site, samples, colour = "red"))))
+counts[2, 3] <- NA
+stopifnot(grepl("1e5 is NA in sample 1e3", failure(wastenot_diff(counts, ~site, samples))))
+stopifnot(length(list.files(tempdir(), "^wastenot")) == 0)
