@@ -1,5 +1,3 @@
-// Package transform turns counts into values whose noise depends less on their
-// size and on sequencing depth, for ordination, clustering and heat maps.
 package transform
 
 import (
