@@ -29,8 +29,8 @@ type Matrix struct {
 	// Row fills dst, which has one element per sample, with the values of
 	// feature i. It may be called from several goroutines at once.
 	Row func(i int, dst []float64)
-
-	sparse *study.Counts // the same values, where they are at hand
+	// Sparse has the same values, if they are at hand. BIOM is then written without visiting the zeros.
+	Sparse []study.Row
 }
 
 // StudyMatrix returns a study's table, to be written.
@@ -42,7 +42,7 @@ func StudyMatrix(s *study.Study) (Matrix, error) {
 	row := func(i int, dst []float64) { c.Rows[i].Dense(dst) }
 	return Matrix{
 		Features: c.Features, Samples: c.Samples, Lineages: s.Lineages, Names: s.Names, Metadata: s.Metadata,
-		Shares: c.Kind == study.Proportions, Row: row, sparse: c,
+		Shares: c.Kind == study.Proportions, Row: row, Sparse: c.Rows,
 	}, nil
 }
 
@@ -126,7 +126,8 @@ func lineageLabels(lineage study.Lineage) []string {
 }
 
 func (m Matrix) biomContent(ctx context.Context) (content biom.Content, err error) {
-	if content.Values = m.sparse; m.sparse == nil {
+	content.Values = &study.Counts{Features: m.Features, Samples: m.Samples, Rows: m.Sparse, Kind: study.Proportions}
+	if m.Sparse == nil || content.Values.Validate() != nil { // as Proportions, any positive numbers are valid
 		var b study.Builder
 		values := make([]float64, len(m.Samples))
 		for i := 0; i < len(m.Features) && ctx.Err() == nil; i++ {

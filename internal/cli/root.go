@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"reflect"
 	"runtime"
 	"slices"
 	"strconv"
@@ -134,7 +135,7 @@ func newParser(flags *root) *kong.Kong {
 func refuseRepeats(parsed *kong.Context) error {
 	seen := map[*kong.Flag]bool{}
 	for _, step := range parsed.Path {
-		if flag := step.Flag; flag != nil && !flag.IsCumulative() && !flag.IsBool() {
+		if flag := step.Flag; flag != nil && flag.Target.Kind() != reflect.Slice && !flag.IsBool() {
 			if seen[flag] {
 				return fmt.Errorf("--%s takes one value, but is given more than once", flag.Name)
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/format"
@@ -122,13 +121,6 @@ func (c *transformCmd) load(ctx context.Context, con *console, opts *transform.O
 func (c *console) transformFile(ctx context.Context, name string, s *study.Study, values *transform.Table) output {
 	return c.matrixFile(ctx, name, format.Matrix{
 		Features: values.Features, Samples: values.Samples, Lineages: s.Lineages, Names: s.Names, Metadata: s.Metadata,
-		Shares: values.Method == transform.Proportion, Row: values.Row,
+		Shares: values.Method == transform.Proportion, Row: values.Row, Sparse: values.Sparse,
 	})
-}
-
-// transformTable returns the function that writes transformed values to a file of that name.
-func transformTable(ctx context.Context, name string, s *study.Study, values *transform.Table) func(io.Writer) error {
-	return func(w io.Writer) error {
-		return format.WriteMatrix(ctx, w, name, format.Matrix{Features: values.Features, Samples: values.Samples, Lineages: s.Lineages, Row: values.Row})
-	}
 }

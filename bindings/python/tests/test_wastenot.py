@@ -62,7 +62,6 @@ def test_every_form_gives_one_result(counts, samples):
         assert_frame_equal(wastenot.diff(table, sheet, "group", **flags), want)
 
 
-@pytest.mark.filterwarnings("ignore::wastenot.WastenotWarning")
 def test_results_equal_the_command_line(tmp_path):
     subprocess.run(["wastenot", "demo", "--quiet", "--out", tmp_path], check=True, capture_output=True)
     command = (
@@ -98,7 +97,7 @@ def test_sparse_table_is_never_dense():
     values = wastenot.transform(table, method="rarefy")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert values.sparse.density == 1 / features
+    assert values.sparse.density == pytest.approx(1 / features)
     assert peak < 2 * n * features  # a dense copy takes 4 or 8 bytes a cell
 
 

@@ -14,7 +14,7 @@ run <- function(command, study, out = NULL, read = NULL) {
   log <- file.path(folder, "log")
   status <- wait_for(processx::process$new(program, arguments, stderr = log))
   text <- paste0("\n", readLines(log, encoding = "UTF-8", warn = FALSE), collapse = "")
-  relay(gsub(file.path(folder, ""), "", text, fixed = TRUE), status, flags[["quiet"]])
+  relay(gsub(file.path(folder, ""), "", text, fixed = TRUE), status)
   if (!is.null(out)) read(file.path(folder, out))
 }
 
@@ -44,12 +44,12 @@ as_arguments <- function(flag, value) {
   }, "")
 }
 
-# Turns what the program printed into conditions. When quiet, it prints only what changes the result's meaning.
-relay <- function(text, status, quiet) {
+# Turns what the program printed into conditions.
+relay <- function(text, status) {
   parts <- strsplit(text, "\nwastenot: ", fixed = TRUE)[[1]]
   notes <- strsplit(parts[1], "\n(?! )", perl = TRUE)[[1]]
   for (note in notes[nzchar(notes)]) {
-    if (quiet || startsWith(note, "Warning: ")) {
+    if (grepl("^(Warning: |Left out [0-9]+ sample)", note)) {
       warning(warningCondition(sub("^Warning: ", "", note), class = "wastenot_warning"))
     } else {
       message(note)

@@ -32,7 +32,7 @@ wastenot_report(x, design = NULL, metadata = NULL, ..., out)
   \code{where = list(site = c("gut", "skin"))}.
 
   \code{taxonomy} may also be a matrix or data frame, and \code{tree} a \code{phylo} object. \code{assay} chooses a
-  \code{SummarizedExperiment}'s assay: by default \code{"counts"}, or else the first. \code{quiet = FALSE} shows the
+  \code{SummarizedExperiment}'s assay: by default \code{"counts"}, or else the first. \code{quiet = FALSE} also shows the
   program's remarks and summary as messages.}
 \item{out}{The folder for the report and its tables.}
 }
@@ -45,8 +45,8 @@ wastenot_report(x, design = NULL, metadata = NULL, ..., out)
 \item{wastenot_check}{A data frame of error rates and power.}
 \item{wastenot_report}{The path of the page, invisibly.}
 
-Whatever changes the meaning of a result, such as a sample that was left out, is a warning of class
-\code{wastenot_warning}. A refusal is an error of class \code{wastenot_error}.
+The program's warnings, and samples that it left out, are warnings of class \code{wastenot_warning}. Anything else that
+changes the meaning of a result is a message. A refusal is an error of class \code{wastenot_error}.
 }
 \examples{
 set.seed(1)

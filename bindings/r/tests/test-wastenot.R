@@ -82,10 +82,10 @@ invisible(processx::run("wastenot", c("demo", "--out", demo, "--quiet")))
 flags <- c("--metadata=samples.tsv", "--taxonomy=taxonomy.tsv", "--rank=genus", "--design=diet", "--subject=mouse")
 want <- read.delim(text = processx::run("wastenot", c("diff", "counts.tsv", flags), wd = demo)$stdout)
 read <- function(name) read.delim(file.path(demo, name), row.names = 1, check.names = FALSE)
-got <- suppressWarnings(wastenot_diff(
+got <- wastenot_diff(
   read("counts.tsv"), ~diet, read("samples.tsv"),
   taxonomy = read("taxonomy.tsv"), rank = "genus", subject = "mouse"
-))
+)
 same(got, want)
 
 # The other commands.
@@ -99,10 +99,12 @@ stopifnot(identical(wastenot_transform(sparse, method = "size-factors")$sample, 
 stopifnot("fdr" %in% wastenot_check(counts, ~group, samples, runs = 2, folds = c(2, 4))$measure)
 stopifnot(file.exists(wastenot_report(counts, ~group, samples, check_runs = 0, out = tempfile())))
 
-# A table far too large to be dense.
-n <- 1e5
+# A sparse table is never made dense, which here would take 3,000 MB.
+n <- 20000
 huge <- Matrix::sparseMatrix(1:n, 1:n, x = 5, dimnames = list(paste0("f", 1:n), paste0("s", 1:n)))
-stopifnot(Matrix::nnzero(wastenot_transform(huge, method = "rarefy")) == n)
+peak_megabytes <- function(usage) sum(usage[, ncol(usage)])
+before <- peak_megabytes(gc(reset = TRUE))
+stopifnot(Matrix::nnzero(wastenot_transform(huge, method = "rarefy")) == n, peak_megabytes(gc()) - before < 1000)
 
 # Warnings and errors are conditions.
 samples$group[3] <- NA

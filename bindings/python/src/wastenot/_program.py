@@ -68,8 +68,8 @@ def _quoted(value: object) -> str:
     return '"' + str(value).replace('"', '""') + '"'
 
 
-def run(command: list[str], scratch: str, quiet: bool) -> None:
-    """Runs the program. When quiet, it prints only what changes the result's meaning."""
+def run(command: list[str], scratch: str) -> None:
+    """Runs the program. Messages name the files in scratch without their folder."""
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8") as process:
         try:
             printed = process.communicate()[1]
@@ -79,7 +79,7 @@ def run(command: list[str], scratch: str, quiet: bool) -> None:
             raise
     notes, _, error = ("\n" + printed.replace(scratch, "")).partition("\nwastenot: ")
     for note in filter(None, re.split(r"\n(?! )", notes)):
-        if quiet or note.startswith("Warning: "):
+        if re.match(r"Warning: |Left out \d+ sample", note):
             # The caller is behind Study.result, contextlib and the public function.
             warnings.warn(note.removeprefix("Warning: "), WastenotWarning, stacklevel=5)
         else:

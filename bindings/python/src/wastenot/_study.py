@@ -102,7 +102,7 @@ class Study:
                 own |= {"out": Path(scratch, out), "typed_tables": True}
             table = self.table if isinstance(self.table, str) else str(self.table.write(Path(scratch, "table")))
             arguments = [*as_arguments(own), *as_arguments(self.flags)]
-            run([program, command, *arguments, "--", table], scratch + os.sep, bool(self.flags["quiet"]))
+            run([program, command, *arguments, "--", table], scratch + os.sep)
             yield Path(scratch, out or "")
 
 
