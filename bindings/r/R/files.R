@@ -14,6 +14,7 @@ write_study <- function(study, folder) {
   flags <- list(
     metadata = written(study$metadata, "metadata", write_sheet),
     tree = written(study$tree, "tree", write_newick),
+    lengths = written(if (is.null(study$flags[["lengths"]])) study$lengths, "lengths", write_lengths),
     # A data frame marks what is missing itself, so no word stands for it.
     missing = if (is.data.frame(study$metadata) && is.null(study$flags[["missing"]])) ""
   )
@@ -31,8 +32,10 @@ write_biom <- function(counts, annotations, connection) {
   }
   bad <- which(!is.finite(cells$x))[1]
   if (!is.na(bad)) {
-    fail("feature ", rownames(counts)[cells$i[bad]], " is ", cells$x[bad], " in sample ", colnames(counts)[cells$j[bad]],
-      ": give 0, or leave it out")
+    fail(
+      "feature ", rownames(counts)[cells$i[bad]], " is ", cells$x[bad], " in sample ", colnames(counts)[cells$j[bad]],
+      ": give 0, or leave it out"
+    )
   }
   rows <- data.frame(id = as_text(rownames(counts)))
   texts <- Filter(function(column) is.character(column) || is.factor(column), annotations)
@@ -54,13 +57,19 @@ write_biom <- function(counts, annotations, connection) {
 write_sheet <- function(sheet, connection) {
   columns <- Filter(is_column, as.list(sheet))
   types <- ifelse(vapply(columns, is.numeric, NA), "numeric", "categorical")
-  line <- function(cells) do.call(paste, c(unname(lapply(cells, function(x) quoted(as_text(x)))), sep = "\t"))
   write_text(c(
-    line(c("sample-id", names(columns))),
+    tsv_lines(c("sample-id", names(columns))),
     paste(c("#q2:types", types), collapse = "\t"),
-    line(c(list(rownames(sheet)), columns))
+    tsv_lines(c(list(rownames(sheet)), columns))
   ), connection)
 }
+
+write_lengths <- function(lengths, connection) {
+  write_text(tsv_lines(c("gene_id", colnames(lengths))), connection)
+  write_text(tsv_lines(data.frame(rownames(lengths), lengths)), connection)
+}
+
+tsv_lines <- function(columns) do.call(paste, c(unname(lapply(columns, function(x) quoted(as_text(x)))), sep = "\t"))
 
 # ape changes the spaces and punctuation in labels, so it writes numbers, which are then replaced.
 write_newick <- function(tree, connection) {

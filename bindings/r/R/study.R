@@ -35,12 +35,15 @@ from_phyloseq <- function(x) {
 }
 
 from_experiment <- function(x, assay) {
-  assay <- assay %||% if ("counts" %in% SummarizedExperiment::assayNames(x)) "counts" else 1
+  assays <- SummarizedExperiment::assayNames(x)
+  assay <- assay %||% if ("counts" %in% assays) "counts" else 1
   plain <- function(frame) list2DF(Filter(is_column, as.list(frame)), nrow(frame))
   list(
     counts = SummarizedExperiment::assay(x, assay),
     metadata = `rownames<-`(plain(SummarizedExperiment::colData(x)), colnames(x)),
     annotations = plain(SummarizedExperiment::rowData(x)),
+    # DESeq2 keeps the genes' lengths from tximport here, if the counts still need them.
+    lengths = if (assay == "counts" && "avgTxLength" %in% assays) SummarizedExperiment::assay(x, "avgTxLength"),
     design = if (inherits(x, "DESeqDataSet")) DESeq2::design(x)
   )
 }
