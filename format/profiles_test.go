@@ -95,6 +95,7 @@ func TestNothingIsCountedTwice(t *testing.T) {
 		{mpa, "phylum", "a | unclassified B 3 | F 7"},
 		{metaphlanTable, "", "a b | k__B|g__F|s__F_x 33.33333 100 | k__B|g__F|s__F_y 33.33333 0 | k__B|g__G|s__G_z 33.33333 0"},
 		{metaphlanTable, "genus", "a b | F 66.66666 100 | G 33.33333 0"},
+		{"id→a\nk__B→100\nk__B|g__F→0.05\nk__B|g__G→99.95\nk__B|g__F|s__x→0.02\nk__B|g__F|s__y→0.02\nk__B|g__G|s__z→99.95\n", "genus", "a | F 0.04 | G 99.95"},
 		{humannTable, "", "a_Abundance b_Abundance | PWY-1: one 30 20 | PWY-2: two 0 7"},
 		{taxpastaProfile, "", "a b | 11 60000000 45000000 | 12 10000000 0 | 21 30000000 54999990"},
 		{"taxonomy_id→rank→a\n2→genus→100000000\n4→species→40000000\n3→species→60000000\n", "", "a | 4 40000000 | 3 60000000"},

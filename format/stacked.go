@@ -26,28 +26,40 @@ func (t *rawTable) unstack(rank string) error {
 	}
 	c := t.counts
 	own, below := make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
+	rounding := roundingOf(c)
+	if t.isTaxpastaProfile() {
+		t.proportions, rounding = taxpastaSign, 10
+	}
 	var b study.Builder
 	for i, row := range c.Rows {
 		row.Dense(own)
 		sumRows(below, c, children[i])
 		for j, v := range own {
-			// Whole numbers are exact, but each percentage was rounded by itself.
-			if left := v - below[j]; below[j] == 0 || left >= 1 || left > 1e-3*v+1e-5*float64(len(children[i])) {
+			if left := v - below[j]; children[i] == nil || left > rounding*float64(len(children[i])+1) {
 				b.Add(j, left)
 			}
 		}
 		b.EndRow(c.Features[i])
 	}
 	c.Rows = b.Counts(c.Samples).Rows
-	if t.isTaxpastaProfile() {
-		t.proportions = taxpastaSign
-	}
-	gone := t.dropFeatures(func(i int) bool {
-		return children[i] != nil && (len(c.Rows[i].Values) == 0 || t.proportions == taxpastaSign && slices.Max(c.Rows[i].Values) < taxpastaSlack)
-	})
+	gone := t.dropFeatures(func(i int) bool { return children[i] != nil && len(c.Rows[i].Values) == 0 })
 	t.stacked, t.hasRemainders = true, len(gone) < len(children)
 	t.tell("it lists every rank, so each clade kept only what none of its subclades holds")
 	return nil
+}
+
+// roundingOf is how far printing may have moved a value: not at all if all are whole,
+// and otherwise by the last digit, or the fifth decimal, to which MetaPhlAn rounds.
+func roundingOf(c *study.Counts) float64 {
+	scale := 1.0
+	for _, row := range c.Rows {
+		for _, v := range row.Values {
+			for scale < 1e5 && math.Abs(math.Remainder(v*scale, 1)) > 1e-6 {
+				scale *= 10
+			}
+		}
+	}
+	return float64(btoi(scale > 1)) / scale
 }
 
 // cladesOf returns the rows directly below each row, or nil unless most paths continue another.
@@ -88,11 +100,11 @@ func cladesOf(paths []string) map[int][]int {
 func (t *rawTable) holdsChildren(children map[int][]int) bool {
 	c := t.counts
 	own, below := make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
-	holding, equal := 0, 0
+	holding, equal, rounding := 0, 0, roundingOf(c)
 	for i, rows := range children {
 		c.Rows[i].Dense(own)
 		sumRows(below, c, rows)
-		holding += btoi(floats.EqualFunc(own, below, func(v, sum float64) bool { return v >= 0.99*sum-1e-3 }))
+		holding += btoi(floats.EqualFunc(own, below, func(v, sum float64) bool { return v >= 0.99*sum-rounding*float64(len(rows)) }))
 		equal += btoi(floats.EqualApprox(own, below, 1e-3))
 	}
 	return 10*holding >= 9*len(children) && (len(children) >= 3 || equal == len(children))
@@ -110,7 +122,6 @@ func sumRows(dst []float64, c *study.Counts, rows []int) {
 // taxpasta writes MetaPhlAn's percentages, which have five decimals, times a million.
 const (
 	taxpastaTotal = 1e8
-	taxpastaSlack = 1000 // what rounding a hundred of them can lose
 	taxpastaSign  = "they are MetaPhlAn's percentages, which taxpasta multiplies by a million"
 )
 
@@ -121,7 +132,7 @@ func (t *rawTable) isTaxpastaProfile() bool {
 	tens, values := 0, 0
 	for _, row := range t.counts.Rows {
 		values += len(row.Values)
-		tens += countFunc(row.Values, func(v float64) bool { return v <= taxpastaTotal+taxpastaSlack && math.Mod(v+1, 10) <= 1 }) // or one short, cut off
+		tens += countFunc(row.Values, func(v float64) bool { return v < 1.001*taxpastaTotal && math.Mod(v+1, 10) <= 1 }) // or one short, cut off
 	}
 	return 10*tens > 9*values && slices.Min(t.counts.Depths()) > taxpastaTotal/2
 }

@@ -26,7 +26,7 @@ func (l Lineage) String() string {
 }
 
 // ShortName is the lowest named taxon. A name that says little alone, such as a
-// species epithet or "uncultured", is joined to the one above it. ShortName is
+// species epithet, a strain's code or "uncultured", is joined to the one above it. ShortName is
 // empty for an empty lineage.
 func (l Lineage) ShortName() string {
 	l = l.trimmed()
@@ -41,7 +41,7 @@ func (l Lineage) ShortName() string {
 			above = above[:len(above)-1]
 		}
 		return strings.TrimSpace(last.Name + " " + above.ShortName())
-	case last.Rank == "species" && unicode.IsLower(first):
+	case last.Rank == "species" && unicode.IsLower(first), last.Rank == "strain" && !strings.Contains(last.Name, " "):
 		return strings.TrimSpace(above.ShortName() + " " + last.Name)
 	}
 	return last.Name
