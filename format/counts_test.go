@@ -265,7 +265,7 @@ func TestRefusedMerges(t *testing.T) {
 func TestNotes(t *testing.T) {
 	for text, want := range map[string]string{
 		"id,a,b,c\nx,1,2,3\ny,9,8,7\n":     "already rarefied",
-		"id,a,b\nx,1.5,200\n":              "rounded fractional counts",
+		"id,a,b\nx,1.5,200\n":              "Rounded 1 fractional",
 		"N_unmapped→9→9→9\nx→50→2→48\n":    "used STAR's unstranded counts (column 2); the totals suggest the option \"star column\" = reverse",
 		"id,a,remark\nx,1,fine\ny,2,odd\n": `"remark"`,
 	} {

@@ -149,7 +149,6 @@ func (t *rawTable) scale(reads []float64, factor func(i, j int) float64) {
 	totals := t.counts.Depths()
 	multiply(func(_, j int) float64 { return reads[j] / totals[j] })
 	t.counts.Kind, t.lengthScaled = study.EstimatedCounts, true
-	t.tell("scaled the counts for transcript length, as tximport's lengthScaledTPM does")
 }
 
 // scaleByLengths reads a matrix of each feature's length in each sample, as nf-core/rnaseq writes it.

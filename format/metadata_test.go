@@ -39,6 +39,7 @@ func TestSheetsThatNeedANote(t *testing.T) {
 		"id,g\na,WT\nb,wt\nc,wt\n":                         {"a b c | g: wt,wt,wt", `"WT" as "wt"`},
 		"id,g\na,2024-03-01\nb,1 Mar 2024\nc,2024-03-01\n": {"a b c | g: 2024-03-01,2024-03-01,2024-03-01", `"1 Mar 2024"`},
 		"id,g\na,AA\nb,Aa\nc,aa\n":                         {"a b c | g: AA,Aa,aa", "genotypes"},
+		"id,g,h\na,x,1\nb,x,2\nc,y,6\n,,3\n":               {"a b c | g: x,x,y | h: 1,2,6", "from line 5 on"},
 		"id,g,h\na,P1 12,1\nb,P11 2\nc,,3":                 {"a b c | g: P1 12,P11 2, | h: 1,,3", "line 3"},
 	} {
 		loaded := files{"counts": threeSamples, "samples": text}.mustLoad(t, Request{})

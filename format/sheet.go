@@ -238,6 +238,15 @@ func (s *sheet) identify(tableIDs []string, kind string, isRow bool, supply func
 		}
 		s.caveat("it has no header, so its columns were named %s", some(s.header.Cells))
 	}
+	// Below a table, people leave notes and a formula or two.
+	end := len(s.rows)
+	for end > 1 && cell(s.rows[end-1].Cells, at) == "" && 2*countFunc(s.rows[end-1].Cells, isFilled) < len(s.header.Cells) {
+		end--
+	}
+	if end < len(s.rows) {
+		s.caveat("skipped the few cells without an ID from line %d on", s.rows[end].Line)
+		s.rows = s.rows[:end]
+	}
 	if at > 0 {
 		s.tell("took the %s IDs from column %d, %.60q", kind, at+1, s.header.Cells[at])
 	} else {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -20,6 +21,10 @@ func (l *loader) findKind(t *rawTable) (err error) {
 		c.Kind = *l.Values
 		return nil
 	}
+	if t.program == quantifier {
+		c.Kind = study.EstimatedCounts
+		return nil
+	}
 	if t.proportions == "" {
 		if c.Kind, t.proportions, err = c.Recognise(); err != nil {
 			return err
@@ -27,9 +32,7 @@ func (l *loader) findKind(t *rawTable) (err error) {
 	}
 	words := strings.FieldsFunc(strings.ToLower(filepath.Base(t.Name)), func(r rune) bool { return r < 'a' || r > 'z' })
 	switch {
-	case c.Kind == study.Reads && t.program == quantifier:
-		c.Kind = study.EstimatedCounts
-	case c.Kind != study.EstimatedCounts || t.program == quantifier:
+	case c.Kind != study.EstimatedCounts:
 	case slices.ContainsFunc(words, isRate):
 		t.proportions = "it has fractions, and its name speaks of rates"
 	case most(c.Features, functionID.MatchString):
@@ -52,10 +55,11 @@ func (l *loader) settleValues(t *rawTable) error {
 		return located(t.Name, err)
 	}
 	if rounded > 0 {
-		t.tell("rounded fractional counts, such as salmon and RSEM estimate, to the nearest whole number")
-		t.decide("%d values were fractions", rounded)
+		l.result.Notes = append(l.result.Notes, note.Remarkf("Rounded %s, such as salmon and RSEM estimate, to whole numbers.", plural(rounded, "fractional count")))
 	}
-	if c.Kind == study.EstimatedCounts && !t.lengthScaled && t.lineages == nil && !isNamedScaled(t.Name) {
+	if t.lengthScaled {
+		l.result.Notes = append(l.result.Notes, note.Remarkf("Scaled the counts for transcript length, as tximport's lengthScaledTPM does."))
+	} else if c.Kind == study.EstimatedCounts && t.lineages == nil && !isNamedScaled(t.Name) {
 		cure := optLengths
 		if t.program == quantifier {
 			cure = optTx2Gene

@@ -44,8 +44,8 @@ func (c *Counts) SetKind(kind Kind) (rounded int, err error) {
 	if err := c.checkShape(); err != nil {
 		return 0, err
 	}
-	if c.Kind = kind; kind == Proportions || c.checkCells(true) == nil {
-		return 0, c.checkCells(false)
+	if c.Kind = kind; c.checkCells(kind != Proportions) == nil {
+		return 0, nil
 	}
 	if err := c.checkCells(false); err != nil {
 		return 0, err
@@ -121,11 +121,11 @@ func (s survey) whyNoAmounts() string {
 	// 2^32 reads of one feature would be a whole run, and percentages add up to 100 at most.
 	case s.values >= 100 && s.largest > 1 && s.largest < 32 && 2*s.fractions > s.values && s.high() > 102 && !s.near(s.high(), 1e-4):
 		return "most of its values are fractions and all are small, as logarithms are; give the values from before that step"
+	case s.areLengths():
+		return "no value is 0 and each row is nearly constant, as in a matrix of gene lengths; give the counts that belong to it"
 	case s.hasPseudocount():
 		return fmt.Sprintf("no value is 0 and the lowest, %g, is the commonest, so a pseudocount was added or replaced the zeros, "+
 			"which turns differences in depth into false hits; take it off, or give the table from before that step", s.least)
-	case s.areLengths():
-		return "no value is 0 and each row is nearly constant, as in a matrix of gene lengths; give the counts that belong to it"
 	}
 	return ""
 }

@@ -55,7 +55,7 @@ func (c *Counts) detectionLimits() (limits, steps []float64) {
 		}
 		slices.Sort(values)
 		limits[j], steps[j] = values[len(values)/20], values[len(values)/20]
-		if step, found := commonStep(slices.Compact(values)); found {
+		if step, found := commonStep(slices.CompactFunc(values, func(a, b float64) bool { return math.Abs(a-b) < 1e-4*a })); found {
 			steps[j] = step
 			stepped++
 		}
@@ -78,10 +78,12 @@ func commonStep(values []float64) (step float64, found bool) {
 	}
 	tolerance := min(0.5*math.Pow(chance/maxReads, 1/float64(len(values)-1)), 0.1)
 	for reads := 1; reads <= maxReads && !found; reads++ {
-		step, found = values[0]/float64(reads), true
+		multiple := float64(reads)
+		step, found = values[0]/multiple, true
 		for k := 1; k < len(values) && found; k++ {
-			multiple := math.Round(values[k] / step)
-			step, found = values[k]/multiple, math.Abs(values[k]/step-multiple) <= tolerance
+			next := math.Round(values[k] / step)
+			found = next > multiple && math.Abs(values[k]/step-next) <= tolerance
+			step, multiple = values[k]/next, next
 		}
 	}
 	// A power of ten only shows how many digits were printed.

@@ -99,3 +99,13 @@ func TestReadsSetTheDepths(t *testing.T) {
 		t.Errorf("depths %v, left out %v", depths, s.LeftOut)
 	}
 }
+
+func TestCrowdedValuesHaveNoStep(t *testing.T) {
+	var values []float64
+	for k := range 40 {
+		values = append(values, 0.9+0.0013*float64(k))
+	}
+	if step, found := commonStep(values); found {
+		t.Errorf("found the step %v", step)
+	}
+}
