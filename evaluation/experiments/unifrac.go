@@ -19,7 +19,7 @@ import (
 
 const (
 	realPerClass = 20
-	realTables   = 400
+	realTables   = 200
 	thinning     = 0.2
 	// In the tables with a change, this share of the features keeps changedTo of its reads in one class.
 	changedShare = 0.4
@@ -44,7 +44,7 @@ func (l *lab) unifrac(ctx context.Context) error {
 	}
 	var rates [2][]float64
 	for changed := range rates {
-		rates[changed], err = l.average(realTables/(1+changed), func(_ int, rng *rand.Rand) ([]float64, error) {
+		rates[changed], err = l.average(realTables, func(_ int, rng *rand.Rand) ([]float64, error) {
 			return judgeUniFrac(ctx, relabelled(loaded.Study.Counts, rng, float64(changed)*changedShare), phylogeny, rng.Uint64())
 		})
 		if err != nil {
