@@ -20,7 +20,10 @@ import (
 var (
 	byGroup      = design.Spec{Formula: "group"}
 	bySubject    = design.Spec{Formula: "group", Subject: "subject"}
-	allDistances = []Distance{ExpectedVST, RarefiedBrayCurtis, RarefiedJaccard, ProportionBrayCurtis, Aitchison}
+	allDistances = []Distance{
+		ExpectedVST, RarefiedBrayCurtis, RarefiedJaccard, ProportionBrayCurtis, Aitchison,
+		UnweightedUniFrac, WeightedUniFrac, GeneralizedUniFrac, ProportionWeightedUniFrac,
+	}
 )
 
 // apart sequences specimens whose groups differ plainly.
@@ -46,10 +49,11 @@ func wantNote(t *testing.T, r *Result, part string) {
 }
 
 func TestThreadsChangeNothing(t *testing.T) {
-	s := sequence(random.Stream(5, 0), repeated(groups(9, 8, 7), func() int { return 2 }), 300)
+	s := sequence(random.Stream(5, 0), changed(repeated(groups(7, 6, 5), func() int { return 2 }), deeper(1)), 300)
+	phylogeny, _ := heap(t, random.Stream(5, 1), 300)
 	spec := design.Spec{Formula: "time + group", Subject: "subject"}
 	for _, distance := range allDistances {
-		opts := Options{Distance: distance, Permutations: 99, Threads: 1}
+		opts := Options{Distance: distance, Tree: phylogeny, Permutations: 39, Threads: 1}
 		if distance.facts().draws {
 			opts.Rarefactions = 3
 		}
@@ -57,6 +61,74 @@ func TestThreadsChangeNothing(t *testing.T) {
 		if opts.Threads = 5; text(t, run(t, s, spec, opts)) != one {
 			t.Errorf("%s: the tables depend on the number of threads", distance)
 		}
+	}
+}
+
+func TestOrderChangesNoPValue(t *testing.T) {
+	rng := random.Stream(16, 0)
+	s := sequence(rng, changed(repeated(groups(5, 6, 7), func() int { return 2 }), func(s *specimen) { s.age, s.reads = rng.Float64(), float64(500+rng.IntN(900)) }), 40)
+	phylogeny, _ := heap(t, rng, 40)
+	shuffle := func(c *study.Counts) *study.Counts {
+		order := rng.Perm(len(c.Rows))
+		return c.WithRows(pick(c.Features, order), pick(c.Rows, order)).Transposed()
+	}
+	shuffled, err := study.Join(shuffle(shuffle(s.Counts)), s.Metadata)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, distance := range []Distance{ExpectedVST, RarefiedBrayCurtis, WeightedUniFrac} {
+		pValues := func(s *study.Study) []float64 {
+			r := run(t, s, design.Spec{Formula: "age + group", Subject: "subject"}, Options{Distance: distance, Tree: phylogeny, Permutations: 99})
+			tests := slices.Concat(r.Permanova.Terms, r.Permanova.Pairs)
+			for _, index := range append(r.Indices(), r.Dispersion) {
+				tests = append(append(tests, *index.Test), index.Pairs...)
+			}
+			return each(tests, func(t Test) float64 { return t.P })
+		}
+		if got, want := pValues(shuffled), pValues(s); !slices.Equal(got, want) {
+			t.Errorf("%s: %v, want %v", distance, got, want)
+		}
+	}
+}
+
+func TestALowCommonDepth(t *testing.T) {
+	for _, c := range []struct {
+		shallow, rest, asked float64
+		want                 string
+	}{
+		{2, 8, 0, "no sample has 10 reads"},
+		{2, 40, 0, `2 reads is too low to compare communities at: choose another, such as the option "depth" = 10, which 8 of the 12`},
+		{30, 900, 0, `30 reads is too low to compare communities at: choose another, such as the option "depth" = 100, which 8 of the 12`},
+		{30, 900, 30, "At the common depth of 30 reads only the commonest"},
+		{30, 40, 0, "At the common depth of 30 reads only the commonest"},
+	} {
+		s := apart(changed(groups(4, 8), func(s *specimen) { s.reads = []float64{c.shallow, c.rest}[s.group] }))
+		if r, err := Run(t.Context(), s.Counts, nil, Options{Depth: c.asked}); err == nil {
+			wantNote(t, r, c.want)
+		} else if !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}
+
+func TestSuppliedDistancesJoinByID(t *testing.T) {
+	specimens := groups(6, 6)
+	specimens[3].reads = 20 // too shallow to be kept by default
+	s := apart(specimens)
+	all := run(t, s, byGroup, Options{Distance: ProportionBrayCurtis, Depth: 20})
+	order := []int{11, 3, 9, 1, 7, 5, 6, 4, 8, 2, 10}
+	rows := newVectors(len(order), len(order))
+	for i, from := range order {
+		rows[i] = pick(all.Distances.matrix.row(from), order)
+	}
+	own, err := NewDistances(pick(all.Samples, order), rows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := run(t, s, byGroup, Options{Distances: own})
+	want := run(t, s.KeepSamples(among(all.Samples, own.Samples), ""), byGroup, Options{Distance: ProportionBrayCurtis, Depth: 20})
+	if len(got.LeftOut) != 1 || got.LeftOut[0].Sample != "s0" || !near(got.Permanova.Tested.R2, want.Permanova.Tested.R2, 1e-12) || got.Permanova.Tested.P != want.Permanova.Tested.P {
+		t.Errorf("left out %v; %+v, want %+v", got.LeftOut, got.Permanova.Tested, want.Permanova.Tested)
 	}
 }
 
@@ -182,17 +254,18 @@ func TestPairsKeepHowColumnsWereRead(t *testing.T) {
 func TestDegenerateTables(t *testing.T) {
 	meta := sheet(groups(4, 4))
 	table := func(rows ...[]float64) *study.Study {
-		return &study.Study{Counts: study.FromDense([]string{"x", "y", "z"}[:len(rows)], meta.Samples, rows), Metadata: meta}
+		return &study.Study{Counts: study.FromDense([]string{"f0", "f1", "f2"}[:len(rows)], meta.Samples, rows), Metadata: meta}
 	}
+	phylogeny, _ := heap(t, random.Stream(5, 1), 3)
 	same := slices.Repeat([]float64{70}, 8)
 	for _, distance := range allDistances {
 		for _, s := range []*study.Study{table(same, same, same), table(same)} {
-			r := run(t, s, byGroup, Options{Distance: distance})
+			r := run(t, s, byGroup, Options{Distance: distance, Tree: phylogeny})
 			if len(r.Axes) != 0 || !math.IsNaN(r.Permanova.Tested.P) || !math.IsNaN(r.Shannon.Test.P) {
 				t.Errorf("%s on identical samples: %d axes, %+v", distance, len(r.Axes), r.Permanova.Tested)
 			}
 		}
-		r := run(t, table([]float64{90, 90, 90, 90, 0, 0, 0, 0}, []float64{0, 0, 0, 0, 90, 90, 90, 90}, make([]float64, 8)), byGroup, Options{Distance: distance})
+		r := run(t, table([]float64{90, 90, 90, 90, 0, 0, 0, 0}, []float64{0, 0, 0, 0, 90, 90, 90, 90}, make([]float64, 8)), byGroup, Options{Distance: distance, Tree: phylogeny})
 		got := r.Permanova.Tested
 		if len(r.Axes) != 1 || got.P != 2.0/70 || !math.IsInf(got.Statistic, 1) || !near(got.R2, 1, 1e-9) || r.Dispersion.Test.P <= level {
 			t.Errorf("%s on two points: %d axes, %+v, dispersion %+v", distance, len(r.Axes), got, r.Dispersion.Test)
@@ -206,8 +279,11 @@ func TestRefusals(t *testing.T) {
 		"there is no distance":  {Distance: "unifrac"},
 		"uses no dispersion":    {Distance: Aitchison, Phi: new(1.0)},
 		"draws no rarefactions": {Rarefactions: 5},
+		"needs a phylogeny":     {Distance: WeightedUniFrac},
+		"are empty":             {Distances: &Distances{}},
+		"too low to compare":    {Depth: 9},
 		"permutations must be":  {Permutations: -1},
-		"whole number":          {Depth: 1.5},
+		"whole number":          {Depth: 100.5},
 		"no sample has":         {Depth: 1e9},
 	} {
 		if _, err := Run(t.Context(), s.Counts, nil, opts); err == nil || !strings.Contains(err.Error(), want) {

@@ -1,10 +1,14 @@
 package community
 
 import (
+	"cmp"
 	"flag"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/wastenot-bio/wastenot/design"
@@ -15,6 +19,8 @@ import (
 
 var levelTables = flag.Int("level-tables", 100, "tables per case in the tests of level")
 
+const perCage = 2
+
 // specimen is one simulated sample.
 type specimen struct {
 	group, batch, subject, time int
@@ -23,13 +29,13 @@ type specimen struct {
 	shift                       float64 // along one direction of composition
 }
 
-// sheet describes specimens by the columns group, batch, subject, time and age.
+// sheet describes specimens by the columns group, batch, subject, time, age and cage.
 func sheet(specimens []specimen) *study.Metadata {
-	meta := &study.Metadata{Columns: []study.Column{{Name: "group"}, {Name: "batch"}, {Name: "subject"}, {Name: "time"}, {Name: "age", Declared: study.Numeric}}}
+	meta := &study.Metadata{Columns: []study.Column{{Name: "group"}, {Name: "batch"}, {Name: "subject"}, {Name: "time"}, {Name: "age", Declared: study.Numeric}, {Name: "cage"}}}
 	for j, s := range specimens {
 		meta.Samples = append(meta.Samples, "s"+strconv.Itoa(j))
 		for k, value := range []string{
-			string(rune('a' + s.group)), strconv.Itoa(s.batch), "m" + strconv.Itoa(s.subject), strconv.Itoa(s.time), strconv.FormatFloat(s.age, 'g', -1, 64),
+			string(rune('a' + s.group)), strconv.Itoa(s.batch), "m" + strconv.Itoa(s.subject), strconv.Itoa(s.time), strconv.FormatFloat(s.age, 'g', -1, 64), "c" + strconv.Itoa(s.subject/perCage),
 		} {
 			meta.Columns[k].Values = append(meta.Columns[k].Values, value)
 		}
@@ -137,35 +143,83 @@ var designCases = []struct {
 	{"group by time, times apart", design.Spec{Formula: "group * time", Subject: "subject"}, func(*rand.Rand) []specimen {
 		return changed(repeated(groups(7, 7), func() int { return 2 }), func(s *specimen) { s.shift = 0.2 * float64(s.time) })
 	}},
+	{"a curve, uneven visits", design.Spec{Formula: "ns(age, 3)", Subject: "subject"}, func(rng *rand.Rand) []specimen {
+		return changed(repeated(groups(10), func() int { return 2 + rng.IntN(4) }), func(s *specimen) { s.age = rng.Float64() })
+	}},
+	{"group by curve, a shared curve", design.Spec{Formula: "group * ns(age, 2)", Subject: "subject"}, func(rng *rand.Rand) []specimen {
+		return changed(repeated(groups(8, 6), func() int { return 2 + rng.IntN(3) }), func(s *specimen) {
+			s.age = rng.Float64()
+			s.shift = s.age * s.age
+		})
+	}},
+	{"ordered levels", design.Spec{Formula: "ordered(group)", Levels: []design.LevelOrder{{Column: "group", Levels: []string{"a", "b", "c"}}}}, func(*rand.Rand) []specimen {
+		return changed(groups(9, 5, 7), deeper(2))
+	}},
+	{"subjects in cages", design.Spec{Formula: "group", Subject: "subject", OtherSubjects: []string{"cage"}}, func(rng *rand.Rand) []specimen {
+		ofCage := each(groups(11), func(specimen) float64 { return 0.5 * rng.NormFloat64() })
+		return changed(repeated(groups(6*perCage, 5*perCage), func() int { return 2 }), func(s *specimen) { s.shift = ofCage[s.subject/perCage] })
+	}},
+	{"a contrast, other groups apart", design.Spec{Formula: "group", Contrasts: []string{"b - (a + c)/2"}}, func(*rand.Rand) []specimen {
+		return changed(groups(9, 6, 7, 6), func(s *specimen) { s.shift = float64(s.group / 3) })
+	}},
 }
 
-func checkLevel(t *testing.T, name string, rejections int) {
+// checkLevel fails on a number of rejections that a sound test would reach once in 10,000 runs.
+func checkLevel(t *testing.T, name string, rejections, tables int) {
 	t.Helper()
-	tables := float64(*levelTables)
-	rate := float64(rejections) / tables
+	rate := float64(rejections) / float64(tables)
 	t.Logf("%s: %.3f", name, rate)
-	if rate > level+3*math.Sqrt(level*(1-level)/tables) {
+	if (dist.Binomial{N: float64(tables), P: level}).Survival(float64(rejections-1)) < 1e-4 {
 		t.Errorf("%s rejects a true null hypothesis in %.3f of tables", name, rate)
 	}
 }
 
+func quick(table int) Options {
+	return Options{Phi: new(1.0), Permutations: 39, Axes: 1, Seed: uint64(table), Threads: 1}
+}
+
+func rejects(test Test) int {
+	if test.P <= level {
+		return 1
+	}
+	return 0
+}
+
+// ofInterest is the test of the contrast, if one was asked for.
+func ofInterest(spec design.Spec, overall Test, parts []Test) Test {
+	if spec.Contrasts != nil {
+		return parts[0]
+	}
+	return overall
+}
+
 func TestLevelHolds(t *testing.T) {
+	pooled, tables := map[string]int{}, map[string]int{}
 	for _, c := range designCases {
 		t.Run(c.name, func(t *testing.T) {
-			var rejections [4]int
+			rejections := map[string]int{}
+			c.spec.Subject = cmp.Or(c.spec.Subject, design.NoSubject)
 			for table := range *levelTables {
 				rng := random.Stream(1, table)
-				r := run(t, sequence(rng, c.specimens(rng), 60), c.spec, Options{Phi: new(1.0), Permutations: 99, Axes: 1, Seed: uint64(table), Threads: 1})
-				for k, p := range []float64{r.Permanova.Tested.P, r.Dispersion.Test.P, r.Richness.Test.P, r.Shannon.Test.P} {
-					if p <= level {
-						rejections[k]++
+				r := run(t, sequence(rng, c.specimens(rng), 60), c.spec, quick(table))
+				rejections["PERMANOVA"] += rejects(ofInterest(c.spec, r.Permanova.Tested, r.Permanova.Pairs))
+				if c.spec.Contrasts == nil && len(r.Permanova.Pairs) == 1 {
+					rejections["PERMANOVA over the range"] += rejects(r.Permanova.Pairs[0])
+				}
+				for _, index := range append(r.Indices(), r.Dispersion) {
+					if index != nil {
+						rejections[index.Name] += rejects(ofInterest(c.spec, *index.Test, index.Pairs))
 					}
 				}
 			}
-			for k, name := range []string{"PERMANOVA", "dispersion", "richness", "Shannon"} {
-				checkLevel(t, name, rejections[k])
+			for _, name := range slices.Sorted(maps.Keys(rejections)) {
+				checkLevel(t, name, rejections[name], *levelTables)
+				pooled[name], tables[name] = pooled[name]+rejections[name], tables[name]+*levelTables
 			}
 		})
+	}
+	for name, rejections := range pooled {
+		checkLevel(t, name+" over all designs", rejections, tables[name])
 	}
 }
 
@@ -173,11 +227,17 @@ func TestEveryDesignFindsAChange(t *testing.T) {
 	for _, c := range designCases {
 		rng := random.Stream(2, 0)
 		specimens := changed(c.specimens(rng), func(s *specimen) {
-			if s.group == 1 && (s.time == 1 || c.spec.Formula != "group * time") {
-				s.shift += 1.2
+			switch {
+			case strings.Contains(c.spec.Formula, "ns("):
+				s.shift += 3 * s.age * float64(1-s.group)
+			case c.spec.Levels != nil:
+				s.shift += float64(s.group)
+			case s.group == 1 && (s.time == 1 || c.spec.Formula != "group * time"):
+				s.shift += 1.2 + float64(len(c.spec.OtherSubjects))
 			}
 		})
-		if p := run(t, sequence(rng, specimens, 60), c.spec, Options{}).Permanova.Tested.P; !(p <= 0.01) {
+		r := run(t, sequence(rng, specimens, 60), c.spec, Options{})
+		if p := ofInterest(c.spec, r.Permanova.Tested, r.Permanova.Pairs).P; !(p <= 0.01) {
 			t.Errorf("%s: p = %v", c.name, p)
 		}
 	}
@@ -205,10 +265,8 @@ func TestLevelHoldsWithUnequalSpread(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if test.P <= level {
-				rejections++
-			}
+			rejections += rejects(test)
 		}
-		checkLevel(t, "a wide group of "+strconv.Itoa(sizes[0]), rejections)
+		checkLevel(t, "a wide group of "+strconv.Itoa(sizes[0]), rejections, *levelTables)
 	}
 }

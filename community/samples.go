@@ -125,7 +125,7 @@ func (j *job) chooseDepth(counts *study.Counts) error {
 	case j.Depth >= lowDepth:
 	case j.Depth < uselessDepth && slices.Max(depths) < uselessDepth:
 		return fmt.Errorf("no sample has %d reads, which is too few to compare communities on", uselessDepth)
-	case j.Depth < uselessDepth || j.Depth < wastefulDepth && j.opts.Depth == 0 && 2*deep > len(depths):
+	case j.Depth < uselessDepth || j.Depth < wastefulDepth && j.opts.Depth == 0 && j.opts.Distances == nil && 2*deep > len(depths):
 		better := float64(lowDepth)
 		if 2*deep <= len(depths) {
 			better = uselessDepth
