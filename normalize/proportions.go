@@ -21,8 +21,6 @@ func Thinnable(counts *study.Counts) *study.Counts {
 	scaled := counts.AtResolution()
 	totals, counted := scaled.Depths(), isCounted(scaled)
 	cutOff, unit := commonCutOff(scaled, totals, counted), 1.0
-	// The lowest of a few amounts says little of the limit, and would make rounding coarse.
-	const leastParts = 100
 	if depth := CommonDepth(totals); !counted && depth > 0 {
 		unit = min(depth/leastParts/2, 1) // half is to spare, for what is dropped
 	}
@@ -81,5 +79,17 @@ func commonCutOff(scaled *study.Counts, totals []float64, counted bool) float64 
 	return cutOffs[(len(cutOffs)-1)*9/10]
 }
 
+// The lowest of a few amounts says little of the limit, so proportions are resolved at least this finely where they can be.
+const leastParts = 100
+
 // DefaultDepth is the common depth for a table from Thinnable, or 0 if it is empty.
-func DefaultDepth(counts *study.Counts) float64 { return CommonDepth(counts.Depths()) }
+// For counts it is CommonDepth. A detection limit is only an estimate, and differs
+// from feature to feature, so proportions get a quarter of that: what a sample misses near
+// its limit then counts a quarter as much, while its noise at most doubles.
+func DefaultDepth(counts *study.Counts) float64 {
+	depth := CommonDepth(counts.Depths())
+	if counts.Kind != study.Proportions {
+		return depth
+	}
+	return max(math.Floor(depth/4), min(depth, leastParts))
+}
