@@ -13,12 +13,21 @@ import (
 )
 
 // Test is the evidence that one term matters, given all others. NaN stands for no value.
+//
+// Let H project onto the tested columns once the others are removed from them. Let G hold
+// the inner products that the distances imply, and R those of the full model's residuals. Then
+//
+//	Statistic = trace(HG) / Σ_u [ Σ_{i,j in u} H_ij R_ij / (1 - leverage_u) ]
+//
+// where u runs over subjects, or over samples if there are none. The denominator estimates
+// the numerator's null value from each unit's own spread. Subjects are weighted as by a
+// random intercept, whose variance is estimated blind to the design.
 type Test struct {
 	Term       string
 	Comparison string // such as "b vs a" for two levels or a contrast of the term; otherwise empty
 	DF         int
 	// Statistic is a pseudo-F ratio that allows for unequal spread and for subjects.
-	// It is near 1 where the term has no effect. docs/community.md defines it.
+	// It is near 1 where the term has no effect.
 	Statistic float64
 	P         float64
 	Q         float64 // P adjusted over all Comparisons of the term (Benjamini-Hochberg); only for one of those

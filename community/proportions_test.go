@@ -41,7 +41,7 @@ func byLength(share float64, feature, _ int) float64 {
 func TestProportionsInAnyUnit(t *testing.T) {
 	s := apart(changed(groups(6, 6), deeper(1)))
 	r := run(t, asShares(s, 100, unchanged), byGroup, Options{})
-	if fromCounts := run(t, s, byGroup, Options{Depth: r.Depth}); !slices.Equal(r.Distances.matrix.values, fromCounts.Distances.matrix.values) {
+	if fromCounts := run(t, s, byGroup, Options{}); !slices.Equal(r.Distances.matrix.values, fromCounts.Distances.matrix.values) {
 		t.Error("percentages in which single reads show must give the distances of their counts")
 	}
 	if !math.IsNaN(r.Reads[0]) || strings.Contains(note.Text(r.Notes), "reads") {

@@ -110,7 +110,7 @@ func (j *job) chooseDepth(counts *study.Counts) error {
 	case j.opts.Distances != nil: // whoever made them has chosen the samples
 		j.Depth, why = min(slices.Min(depths), normalize.DefaultDepth(counts)), "which every sample of the distances reaches"
 	case j.Kind == study.Proportions:
-		j.Depth, why = normalize.DefaultDepth(counts), "which all but outliers reach with room to spare"
+		j.Depth, why = normalize.DefaultDepth(counts), "which all but outliers reach"
 	default:
 		j.Depth, why = normalize.DefaultDepth(counts), "the smallest that is not an outlier"
 	}

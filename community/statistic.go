@@ -9,15 +9,7 @@ import (
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
-// pseudoF computes a pseudo-F ratio that allows for unequal spread and for
-// samples that share a subject.
-//
-// Let H project onto the tested columns once the covariates are removed from them,
-// and let R hold the inner products of the full model's residuals. The numerator is
-// the term's sum of squares. The denominator estimates what that would be under
-// the null hypothesis, from each independent unit u on its own:
-//
-//	Σ_u (Σ_{i,j in u} H_ij R_ij) / (1 - leverage_u)
+// pseudoF computes the Statistic of a Test.
 //
 // For one factor and independent samples this is F₂ of Anderson, Walsh, Clarke,
 // Gorley and Guerra-Castro (2017), which is the classical ratio when groups are of

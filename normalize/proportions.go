@@ -34,7 +34,13 @@ func Thinnable(counts *study.Counts) *study.Counts {
 		}
 		b.EndRow(scaled.Features[i])
 	}
-	return scaled.WithRows(scaled.Features, b.Counts(scaled.Samples).Rows)
+	whole := scaled.WithRows(scaled.Features, b.Counts(scaled.Samples).Rows)
+	if !counted {
+		// The limit is then an estimate, and differs from feature to feature. At a quarter of the
+		// depth, what a sample misses near it counts a quarter as much, while the noise at most doubles.
+		whole.Resolution = slices.Repeat([]float64{4}, len(totals))
+	}
+	return whole
 }
 
 // isCounted reports whether the low values are whole, as they are where counts were divided
@@ -83,13 +89,11 @@ func commonCutOff(scaled *study.Counts, totals []float64, counted bool) float64 
 const leastParts = 100
 
 // DefaultDepth is the common depth for a table from Thinnable, or 0 if it is empty.
-// For counts it is CommonDepth. A detection limit is only an estimate, and differs
-// from feature to feature, so proportions get a quarter of that: what a sample misses near
-// its limit then counts a quarter as much, while its noise at most doubles.
+// For counts it is CommonDepth, and for proportions that in units of their Resolution.
 func DefaultDepth(counts *study.Counts) float64 {
 	depth := CommonDepth(counts.Depths())
-	if counts.Kind != study.Proportions {
+	if counts.Kind != study.Proportions || len(counts.Resolution) == 0 {
 		return depth
 	}
-	return max(math.Floor(depth/4), min(depth, leastParts))
+	return max(math.Floor(depth/slices.Max(counts.Resolution)), min(depth, leastParts))
 }
