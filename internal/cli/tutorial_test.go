@@ -20,11 +20,13 @@ func TestTutorial(t *testing.T) {
 	}
 	blocks := regexp.MustCompile("(?s)```sh\r?\n(.*?)```").FindAllStringSubmatch(string(text), -1)
 	claims := []string{
-		"exists demo-data.md",
+		"exists demo-data.md\nstar counts.tsv tree.nwk\nartifact rooted-tree.qza Phylogeny[Rooted] tree.nwk tree.nwk",
 		"stdout 'mouse.*--subject'",
 		"grep 'Western vs BK' genera.csv",
-		"grep 'Methods, to paste' results/report.html",
-		"stderr 'deseq2, run ignoring subjects: do not trust it'\nstderr 'default, run as designed: no evidence'",
+		"exists bray/ordination.qza bray/distances.qza",
+		"grep '^faith_pd\\tdiet' unifrac/diversity_tests.tsv\n! stderr midpoint",
+		"grep 'Methods' results/report.html",
+		"stderr 'deseq2, run ignoring subjects.*\\n.*trusted\\? No\\.'\nstderr 'default, run as designed.*\\n.*trusted\\? Yes'",
 	}
 	if len(blocks) != len(claims) {
 		t.Fatalf("the tutorial has %d blocks of commands, and this test expects %d", len(blocks), len(claims))
@@ -44,8 +46,18 @@ func TestTutorial(t *testing.T) {
 		t.Fatal(err)
 	}
 	params := scriptParams(t, dir)
-	params.Cmds["artifact"] = packArtifact
+	params.Cmds["artifact"], params.Cmds["star"] = packArtifact, writeStar
 	testscript.Run(t, params)
+}
+
+// writeStar is "star TABLE OUT": it stands in for a phylogeny, with every feature on one fork.
+func writeStar(ts *testscript.TestScript, _ bool, args []string) {
+	var tips []string
+	for line := range strings.Lines(ts.ReadFile(args[0])) {
+		id, _, _ := strings.Cut(line, "\t")
+		tips = append(tips, "'"+id+"':1")
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte("("+strings.Join(tips[1:], ",")+");"), 0o600))
 }
 
 // packArtifact is "artifact OUT TYPE FILE NAME": it zips FILE as QIIME 2 would, under NAME.
