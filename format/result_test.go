@@ -184,7 +184,7 @@ func TestWritingStopsOnFailure(t *testing.T) {
 func BenchmarkWriteTable(b *testing.B) {
 	result := &table.Table{Rows: 100_000, Columns: []table.Column{table.Texts("feature", func(int) string { return "ENSG00000000003" })}}
 	for k := range 10 {
-		result.Columns = append(result.Columns, table.Numbers(fmt.Sprint(k), table.Estimate, func(row int) float64 { return 1 / float64(row+k+3) }))
+		result.Columns = append(result.Columns, table.Numbers(fmt.Sprint(k), table.Estimate, func(row int) float64 { return 100 * math.Sin(float64(row+k)) / float64(1+row%1000) }))
 	}
 	for _, name := range []string{"r.tsv", "r.json", "r.xlsx"} {
 		b.Run(name, func(b *testing.B) {

@@ -4,27 +4,9 @@ package encode
 import (
 	"context"
 	"io"
-	"math"
-	"strconv"
 
 	"github.com/wastenot-bio/wastenot/internal/parallel"
-	"github.com/wastenot-bio/wastenot/table"
 )
-
-var digits = [...]int{table.Integer: -1, table.Estimate: 6, table.Precise: 8, table.Exact: -1}
-
-// Number appends x with the digits that its kind deserves. It is the one number formatter of all output files.
-func Number(dst []byte, x float64, kind table.Kind) []byte {
-	switch size := math.Abs(x); {
-	case x == 0: // and not -0
-		return append(dst, '0')
-	case x == math.Trunc(x) && (size < 1e6 || digits[kind] < 0 && size <= 1<<53):
-		return strconv.AppendInt(dst, int64(x), 10)
-	case math.IsInf(x, 1):
-		return append(dst, "Inf"...)
-	}
-	return strconv.AppendFloat(dst, x, 'g', digits[kind], 64)
-}
 
 // Text is made a round of pieces at a time, which bounds its memory to a few megabytes.
 const (
