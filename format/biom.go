@@ -98,6 +98,7 @@ func (l *loader) biomSheet(b *biom.Table, a *account) *sheet {
 		return nil
 	}
 	s := &sheet{account: a, header: delimited.Record{Cells: []string{"sample-id"}}, types: []string{""}, storesNumbers: true}
+	s.idColumns = []idColumnCandidate{{0, setOf(b.Counts.Samples)}}
 	for _, id := range b.Counts.Samples {
 		s.rows = append(s.rows, delimited.Record{Cells: []string{id}})
 	}

@@ -59,7 +59,7 @@ func (s *sheet) metadata(samples []string, idColumn string, missing []string) (*
 	return m, nil
 }
 
-// clearMissing empties the values that the user's list calls missing, or else the column's QIIME 2 scheme, or else custom.
+// clearMissing empties the values that the user's list calls missing, or else the column's QIIME 2 scheme, or else the usual list.
 func (s *sheet) clearMissing(c study.Column, scheme string, listed []string) error {
 	missing := isMissing
 	switch {

@@ -41,7 +41,7 @@ func (l *loader) orient(t *layout, values *study.Counts) (samplesIn, why string)
 		return inRows, "the columns are named like features"
 	case sampleHeadings.has(corner) && !t.hasLineages:
 		return inRows, fmt.Sprintf("the first column is headed %q", corner)
-	case addUpToWholes(rowTotals(values)) && !addUpToWholes(values.Depths()):
+	case addUpToWholes(rowTotals(values.Rows[:min(len(rows), 100)])) && !addUpToWholes(values.Depths()):
 		return inRows, "each row adds up to a whole"
 	}
 	return inColumns, "that is usual, and nothing says otherwise"
@@ -54,9 +54,9 @@ func addUpToWholes(totals []float64) bool {
 	})
 }
 
-func rowTotals(c *study.Counts) []float64 {
-	totals := make([]float64, len(c.Rows))
-	for i, row := range c.Rows {
+func rowTotals(rows []study.Row) []float64 {
+	totals := make([]float64, len(rows))
+	for i, row := range rows {
 		totals[i] = row.Total()
 	}
 	return totals

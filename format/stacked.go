@@ -64,7 +64,8 @@ func roundingOf(c *study.Counts) float64 {
 
 // cladesOf returns the rows directly below each row, or nil unless most paths continue another.
 func cladesOf(paths []string) map[int][]int {
-	if !most(paths, func(path string) bool { return strings.ContainsAny(path, "|;") }) {
+	// A table sorted by rank starts with a few domains, so this looks at its second half.
+	if !slices.ContainsFunc(paths[len(paths)/2:min(len(paths)/2+100, len(paths))], func(path string) bool { return strings.ContainsAny(path, "|;") }) {
 		return nil
 	}
 	rowOf := map[string]int{}

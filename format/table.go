@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"unicode/utf8"
@@ -57,7 +58,7 @@ func (l *loader) readTable(ctx context.Context, name string) (t *rawTable, err e
 			return errNoRows
 		}
 		if t.program == "" {
-			t.dropTotals(l.samples)
+			t.dropTotals(cmp.Or(l.samples, t.sheet))
 		}
 		l.nameSamples(t, name)
 		return l.findKind(t)

@@ -12,13 +12,14 @@ import (
 // dropTotals removes the features and samples that only sum up the others. A sample of the metadata is always a sample.
 func (t *rawTable) dropTotals(samples *sheet) {
 	c := t.counts
-	sums := rowTotals(c)
-	// A filtered table's total may be more than the sum, so at either end a feature's name is enough.
+	sums := rowTotals(c.Rows)
+	// At either end, a feature's name is enough.
 	isNamed := func(i int) bool {
 		return (i == 0 || i == len(sums)-1) && len(sums) > 1 && totalHeadings.has(c.Features[i])
 	}
 	total := findTotals(c.Features, sums, func() *study.Counts { return c })
-	if gone := t.dropFeatures(func(i int) bool { return total[i] || isNamed(i) }); gone != nil {
+	if total != nil || isNamed(0) || isNamed(len(sums)-1) {
+		gone := t.dropFeatures(func(i int) bool { return total[i] || isNamed(i) })
 		t.tell("left out %s, as a total or mean of the other features", some(gone))
 	}
 	total = findTotals(c.Samples, c.Depths(), c.Transposed)
@@ -59,7 +60,8 @@ func findTotals(ids []string, sums []float64, table func() *study.Counts) map[in
 			continue
 		}
 		r.Dense(row)
-		if statisticHeadings.has(ids[i]) || len(ids) > 3 && slices.Equal(row, total) {
+		const beside = 5 // rows; further off, MAX is a gene
+		if max(i-top, top-i) <= beside && statisticHeadings.has(ids[i]) || len(ids) > 3 && slices.Equal(row, total) {
 			found[i] = true
 			continue
 		}
@@ -70,14 +72,10 @@ func findTotals(ids []string, sums []float64, table func() *study.Counts) map[in
 		others += btoi(len(r.Values) > 0)
 		whole = whole && !slices.ContainsFunc(r.Values, func(v float64) bool { return v != math.Trunc(v) })
 	}
-	if totalHeadings.has(ids[top]) { // not enough alone: "Total" also names RNA samples
-		if others > 0 && floats.EqualFunc(total, rest, func(t, r float64) bool { return t >= 0.999*r }) {
-			return found
-		}
-	}
 	// Fractions were rounded one by one. Few small numbers can add up by chance.
 	agree := func(t, r float64) bool { return t == r || !whole && math.Abs(t-r) <= 0.002*t }
-	if filled := len(c.Rows[top].Values); others < 2 || filled < 3 && (others < 10 || !whole) {
+	isNamed := totalHeadings.has(ids[top])
+	if others == 0 || !isNamed && (others < 2 || len(c.Rows[top].Values) < 3 && (others < 10 || !whole)) {
 		return nil
 	}
 	if floats.EqualFunc(total, rest, agree) {
@@ -89,6 +87,10 @@ func findTotals(ids []string, sums []float64, table func() *study.Counts) map[in
 			found[i] = true
 			return found
 		}
+	}
+	// A filtered table's total is more than the sum. The name alone is not enough: "Total" also names RNA samples.
+	if isNamed && floats.EqualFunc(total, rest, func(t, r float64) bool { return t >= 0.999*r }) {
+		return found
 	}
 	return nil
 }

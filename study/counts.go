@@ -18,7 +18,7 @@ type Counts struct {
 	// have shown. If it is nil, AtResolution estimates it.
 	Resolution []float64
 
-	fault error // found by FromDense, for Validate to return
+	fault error // found by a function that returns no error, for Validate to return
 }
 
 // Row holds the non-zero values of one feature.
@@ -65,6 +65,9 @@ func (c *Counts) Depths() []float64 {
 // KeepSamples returns the table of the samples for which keep is true, in their
 // present order. It returns c itself when all are kept.
 func (c *Counts) KeepSamples(keep []bool) *Counts {
+	if len(keep) != len(c.Samples) {
+		return c.withMisfit(keep, len(c.Samples))
+	}
 	samples, position := c.renumber(keep)
 	if len(samples) == len(c.Samples) {
 		return c
@@ -86,6 +89,10 @@ func (c *Counts) KeepSamples(keep []bool) *Counts {
 // KeepSamplesInPlace is KeepSamples without a second copy of the table. Only
 // the sole owner of c and of its rows may call it.
 func (c *Counts) KeepSamplesInPlace(keep []bool) {
+	if len(keep) != len(c.Samples) {
+		*c = *c.withMisfit(keep, len(c.Samples))
+		return
+	}
 	samples, position := c.renumber(keep)
 	if len(samples) == len(c.Samples) {
 		return
@@ -101,6 +108,13 @@ func (c *Counts) KeepSamplesInPlace(keep []bool) {
 		}
 		c.Rows[i] = Row{row.Samples[:n:n], row.Values[:n:n]}
 	}
+}
+
+// withMisfit returns c with the fault that a choice has the wrong length, for Validate to report.
+func (c *Counts) withMisfit(keep []bool, want int) *Counts {
+	other := *c
+	other.fault = fmt.Errorf("a choice among %d samples or features has %d entries", want, len(keep))
+	return &other
 }
 
 // renumber returns the IDs of the kept samples and each one's new index.
@@ -168,7 +182,7 @@ func kept[T any](values []T, keep []bool) []T {
 	}
 	out := []T{}
 	for k, v := range values {
-		if keep[k] {
+		if k < len(keep) && keep[k] {
 			out = append(out, v)
 		}
 	}

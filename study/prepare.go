@@ -161,6 +161,9 @@ func (s *Study) excludeAndCollapse(choice Selection) error {
 		found[strings.TrimSpace(id)] = false
 	}
 	exclude := func() error {
+		if len(found) == 0 {
+			return nil
+		}
 		return s.dropFeatures(func(i int) bool {
 			for _, name := range []string{s.Counts.Features[i], s.name(i)} {
 				if _, listed := found[name]; listed && name != "" {
@@ -195,6 +198,9 @@ func (s *Study) excludeAndCollapse(choice Selection) error {
 }
 
 func (s *Study) dropRare(choice Selection) error {
+	if choice.MinPrevalence == 0 {
+		return nil
+	}
 	n := float64(len(s.Counts.Samples))
 	return s.dropFeatures(func(i int) bool { return float64(len(s.Counts.Rows[i].Samples))/n < choice.MinPrevalence },
 		fmt.Sprintf("seen in under %.4g%% of the samples", 100*choice.MinPrevalence))

@@ -41,7 +41,7 @@ func (s *Study) withoutCounts(keep []bool, reason string) *Study {
 	rest := *s
 	rest.LeftOut = slices.Clip(s.LeftOut)
 	for j, id := range s.Counts.Samples {
-		if !keep[j] {
+		if j < len(keep) && !keep[j] {
 			rest.LeftOut = append(rest.LeftOut, Exclusion{Sample: id, Reason: reason})
 		}
 	}
@@ -54,6 +54,10 @@ func (s *Study) withoutCounts(keep []bool, reason string) *Study {
 // KeepFeatures returns the study of the features for which keep is true. It shares its rows with s.
 func (s *Study) KeepFeatures(keep []bool) *Study {
 	rest := *s
+	if len(keep) != len(s.Counts.Features) {
+		rest.Counts = s.Counts.withMisfit(keep, len(s.Counts.Features))
+		return &rest
+	}
 	rest.Counts = s.Counts.WithRows(kept(s.Counts.Features, keep), kept(s.Counts.Rows, keep))
 	rest.Lineages, rest.Names = kept(s.Lineages, keep), kept(s.Names, keep)
 	return &rest

@@ -151,6 +151,7 @@ func TestNoTableIsTakenOnTrust(t *testing.T) {
 		"no count table":         nil,
 		`"b" has 1 values for 2`: dense([]float64{1, 2}, []float64{1}).KeepSamples([]bool{true, false}),
 		`"a" has 3 values for 2`: dense([]float64{1, 2, 3}, []float64{1, 2}),
+		"has 1 entries":          dense([]float64{1, 2}, []float64{1, 2}).KeepSamples([]bool{true}),
 		"3 rows for 2":           dense(nil, nil, nil),
 		"the value -1":           dense([]float64{1, 2}, []float64{-1, 2}),
 		"the value NaN":          dense([]float64{1, 2}, []float64{math.NaN(), 2}),
