@@ -105,3 +105,55 @@ func (b Baseline) featureTotals(counts *study.Counts) (totals []float64, rows []
 	}
 	return totals, rows, nil
 }
+
+// sizes returns what each sample's counts are in proportion to if nothing changes, and the rows of the Features.
+func (b Baseline) sizes(counts *study.Counts, depths []float64) (sizes []float64, rows []int, err error) {
+	switch b.Kind {
+	case AutoBaseline, TypicalBaseline, ProportionBaseline:
+		return depths, nil, nil
+	case LoadBaseline:
+		for j, id := range counts.Samples {
+			sizes = append(sizes, depths[j]/b.Loads[id])
+		}
+	case FeatureBaseline:
+		if sizes, rows, err = b.featureTotals(counts); err != nil {
+			return nil, nil, err
+		}
+	default:
+		return nil, nil, fmt.Errorf("there is no baseline %q", b.Kind)
+	}
+	if j := slices.IndexFunc(sizes, func(size float64) bool { return !(size > 0) || math.IsInf(size, 1) }); j >= 0 {
+		return nil, nil, fmt.Errorf("sample %s has nothing to measure the baseline by: leave it out", counts.Samples[j])
+	}
+	return sizes, rows, nil
+}
+
+// DescribeBaseline says in a sentence what the fold changes are measured against, and how far
+// that is from proportions. It is empty if the comparison has no Baseline.
+func (c Comparison) DescribeBaseline() string {
+	change := func(log2 float64) string {
+		text := fmt.Sprintf("%.3g-fold higher", math.Exp2(log2))
+		if log2 < 0 {
+			text = fmt.Sprintf("%.3g-fold lower", math.Exp2(-log2))
+		}
+		if c.Sloped {
+			text += " over the whole range"
+		}
+		return text
+	}
+	agreeing := math.Round(100 * c.Agreeing)
+	switch c.Baseline {
+	case TypicalBaseline:
+		return fmt.Sprintf("Baseline: the typical feature, whose share of the reads is %s; %g%% of common features move with it.", change(c.Shift), agreeing)
+	case ProportionBaseline:
+		if c.Agreeing > 0 {
+			return "Baseline: proportions, with no shift, since the features do not demonstrably move together. Changes are of each one's share of the reads."
+		}
+		return "Baseline: proportions, with no shift. Changes are of each feature's share of the reads."
+	case LoadBaseline:
+		return fmt.Sprintf("Baseline: the measured load, which is %s. Fold changes are absolute.", change(-c.Shift))
+	case FeatureBaseline:
+		return fmt.Sprintf("Baseline: the named features, whose share of the reads is %s. Fold changes are absolute.", change(c.Shift))
+	}
+	return ""
+}

@@ -2,6 +2,8 @@ package diff
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -19,105 +21,143 @@ type defaultTest struct{}
 func (defaultTest) accepts(*design.Design) error { return nil }
 
 func (defaultTest) test(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
-	plan, err := scoretest.Prepare(ctx, counts, d, opts.Threads)
+	tested, notes := AsTested(counts, d)
+	p, err := prepareDefault(ctx, tested, notes, d, opts)
 	if err != nil {
 		return nil, err
 	}
-	findings, err := testDefault(ctx, plan, counts.Rows, d, opts)
+	findings, err := p.test(ctx, tested.Rows, d, opts)
 	if err != nil {
 		return nil, err
 	}
-	return finishDefault(plan, findings, counts, d, opts.Threads), nil
+	return p.result(findings, counts, d), nil
 }
 
-// testDefault tests any range of a table's rows.
-func testDefault(ctx context.Context, plan *scoretest.Plan, rows []study.Row, d *design.Design, opts Options) ([][]scoretest.Finding, error) {
+// defaultPlan is what the default test learns from a whole table. Its fields are exported for gob.
+type defaultPlan struct {
+	*scoretest.Plan
+	Baseline BaselineKind
+	Anchors  []int     // the rows of the baseline's features
+	Sizes    []float64 // by sample, as the baseline gives them
+	MinFold  float64
+	Notes    []note.Note
+}
+
+// prepareDefault takes what AsTested returned.
+func prepareDefault(ctx context.Context, counts *study.Counts, notes []note.Note, d *design.Design, opts Options) (*defaultPlan, error) {
+	depths, err := positiveDepths(counts)
+	if err != nil {
+		return nil, err
+	}
+	p := &defaultPlan{Baseline: opts.Baseline.Kind, MinFold: max(opts.MinFold, 1), Notes: notes}
+	if p.Sizes, p.Anchors, err = opts.Baseline.sizes(counts, depths); err != nil {
+		return nil, err
+	}
+	settings := scoretest.Options{Baseline: scoretest.Given, Sizes: p.Sizes, MinLog: math.Log(p.MinFold), Threads: opts.Threads}
+	switch p.Baseline {
+	case AutoBaseline:
+		settings.Baseline = scoretest.Auto
+	case TypicalBaseline:
+		settings.Baseline = scoretest.Typical
+	}
+	if p.Plan, err = scoretest.Prepare(ctx, counts, depths, d, settings); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(p.Comparisons, func(c scoretest.Comparison) bool { return c.Samples != nil }) {
+		return nil, fmt.Errorf("%w: once the other terms are fitted, nothing is left to judge %s by. Remove a term, or add subjects", errNoReplicates, d.Tested.Name)
+	}
+	return p, nil
+}
+
+var errNoReplicates = errors.New("no replicates")
+
+// test tests any range of a table's rows.
+func (p *defaultPlan) test(ctx context.Context, rows []study.Row, d *design.Design, opts Options) ([][]scoretest.Finding, error) {
 	var tested func()
 	if opts.Progress != nil {
 		const reportEvery = 64
 		var done atomic.Int64
+		total := len(rows) * len(p.Comparisons)
 		tested = func() {
-			if n := int(done.Add(1)); n%reportEvery == 0 || n == len(rows) {
-				opts.Progress(n, len(rows))
+			if n := int(done.Add(1)); n%reportEvery == 0 || n == total {
+				opts.Progress(n, total)
 			}
 		}
 	}
-	return plan.Test(ctx, rows, d, opts.Threads, tested)
+	return p.Test(ctx, rows, d, opts.Threads, tested)
 }
 
-// StatusNoReplicates marks a comparison of the default test that other terms leave without replicates.
-const StatusNoReplicates Status = "no_replicates"
+// The statuses that only the default test gives.
+const (
+	StatusNoReplicates Status = "no_replicates" // other terms leave the comparison without any
+	StatusBaseline     Status = "baseline"      // the feature is taken as unchanged, and so not tested
+)
 
-var caveatStatus = [...]Status{
-	scoretest.None:         StatusOK,
-	scoretest.TooRare:      StatusTooRare,
-	scoretest.NoReplicates: StatusNoReplicates,
-	scoretest.NotConverged: StatusNotConverged,
-	scoretest.Outlier:      StatusOutlier,
-}
-
-// finishDefault turns the findings for every feature, by comparison, into a result.
-func finishDefault(plan *scoretest.Plan, findings [][]scoretest.Finding, counts *study.Counts, d *design.Design, threads int) *Result {
-	result := &Result{SizeFactors: plan.SizeFactors(d, counts.Depths()), Notes: defaultNotes(plan, d)}
-	if len(findings) > len(d.Contrasts) {
-		result.Comparisons = []Comparison{{Label: overallLabel(d), Overall: true, Estimates: defaultEstimates(plan, findings[0], threads)}}
+// result turns the findings for every feature, by comparison, into a result.
+func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Counts, d *design.Design) *Result {
+	result := &Result{SizeFactors: centred(p.Sizes)}
+	if first := p.Comparisons[0]; len(first.Samples) == len(p.Sizes) {
+		for o, j := range first.Samples {
+			result.SizeFactors[j] = first.Sizes[o]
+		}
 	}
-	for k, contrast := range d.Contrasts {
-		estimates := defaultEstimates(plan, findings[len(findings)-len(d.Contrasts)+k], threads)
-		for i := range estimates {
-			if math.IsNaN(estimates[i].P) {
-				continue
-			}
-			if emptyGroups(counts.Rows[i], d.Groups, contrast) > 0 {
-				estimates[i].Status = StatusAbsentInGroup
+	for k, found := range findings {
+		planned := &p.Comparisons[k]
+		c := Comparison{Label: overallLabel(d), Overall: true}
+		contrast := design.Contrast{High: design.NoGroup, Low: design.NoGroup}
+		if k -= len(findings) - len(d.Contrasts); k >= 0 {
+			contrast = d.Contrasts[k]
+			c = Comparison{Label: contrast.Label, Baseline: p.used(planned), Shift: planned.Shift / math.Ln2, Agreeing: planned.Agreeing}
+			c.Sloped = slices.ContainsFunc(contrast.Steps, func(s design.Step) bool { return s.Numeric || s.Span != 1 })
+		}
+		for _, i := range p.Anchors {
+			found[i].P = math.NaN()
+		}
+		c.Estimates = make([]Estimate, len(found))
+		for i, q := range planned.QValues(found) {
+			f, e := found[i], &c.Estimates[i]
+			switch {
+			case planned.Samples == nil:
+				*e = untested(StatusNoReplicates)
+			case math.IsNaN(f.P):
+				*e = untested(StatusTooRare)
+			default:
+				*e = Estimate{Log2FoldChange: f.Change / math.Ln2, CILow: f.Low / math.Ln2, CIHigh: f.High / math.Ln2, P: f.P, Q: q, Dispersion: f.Dispersion, Status: StatusOK}
+				if emptyGroups(counts.Rows[i], d.Groups, contrast) > 0 {
+					e.Status = StatusAbsentInGroup
+				}
 			}
 		}
-		result.Comparisons = append(result.Comparisons, Comparison{Label: contrast.Label, Estimates: estimates})
+		for _, i := range p.Anchors {
+			c.Estimates[i].Status = StatusBaseline
+		}
+		result.Comparisons = append(result.Comparisons, c)
 	}
+	result.Notes = p.notes()
 	return result
 }
 
-func defaultEstimates(plan *scoretest.Plan, findings []scoretest.Finding, threads int) []Estimate {
-	estimates := make([]Estimate, len(findings))
-	for i, verdict := range plan.Adjust(findings, threads) {
-		f := findings[i]
-		change, halfWidth := f.LogFoldChange/math.Ln2, f.HalfWidth/math.Ln2
-		estimates[i] = Estimate{
-			Log2FoldChange: change, CILow: change - halfWidth, CIHigh: change + halfWidth,
-			P: f.P, Q: verdict.Q, Dispersion: f.Dispersion, Status: caveatStatus[f.Caveat],
-		}
-		if f.P < scoretest.Level {
-			estimates[i].Evidence = Presence
-			if verdict.MeanDiffers {
-				estimates[i].Evidence = Abundance
-			}
-		}
+// used is the kind of baseline that a comparison ended with.
+func (p *defaultPlan) used(c *scoretest.Comparison) BaselineKind {
+	switch {
+	case c.Typical:
+		return TypicalBaseline
+	case p.Baseline == AutoBaseline:
+		return ProportionBaseline
 	}
-	return estimates
+	return p.Baseline
 }
 
-const (
-	// fewArrangements is the number below which a feature's own rearrangements cannot give p = 0.01.
-	fewArrangements = 100
-	// notableTypicalChange, twofold, is where fold changes part visibly from those of proportions.
-	notableTypicalChange = 1
-)
-
-func defaultNotes(plan *scoretest.Plan, d *design.Design) []note.Note {
-	unit := "samples"
-	var notes []note.Note
-	if plan.Observations < len(d.Samples) {
-		unit = "observations"
-		notes = append(notes, note.Remarkf("The samples of each %s were summed, which leaves %d independent observations.", d.Subjects.Name, plan.Observations))
+func (p *defaultPlan) notes() []note.Note {
+	least := scoretest.MinPresent
+	if len(p.Sizes) <= 4 {
+		least--
 	}
-	notes = append(notes, note.Remarkf("Fold changes are relative to the typical common feature. Features seen in fewer than %d %s were not tested.", plan.MinPresent, unit))
-	for k, change := range plan.TypicalChanges {
-		if change /= math.Ln2; math.Abs(change) >= notableTypicalChange {
-			notes = append(notes, note.Remarkf("%s: the typical feature's share of the reads has a log2 fold change of %+.2f. "+
-				"That is taken for an effect of composition; add it to a feature's own to get the change in its proportion.", d.Contrasts[k].Label, change))
-		}
+	notes := append(p.Notes, note.Remarkf("Features seen in fewer than %d of the compared samples were not tested.", least))
+	if p.MinFold > 1 {
+		notes = append(notes, note.Caveatf("The p-values test that a change exceeds %g-fold, up or down; for a number, over its whole range. An overall test asks for any change.", p.MinFold))
 	}
-	if slices.ContainsFunc(plan.Calibrations[:len(d.Contrasts)], func(c scoretest.Calibration) bool { return c.Tails != nil && c.Arrangements < fewArrangements }) {
+	if slices.ContainsFunc(p.Comparisons, func(c scoretest.Comparison) bool { return c.Tails != nil && c.Arrangements < scoretest.FewArrangements }) {
 		notes = append(notes, note.Remarkf("With so few replicates, small p-values rest on similar features behaving alike, as they do in any test of such a study."))
 	}
 	return notes

@@ -168,7 +168,7 @@ func TestDefaultFindsNothingWhereNothingDiffers(t *testing.T) {
 func TestDefaultComparesCommunitiesWithLittleInCommon(t *testing.T) {
 	rng := random.Stream(4, 0)
 	c := runDefault(t, alternating(110, 18, func(i, j int) float64 {
-		if i < 70 && j%2 == 1 || i >= 70 && i < 100 && j%2 == 0 {
+		if i < 50 && j%2 == 1 || i >= 50 && i < 100 && j%2 == 0 {
 			return 0
 		}
 		return gammaPoisson(rng, 100, 0.5)
@@ -180,30 +180,12 @@ func TestDefaultComparesCommunitiesWithLittleInCommon(t *testing.T) {
 			if e.Q < 0.05 {
 				shared++
 			}
-		case e.Q > 0.01 || e.Status != StatusAbsentInGroup || e.Log2FoldChange > 0 != (i >= 70) || math.Abs(e.Log2FoldChange) > 13:
+		case e.Q > 0.01 || e.Status != StatusAbsentInGroup || e.Log2FoldChange > 0 != (i >= 50) || math.Abs(e.Log2FoldChange) > 13:
 			t.Fatalf("feature %d, which one group lacks: %+v", i, e)
 		}
 	}
 	if shared > 2 {
 		t.Errorf("%d of the 10 shared features are hits", shared)
-	}
-}
-
-func TestDefaultTellsPresenceFromAbundance(t *testing.T) {
-	rng := random.Stream(5, 0)
-	c := runDefault(t, alternating(200, 160, func(i, j int) float64 {
-		switch {
-		case i == 0 && j%2 == 1:
-			return gammaPoisson(rng, 50, 6)
-		case i == 1 && j%2 == 1:
-			return gammaPoisson(rng, 200, 0.3)
-		}
-		return gammaPoisson(rng, 50, 0.3)
-	}), byGroup, 0)
-	for i, want := range []Evidence{Presence, Abundance} {
-		if e := c.Estimates[i]; e.Q > 0.01 || e.Evidence != want {
-			t.Errorf("feature %d: %+v, want a hit on %s", i, e, want)
-		}
 	}
 }
 

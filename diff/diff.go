@@ -74,7 +74,7 @@ func Run(ctx context.Context, counts *study.Counts, d *design.Design, opts Optio
 	if err != nil {
 		return nil, err
 	}
-	result.finish(m, opts)
+	result.finish(m, counts.Kind, opts.MinFold)
 	return result, nil
 }
 
@@ -86,6 +86,12 @@ func admit(counts *study.Counts, d *design.Design, opts Options) (Method, error)
 	}
 	if err := Accepts(opts.Method, d); err != nil {
 		return m, err
+	}
+	if err := counts.Validate(); err != nil {
+		return m, err
+	}
+	if counts.Kind == study.Proportions && !m.Proportions {
+		return m, fmt.Errorf("method %s models how reads are drawn, and this table holds proportions, which have lost their number of reads: use the default method", m.Name)
 	}
 	if !slices.Equal(counts.Samples, d.Samples) {
 		return m, errors.New("the design was built for other samples than the table has")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 // Result holds one estimate for each feature and comparison.
@@ -14,6 +15,8 @@ type Result struct {
 	Comparisons []Comparison
 	SizeFactors []float64   // per sample, with geometric mean 1: what the method divided counts by
 	Notes       []note.Note // what the method chose, for the user
+
+	kind study.Kind
 }
 
 // Comparison is one contrast, or the overall test of a term with several.
@@ -24,7 +27,10 @@ type Comparison struct {
 	// Baseline is the kind that was used. It is empty for an overall test and for a method with a baseline of its own.
 	Baseline BaselineKind
 	// Shift is the log2 fold change of the baseline's share of the reads, over the whole range of a number.
-	Shift float64
+	Shift  float64
+	Sloped bool // fold changes are per unit or step of a number, and Shift is not
+	// Agreeing is the share of common features that move with the typical one. It is 0 if that was not sought.
+	Agreeing float64
 }
 
 // Estimate is what a method found for one feature. NaN stands for no value.
@@ -36,7 +42,6 @@ type Estimate struct {
 	P, Q           float64
 	Dispersion     float64 // phi, with variance m + phi·m²
 	Status         Status
-	Evidence       Evidence
 }
 
 // Status says why an estimate has no value, or what to beware of.
@@ -51,21 +56,12 @@ const (
 	StatusNotConverged  Status = "not_converged"
 )
 
-// Evidence says what kind of difference the default test saw. Other methods leave it empty.
-type Evidence string
-
-// The kinds of evidence.
-const (
-	Abundance Evidence = "abundance" // the mean differs
-	Presence  Evidence = "presence"  // only the zeros or the shape are shown to differ
-)
-
 // smallestP stands for a p-value that is too small for a float64, so that its normal score is finite.
 const smallestP = 1e-300
 
 // finish fills in what is derived in the same way for every method.
-func (r *Result) finish(m Method, opts Options) {
-	r.Method, r.MinFold = m.Name, max(opts.MinFold, 1)
+func (r *Result) finish(m Method, kind study.Kind, minFold float64) {
+	r.Method, r.kind, r.MinFold = m.Name, kind, max(minFold, 1)
 	for _, c := range r.Comparisons {
 		for i := range c.Estimates {
 			e := &c.Estimates[i]

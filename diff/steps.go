@@ -28,20 +28,21 @@ func Prepare(ctx context.Context, counts *study.Counts, d *design.Design, opts O
 	if _, err := admit(counts, d, opts); err != nil {
 		return nil, err
 	}
-	plan, err := scoretest.Prepare(ctx, counts, d, opts.Threads)
+	tested, notes := AsTested(counts, d)
+	plan, err := prepareDefault(ctx, tested, notes, d, opts)
 	if err != nil {
 		return nil, err
 	}
 	return marshal(plan)
 }
 
-// Test tests some rows of the table that p was prepared from.
+// Test tests some rows of the table that p was prepared from, as AsTested has them.
 func (p Plan) Test(ctx context.Context, rows []study.Row, d *design.Design, opts Options) (Part, error) {
-	plan, err := unmarshal[*scoretest.Plan](p)
+	plan, err := unmarshal[*defaultPlan](p)
 	if err != nil {
 		return nil, err
 	}
-	findings, err := testDefault(ctx, plan, rows, d, opts)
+	findings, err := plan.test(ctx, rows, d, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +51,7 @@ func (p Plan) Test(ctx context.Context, rows []study.Row, d *design.Design, opts
 
 // Merge adjusts p-values over all features. The parts must cover the rows of counts, in order.
 func (p Plan) Merge(parts []Part, counts *study.Counts, d *design.Design) (*Result, error) {
-	plan, err := unmarshal[*scoretest.Plan](p)
+	plan, err := unmarshal[*defaultPlan](p)
 	if err != nil {
 		return nil, err
 	}
@@ -73,9 +74,9 @@ func (p Plan) Merge(parts []Part, counts *study.Counts, d *design.Design) (*Resu
 	if len(all) < len(d.Contrasts) || len(all[0]) != len(counts.Rows) {
 		return nil, errors.New("the parts do not cover the table")
 	}
-	result := finishDefault(plan, all, counts, d, 1)
+	result := plan.result(all, counts, d)
 	m, _ := Describe(DefaultMethod)
-	result.finish(m, Options{})
+	result.finish(m, counts.Kind, plan.MinFold)
 	return result, nil
 }
 

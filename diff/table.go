@@ -25,8 +25,12 @@ func (c Comparison) Hits(level float64) []int {
 	return hits
 }
 
-// MeanAbundance is a feature's mean count after dividing by the size factors.
+// MeanAbundance is a feature's mean count after dividing by the size factors. For
+// proportions it is the plain mean, in the table's own unit.
 func (r *Result) MeanAbundance(row study.Row) float64 {
+	if r.kind == study.Proportions {
+		return row.Total() / float64(len(r.SizeFactors))
+	}
 	sum := 0.0
 	for k, j := range row.Samples {
 		sum += row.Values[k] / r.SizeFactors[j]
@@ -61,6 +65,9 @@ func (r *Result) Table(s *study.Study, d *design.Design) *table.Table {
 	columns = append(columns, prevalenceColumns(counts, d.Groups)...)
 	if s.Lineages != nil {
 		columns = append(columns, table.Texts("taxonomy", func(row int) string { return s.Lineages[row%features].String() }))
+	}
+	if s.Names != nil {
+		columns = append(columns, table.Texts("name", func(row int) string { return s.Names[row%features] }))
 	}
 	columns = append(columns, table.Numbers("shrunken_"+effect, table.Estimate, func(row int) float64 { return scale(at(row).Shrunken) }))
 	return &table.Table{Rows: features * len(r.Comparisons), Columns: columns}

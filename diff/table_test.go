@@ -49,7 +49,7 @@ func TestTableHasARowForEachComparisonAndFeature(t *testing.T) {
 
 func TestStatisticIsSignedAndFinite(t *testing.T) {
 	r := Result{Comparisons: []Comparison{{Estimates: []Estimate{{Log2FoldChange: -1, P: 0.05}, {Log2FoldChange: 9, P: 0}, {Log2FoldChange: 1, P: 1}}}}}
-	r.finish(Method{}, Options{})
+	r.finish(Method{}, study.Reads, 0)
 	var got []float64
 	for _, e := range r.Comparisons[0].Estimates {
 		got = append(got, math.Round(100*e.Statistic)/100)

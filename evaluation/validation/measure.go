@@ -176,7 +176,7 @@ func judge(ctx context.Context, t *table, null bool, k int, contrasts, overall *
 		}
 		isHit := func(i int) bool {
 			e := comparison.Estimates[i]
-			return e.Q < level && (r.affected == 0 || truth[i] != 0 || e.Evidence == diff.Abundance)
+			return e.Q < level && (r.affected == 0 || truth[i] != 0 || e.Log2FoldChange > 0)
 		}
 		if null {
 			r.null.add(k, weight, truth, isHit)

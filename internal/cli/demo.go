@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,10 +45,6 @@ func (c *demoCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	outputs, err := c.inputFiles(files)
-	if err != nil {
-		return err
-	}
 	con.notef("%s", demoIntroduction)
 	loaded, err := format.Load(ctx, format.Request{
 		FS: files, Tables: []string{demo.Counts}, Metadata: demo.Samples, Taxonomy: demo.Taxonomy, Rank: "genus", Threads: con.threads,
@@ -75,11 +69,11 @@ func (c *demoCmd) Run(ctx context.Context, con *console) error {
 		if err != nil {
 			return err
 		}
-		if err := con.writeFolder(c.Out, append(outputs, reported...)...); err != nil {
+		if err := con.writeFolder(c.Out, append(demoFiles(files), reported...)...); err != nil {
 			return err
 		}
 	}
-	if err := con.writeDiff(ctx, "", loaded.Study, d, result); err != nil {
+	if err := con.writeDiff(ctx, "", loaded.Study, d, result, defaultLevel); err != nil {
 		return err
 	}
 	con.notef("\nTo repeat this, run %s:\n\n  %s", where, demoCommand)
@@ -89,20 +83,13 @@ func (c *demoCmd) Run(ctx context.Context, con *console) error {
 	return nil
 }
 
-// inputFiles lists the study's files for writing. Their names are common ones, so
-// it refuses to replace a file that is not the demo's own.
-func (c *demoCmd) inputFiles(files fstest.MapFS) (outputs []output, err error) {
+// demoFiles lists the study's files for writing.
+func demoFiles(files fstest.MapFS) (outputs []output) {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		text, path := files[name].Data, filepath.Join(string(c.Out), name)
-		if c.Out != "" {
-			if existing, err := os.ReadFile(path); err == nil && !bytes.Equal(existing, text) {
-				return nil, usageErrorf("the demo would replace %s: choose another --out", path)
-			}
-		}
 		outputs = append(outputs, output{name, func(w io.Writer) error {
-			_, err := w.Write(text)
+			_, err := w.Write(files[name].Data)
 			return err
 		}})
 	}
-	return outputs, nil
+	return outputs
 }

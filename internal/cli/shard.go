@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/internal/shard"
@@ -28,9 +29,11 @@ Example, on the files of "wastenot demo --out DIR":
 }
 
 type shardPrepareCmd struct {
-	Input  inputFlags  `embed:""`
-	Design designFlags `embed:""`
-	Shards int         `required:"" placeholder:"N" help:"How many shards to make."`
+	Input    inputFlags   `embed:""`
+	Design   designFlags  `embed:""`
+	Baseline baselineFlag `group:"Test" placeholder:"KIND" help:"As for diff."`
+	MinFold  float64      `group:"Test" placeholder:"X" help:"As for diff."`
+	Shards   int          `required:"" placeholder:"N" help:"How many shards to make."`
 	outFolderFlag
 }
 
@@ -42,16 +45,17 @@ func (c *shardPrepareCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	loaded, d, err := con.loadDesign(ctx, &c.Input, &c.Design)
+	loaded, d, opts, err := con.loadTest(ctx, &c.Input, &c.Design, &testFlags{Baseline: c.Baseline, MinFold: c.MinFold})
 	if err != nil {
 		return err
 	}
-	plan, err := diff.Prepare(ctx, loaded.Study.Counts, d, diff.Options{Threads: con.threads})
+	opts.Threads = con.threads
+	plan, err := diff.Prepare(ctx, loaded.Study.Counts, d, opts)
 	if err != nil {
 		return err
 	}
 	var outputs []output
-	for _, file := range shard.Split(loaded.Study, spec, plan, c.Shards, version()) {
+	for _, file := range shard.Split(loaded.Study, d, spec, plan, c.Shards, version()) {
 		outputs = append(outputs, output{file.Name, file.Write})
 	}
 	return con.writeFolder(c.Out, outputs...)
@@ -76,11 +80,12 @@ func (c *shardTestCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	return con.writeFolder(outFolder(c.Folder), output{file.Name, file.Write})
+	return con.writeFile(outFile(filepath.Join(c.Folder, file.Name)), file.Write)
 }
 
 type shardMergeCmd struct {
 	Folder string `arg:"" help:"The folder that prepare wrote, with every shard tested."`
+	levelFlag
 	outFileFlag
 }
 
@@ -93,5 +98,5 @@ func (c *shardMergeCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	return con.writeDiff(ctx, c.Out, s, folder.Design, result)
+	return con.writeDiff(ctx, c.Out, s, folder.Design, result, c.FDR)
 }

@@ -26,6 +26,8 @@ type levelFlag struct {
 
 type fdrLevel float64
 
+const defaultLevel fdrLevel = 0.05
+
 // Validate refuses a percentage.
 func (l fdrLevel) Validate() error {
 	if !(l > 0 && l < 1) {
@@ -85,7 +87,7 @@ func (c *console) loadTest(ctx context.Context, input *inputFlags, flags *design
 	if err != nil {
 		return nil, nil, opts, err
 	}
-	spec, err := flags.specFor(input)
+	spec, err := flags.spec()
 	if err != nil {
 		return nil, nil, opts, err
 	}
@@ -94,13 +96,20 @@ func (c *console) loadTest(ctx context.Context, input *inputFlags, flags *design
 		if err != nil {
 			return nil, nil, opts, err
 		}
-		opts.Baseline.Features = strings.Fields(string(text))
+		for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
+			if id := strings.TrimSpace(line); id != "" {
+				opts.Baseline.Features = append(opts.Baseline.Features, id)
+			}
+		}
 	}
 	loaded, err := input.load(ctx, os.Stdin, c.threads)
 	if err != nil {
 		return nil, nil, opts, err
 	}
 	c.tell(loaded.Notes...)
+	if loaded.Study.Metadata == nil {
+		return nil, nil, opts, errNoSheet
+	}
 	if loaded.Study, opts.Baseline, err = opts.Baseline.Resolve(loaded.Study); err != nil {
 		return nil, nil, opts, err
 	}

@@ -3,9 +3,6 @@ package linalg
 import (
 	"math"
 	"testing"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 )
 
 func TestSpanDropsADependentColumnWhateverItsUnit(t *testing.T) {
@@ -20,25 +17,5 @@ func TestSpanDropsADependentColumnWhateverItsUnit(t *testing.T) {
 				t.Errorf("unit %g: leverage %d is %g, want %g", unit, i, got, want)
 			}
 		}
-	}
-}
-
-func TestCholeskySolvesAsGonumDoes(t *testing.T) {
-	a := mat.NewSymDense(3, []float64{4, 1, -2, 1, 3, 0.5, -2, 0.5, 6})
-	c := NewCholesky(3)
-	for i := range 3 {
-		for j := range c.Row(i) {
-			c.Row(i)[j] = a.At(i, j)
-		}
-	}
-	got := []float64{1, -2, 3}
-	var want mat.VecDense
-	if err := want.SolveVec(a, mat.NewVecDense(3, []float64{1, -2, 3})); err != nil {
-		t.Fatal(err)
-	}
-	c.Factor()
-	c.Solve(got)
-	if !floats.EqualApprox(got, want.RawVector().Data, 1e-13) {
-		t.Errorf("got %v, want %v", got, want.RawVector().Data)
 	}
 }

@@ -42,6 +42,7 @@ type planFile struct {
 	Spec       design.Spec // less its references, since gob writes a map in random order
 	References [][2]string
 	Plan       diff.Plan
+	Kind       study.Kind
 	Shards     []digest
 }
 
@@ -49,6 +50,8 @@ type countsFile struct {
 	Features []string
 	Rows     []study.Row
 	Lineages []study.Lineage
+	Names    []string
+	Tested   []study.Row // if they are not Rows
 }
 
 type resultFile struct {
@@ -58,19 +61,26 @@ type resultFile struct {
 }
 
 // Split returns the files for a study in so many shards. They must be written in
-// order. s holds only the samples of the design that spec gives.
-func Split(s *study.Study, spec design.Spec, plan diff.Plan, shards int, version string) []File {
-	stored := planFile{Metadata: s.Metadata, Spec: spec, Plan: plan, Shards: make([]digest, shards)}
+// order. s holds only the samples of d, the design that spec gives.
+func Split(s *study.Study, d *design.Design, spec design.Spec, plan diff.Plan, shards int, version string) []File {
+	stored := planFile{Metadata: s.Metadata, Spec: spec, Plan: plan, Kind: s.Counts.Kind, Shards: make([]digest, shards)}
 	stored.Spec.References = nil
 	for _, column := range slices.Sorted(maps.Keys(spec.References)) {
 		stored.References = append(stored.References, [2]string{column, spec.References[column]})
 	}
 	var files []File
+	tested, _ := diff.AsTested(s.Counts, d)
 	for k := range shards {
 		from, to := k*len(s.Counts.Rows)/shards, (k+1)*len(s.Counts.Rows)/shards
 		counts := countsFile{Features: s.Counts.Features[from:to], Rows: s.Counts.Rows[from:to]}
 		if s.Lineages != nil {
 			counts.Lineages = s.Lineages[from:to]
+		}
+		if tested != s.Counts {
+			counts.Tested = tested.Rows[from:to]
+		}
+		if s.Names != nil {
+			counts.Names = s.Names[from:to]
 		}
 		files = append(files, File{countsName(k + 1), func(w io.Writer) (err error) {
 			stored.Shards[k], err = writeFile(w, version, counts)
@@ -119,7 +129,10 @@ func (f *Folder) Test(ctx context.Context, shard int, opts diff.Options) (File, 
 	if err != nil {
 		return File{}, err
 	}
-	part, err := f.plan.Plan.Test(ctx, counts.Rows, f.Design, opts)
+	if counts.Tested == nil {
+		counts.Tested = counts.Rows
+	}
+	part, err := f.plan.Plan.Test(ctx, counts.Tested, f.Design, opts)
 	return File{resultName(shard), func(w io.Writer) error {
 		_, err := writeFile(w, f.version, resultFile{f.planDigest, shard, part})
 		return err
@@ -132,7 +145,7 @@ func (f *Folder) Merge() (*study.Study, *diff.Result, error) {
 		return nil, nil, err
 	}
 	parts := make([]diff.Part, f.Shards())
-	s := &study.Study{Counts: &study.Counts{Samples: f.Design.Samples}, Metadata: f.plan.Metadata}
+	s := &study.Study{Counts: &study.Counts{Samples: f.Design.Samples, Kind: f.plan.Kind}, Metadata: f.plan.Metadata}
 	for k := range parts {
 		var err error
 		if parts[k], err = f.readResult(k + 1); err != nil {
@@ -144,7 +157,7 @@ func (f *Folder) Merge() (*study.Study, *diff.Result, error) {
 		}
 		s.Counts.Features = append(s.Counts.Features, counts.Features...)
 		s.Counts.Rows = append(s.Counts.Rows, counts.Rows...)
-		s.Lineages = append(s.Lineages, counts.Lineages...)
+		s.Lineages, s.Names = append(s.Lineages, counts.Lineages...), append(s.Names, counts.Names...)
 	}
 	result, err := f.plan.Plan.Merge(parts, s.Counts, f.Design)
 	return s, result, err

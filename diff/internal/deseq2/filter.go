@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wastenot-bio/wastenot/internal/smooth"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
@@ -48,14 +49,14 @@ func FilterThreshold(means, p []float64, level float64) float64 {
 	if floats.Max(hits) <= fewHits {
 		return thresholds[0]
 	}
-	smooth := lowess(hits, candidates/5)
+	curve := lowess(hits, candidates/5)
 	squares, count := 0.0, 0.0
 	for k, h := range hits {
 		if h > 0 {
-			squares, count = squares+(h-smooth[k])*(h-smooth[k]), count+1
+			squares, count = squares+(h-curve[k])*(h-curve[k]), count+1
 		}
 	}
-	enough := floats.Max(smooth) - math.Sqrt(squares/count)
+	enough := floats.Max(curve) - math.Sqrt(squares/count)
 	return thresholds[max(slices.IndexFunc(hits, func(h float64) bool { return h > enough }), 0)]
 }
 
@@ -99,28 +100,28 @@ func candidateThresholds(means []float64, count int) []float64 {
 func lowess(y []float64, neighbours int) []float64 {
 	const robustRounds = 3
 	n := len(y)
-	smooth, residuals, trust := make([]float64, n), make([]float64, n), slices.Repeat([]float64{1}, n)
+	curve, residuals, trust := make([]float64, n), make([]float64, n), slices.Repeat([]float64{1}, n)
 	for round := 0; ; round++ {
 		for k := range y {
 			bandwidth := max(neighbours/2, neighbours-1-k, neighbours-n+k)
 			var sums moments
 			for j := max(k-bandwidth, 0); j < min(k+bandwidth, n); j++ {
-				sums.add(trust[j]*tricube(float64(j-k), float64(bandwidth)), float64(j-k), y[j])
+				sums.add(trust[j]*smooth.Tricube(float64(j-k), float64(bandwidth)), float64(j-k), y[j])
 			}
 			// A line needs its points spread over more than a thousandth of the range.
 			switch spread := math.Sqrt(sums.xx*sums.w-sums.x*sums.x) / sums.w; {
 			case sums.w == 0:
-				smooth[k] = y[k]
+				curve[k] = y[k]
 			case spread > float64(n-1)/1000:
-				smooth[k] = sums.line().intercept
+				curve[k] = sums.line().intercept
 			default:
-				smooth[k] = sums.y / sums.w
+				curve[k] = sums.y / sums.w
 			}
-			residuals[k] = math.Abs(y[k] - smooth[k])
+			residuals[k] = math.Abs(y[k] - curve[k])
 		}
 		scale := 6 * vec.Median(slices.Clone(residuals))
 		if round == robustRounds || scale <= 1e-7*floats.Sum(residuals)/float64(n) {
-			return smooth
+			return curve
 		}
 		for k, residual := range residuals {
 			u := min(residual/scale, 1)

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/internal/linalg"
+	"github.com/wastenot-bio/wastenot/internal/smooth"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
@@ -71,7 +72,7 @@ func (s smoother) quadratic(centre, bandwidth float64) [3]float64 {
 	var fit [3]float64
 	for k, x := range s.x {
 		d := x - centre
-		weight := s.weights[k] * tricube(d, bandwidth)
+		weight := s.weights[k] * smooth.Tricube(d, bandwidth)
 		for degree := range powers {
 			powers[degree] += weight
 			if degree < len(fit) {
@@ -101,18 +102,6 @@ func (s smoother) quadratic(centre, bandwidth float64) [3]float64 {
 			return fit
 		}
 	}
-}
-
-func tricube(distance, bandwidth float64) float64 {
-	if distance == 0 {
-		return 1
-	}
-	u := math.Abs(distance) / bandwidth
-	if u >= 1 {
-		return 0
-	}
-	v := 1 - u*u*u
-	return v * v * v
 }
 
 func hermite(left, right knot, x float64) float64 {

@@ -2,164 +2,106 @@ package scoretest
 
 import (
 	"context"
+	"math"
 	"slices"
-	"sync"
 
-	"github.com/wastenot-bio/wastenot/internal/parallel"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
-// Calibration is all that testing one feature on one question takes from the others.
-type Calibration struct {
-	Moderation
-	Baseline     Baseline // of the real labels
-	Tails        []Tail   // by prevalence class
-	Arrangements int
-}
-
 const (
-	// With this many null statistics a p-value of 1e-3, about where hits are called,
-	// has a Monte Carlo error of 6%.
-	nullStatistics = 300_000
-	// Features share arrangements, and move together under them, so many are needed however many features there are.
-	minArrangements = 500
-	maxArrangements = 20_000
-	// A class with fewer null statistics cannot see p = 0.01, and joins its neighbour.
+	// A class with fewer null statistics could not fix p = 0.01, and joins its neighbour.
 	minClassStatistics = 100 * minTailCount
-	// arrangementBatch columns stay in cache while the panel streams past them.
-	arrangementBatch = 16
+
+	// FewArrangements is the number of rearrangements with which, beside the real labels, a feature could reach p = 0.05 alone.
+	FewArrangements = 19
+	// A rare arrangement that lines up with a hidden factor makes hundreds of features extreme at
+	// once, and would put a floor under every p-value. But it spoils one study only, so leaving
+	// out this share of the most extreme adds at most as much to the false discovery rate.
+	wildShare = 0.01
 )
 
-// calibrator works out baselines and null distributions on the panel.
-type calibrator struct {
-	Moderation
-	panel     []moderated // the reference features come first
-	reference int
-	// typical is each bounded score's median variance among the reference features.
-	typical  [logScore]float64
-	bulk     bulkLaw
-	question *question
-}
-
-// newCalibrator scores the panel.
-func newCalibrator(ctx context.Context, q *question, p *panel, sizes, scoreSizes []float64, threads int) (*calibrator, error) {
-	c := &calibrator{question: q, panel: make([]moderated, len(p.members)), reference: p.reference}
-	err := p.each(ctx, len(p.members), sizes, threads, func() func(int, *feature) {
-		scorer := q.newScorer(scoreSizes)
-		return func(i int, y *feature) {
-			c.panel[i].scores = q.newScores()
-			scorer.run(y, &c.panel[i].scores)
-		}
-	})
+// calibrate pools the statistic over rearrangements, within each class of the panel.
+func (c *Comparison) calibrate(ctx context.Context, u *units, panel []evidence, common, threads int) error {
+	null, err := c.nullStatistics(ctx, u, panel, common, threads)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	c.Moderation = fitModeration(q, c.panel)
-	for i := range c.panel {
-		c.setPrior(&c.panel[i])
-	}
-	variances := make([]float64, c.reference)
-	for k := range c.typical {
-		for i := range variances {
-			variances[i] = c.variance(&c.panel[i], k, 0)
+	if c.Arrangements = len(null); c.Arrangements >= FewArrangements {
+		null = withoutWildest(null)
+	} else if c.Arrangements > 0 {
+		real := make([]float64, len(panel))
+		for i := range panel {
+			real[i] = math.Pow(c.statistic(u, &panel[i]), 2)
 		}
-		c.typical[k] = vec.Median(variances)
+		c.Inflation = levelBulks(null, real)
 	}
-	c.Floor = centerVariance(c.typical[abundanceScore], c.reference)
-	return c, nil
-}
 
-// observed is the baseline of the real labels.
-func (c *calibrator) observed() Baseline {
-	view := c.newView()
-	view.project([][]float64{c.question.x}, c.reference)
-	return view.baseline(0, true)
-}
-
-func calibrate(ctx context.Context, q *question, p *panel, sizes, scoreSizes []float64, threads int) (*Calibration, error) {
-	var (
-		columns [][]float64
-		c       *calibrator
-		err     error
-	)
-	parallel.Beside(threads,
-		func() {
-			columns = q.rearrangements(min(max(nullStatistics/len(p.members), minArrangements), maxArrangements))
-		},
-		func() { c, err = newCalibrator(ctx, q, p, sizes, scoreSizes, threads) })
-	if err != nil {
-		return nil, err
+	// Pools are closed from the commonest class down, and what is left joins the last.
+	var members [classes][]int
+	for i := range panel {
+		members[classOf(panel[i].present)] = append(members[classOf(panel[i].present)], i)
 	}
-	c.thin(len(columns))
-	c.bulk = c.fitBulkLaw(columns)
-	counts, err := c.nullHistograms(ctx, columns, threads)
-	if err != nil {
-		return nil, err
-	}
-	return &Calibration{c.Moderation, c.observed(), fitTails(counts, c.totalDF()), len(columns)}, nil
-}
-
-// thin keeps the reference features, and of each class as many others as its null distribution needs.
-func (c *calibrator) thin(arrangements int) {
-	var taken [classCount]int
-	kept := c.panel[:0]
-	for i, s := range c.panel {
-		if taken[s.class]++; i < c.reference || taken[s.class]*arrangements <= nullStatistics {
-			kept = append(kept, s)
-		}
-	}
-	c.panel = kept
-}
-
-func (c *calibrator) nullHistograms(ctx context.Context, columns [][]float64, threads int) ([]histogram, error) {
-	var lock sync.Mutex
-	var parts [][]histogram
-	batches := slices.Collect(slices.Chunk(columns, arrangementBatch))
-	err := parallel.For(ctx, len(batches), threads, func() func(int) {
-		var none [scoreCount]float64
-		view, counts := c.newView(), make([]histogram, classCount)
-		lock.Lock()
-		defer lock.Unlock()
-		parts = append(parts, counts)
-		return func(batch int) {
-			view.project(batches[batch], len(c.panel))
-			for b := range batches[batch] {
-				baseline := view.baseline(b, false)
-				for i := range c.panel {
-					s := &c.panel[i]
-					counts[s.class].add(c.statistic(s, &view.projections[b][i], &none, &baseline))
-				}
+	c.Tails = make([]Tail, classes)
+	pool, pooled, left, open := new(histogram), 0, len(panel)*len(null), classes
+	for class, features := range slices.Backward(members[:]) {
+		for _, statistics := range null {
+			for _, i := range features {
+				pool.add(statistics[i])
 			}
 		}
-	})
-	sum := make([]histogram, classCount)
-	for _, counts := range parts {
-		for class := range counts {
-			sum[class].merge(&counts[class])
+		pooled, left = pooled+len(features)*len(null), left-len(features)*len(null)
+		if class == 0 || min(pooled, left) >= minClassStatistics {
+			tail := fitTail(pool, pooled, dist.F{DF1: float64(len(u.x)), DF2: c.Prior.DF + u.df})
+			for ; open > class; open-- {
+				c.Tails[open-1] = tail
+			}
+			*pool, pooled = histogram{}, 0
 		}
 	}
-	return sum, err
+	return nil
 }
 
-// fitTails gives each class a tail, pooling neighbours until they have enough null statistics.
-func fitTails(counts []histogram, df float64) []Tail {
-	remaining := 0.0
-	for class := range counts {
-		remaining += counts[class].total()
+// withoutWildest drops the rearrangements with the largest sums.
+func withoutWildest(null [][]float64) (kept [][]float64) {
+	sums := make([]float64, len(null))
+	for b, statistics := range null {
+		sums[b] = floats.Sum(statistics)
 	}
-	tails := make([]Tail, len(counts))
-	var pool histogram
-	first := 0
-	for class := range counts {
-		pool.merge(&counts[class])
-		remaining -= counts[class].total()
-		if class == len(counts)-1 || min(pool.total(), remaining) >= minClassStatistics {
-			tail := fitTail(&pool, df)
-			for ; first <= class; first++ {
-				tails[first] = tail
-			}
-			pool = histogram{}
+	largest := vec.Select(slices.Clone(sums), len(sums)-1-int(wildShare*float64(len(sums))))
+	for b, statistics := range null {
+		if sums[b] <= largest {
+			kept = append(kept, statistics)
 		}
 	}
-	return tails
+	return kept
+}
+
+// levelBulks gives each rearrangement's statistics the same bulk, and returns how much wider the real
+// labels' is. Among few arrangements, a hidden batch often lines up with one, the real one
+// included, and widens it alone. This is genomic control (Devlin and Roeder 1999). Real labels
+// that are wider than any rearrangement may be so because most features change, and get the widest's.
+func levelBulks(null [][]float64, real []float64) (inflation float64) {
+	bulks := make([]float64, len(null))
+	for b, statistics := range null {
+		bulks[b] = bulk(statistics)
+	}
+	usual := stat.Mean(bulks, nil)
+	if floats.Min(bulks) == 0 {
+		return 1
+	}
+	for b, statistics := range null {
+		floats.Scale(usual/bulks[b], statistics)
+	}
+	return max(min(bulk(real), floats.Max(bulks))/usual, 1)
+}
+
+// bulk is the median of squared statistics without the clear changes: those over 16 medians, or 2.7 standard errors.
+func bulk(squares []float64) float64 {
+	squares = slices.Clone(squares)
+	limit := 16 * vec.Median(squares)
+	return vec.Median(slices.DeleteFunc(squares, func(v float64) bool { return v > limit }))
 }

@@ -2,155 +2,97 @@ package scoretest
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/internal/vec"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// Plan is everything that features share. It is small, and all its values are finite.
+// Baseline says whose change is taken as none.
+type Baseline uint8
+
+// The baselines.
+const (
+	Auto    Baseline = iota // Typical where it is earned, or else Given
+	Typical                 // the typical common feature
+	Given                   // Options.Sizes
+)
+
+// Options says how to test.
+type Options struct {
+	Baseline Baseline
+	Sizes    []float64 // by sample: what counts are in proportion to if nothing changes
+	MinLog   float64   // the log fold change, over a number's whole range, that a hit must exceed
+	Threads  int
+}
+
+// Plan is what the test learns from a whole table. With it, any feature can be tested alone.
 type Plan struct {
-	Sizes       []float64 // by observation: effective depth, relative to the typical feature
-	ScoreSizes  []float64 // the same, but blind to the labels as far as chance explains the difference
-	Correlation float64   // within subjects
-	Dispersion  DispersionPrior
-	Sandwich    []VariancePrior // by contrast
-	// Calibrations has one entry for each hypothesis, contrasts first. An entry
-	// without tails marks one that has no replicates.
-	Calibrations []Calibration
-
-	// TypicalChanges is, for each contrast with the reference level, the log fold change
-	// in the typical feature's share of the reads, which the sizes absorb.
-	TypicalChanges    []float64
-	BaselineVariances []float64 // by contrast: of the error in that change
-	Observations      int       // samples, or subjects where their samples were summed
-	Testable          int       // features seen in MinPresent observations or more
-	MinPresent        int
-	Reference         int // features that set the baseline
+	Comparisons []Comparison // the overall test, if the term has several columns, and then each contrast
+	MinLog      float64
 }
 
-// Prepare learns a plan from counts, whose samples are those of d.
-func Prepare(ctx context.Context, counts *study.Counts, d *design.Design, threads int) (*Plan, error) {
-	f := newFrame(d)
-	p := newPanel(f, counts)
-	if p.testable < 2 {
-		return nil, fmt.Errorf("%d of the %d features are present in %d or more of the %d independent samples, and counts can be compared only "+
-			"against other features: give the whole table, or collapse it to a higher rank", p.testable, len(counts.Rows), f.minPresent(), f.size())
-	}
-	depths := counts.Depths()
-	for j, depth := range depths {
-		if depth == 0 {
-			return nil, fmt.Errorf("sample %s has no reads: leave it out, as design.Apply does", counts.Samples[j])
-		}
-	}
-	library := f.librarySizes(depths)
-	blind, err := fitSizes(ctx, p, library, threads)
-	if err != nil {
-		return nil, err
-	}
-	plan := &Plan{Observations: f.size(), Testable: p.testable, MinPresent: f.minPresent(), Reference: p.reference}
-	if err := plan.learnFromFullModel(ctx, p, blind, library, threads); err != nil {
-		return nil, err
-	}
+// Comparison is the plan for one question.
+type Comparison struct {
+	Samples  []int // of the design; nil if other terms leave the question without replicates
+	Subjects int   // or independent samples
 
-	supported := false
-	for k, h := range f.hypotheses() {
-		calibration := &Calibration{}
-		if q := newQuestion(f, h, plan.Correlation); q != nil {
-			if calibration, err = calibrate(ctx, q, p, padded(plan.Sizes), padded(plan.ScoreSizes), threads); err != nil {
-				return nil, err
-			}
-			supported = supported || k < len(d.Contrasts)
-		}
-		plan.Calibrations = append(plan.Calibrations, *calibration)
-	}
-	if !supported {
-		return nil, errors.New("this design cannot support a test of " + d.Tested.Name + ": once the other terms are fitted, no independent " +
-			"replicates are left to judge it by. Add subjects, or drop terms from the formula")
-	}
-	return plan, nil
+	Sizes            []float64 // of Samples
+	Typical          bool      // Sizes follow the typical feature
+	Agreeing         float64   // the share of common features that move with the typical one, if that was sought
+	Shift            float64   // the log fold change of Sizes over the depths, over a number's whole range
+	BaselineVariance float64
+
+	Correlation  float64
+	Prior        Prior
+	Inflation    float64
+	Arrangements int    // that were tried
+	Tails        []Tail // by class; nil if no feature can be tested
 }
 
-// learnFromFullModel fits the panel with the tested term. It sets the priors and
-// the correlation, and moves the typical feature's fold change into sizes.
-func (plan *Plan) learnFromFullModel(ctx context.Context, p *panel, blind, library []float64, threads int) error {
-	f, e := p.frame, newEstimator(p.frame)
-	// Between groups, sizes start from the library sizes: the blind ones follow the
-	// average feature, which means nothing when the groups have few in common.
-	sizes, corrections := slices.Clone(library), logRatios(blind, library, f.size())
-	e.full.axes.remove(corrections)
-	shiftSizes(sizes, corrections, 1)
-
-	column := func() []float64 { return make([]float64, len(p.members)) }
-	abundance, logPhi, information, correlation := column(), column(), column(), column()
-	effects := make([][]effect, len(e.contrasts))
-	for k := range effects {
-		effects[k] = make([]effect, len(p.members))
-	}
-	err := p.each(ctx, len(p.members), sizes, threads, func() func(int, *feature) {
-		fit := newFit(e.full, sizes)
-		return func(i int, y *feature) {
-			fit.run(y, vagueDispersion)
-			fit.weigh(fit.mean)
-			abundance[i], logPhi[i], information[i] = y.abundance(), math.Log(fit.phi), fit.curvature
-			for k := range effects {
-				effects[k][i] = e.effect(fit, y, &e.contrasts[k])
-			}
-			if f.subjects != nil {
-				correlation[i] = e.correlation(fit, y)
-			}
+// Prepare learns what features share from counts, whose samples must be those of d and have the given depths.
+func Prepare(ctx context.Context, counts *study.Counts, depths []float64, d *design.Design, opts Options) (*Plan, error) {
+	l, rows := newLayout(d), pick(counts.Rows, shuffled(counts))
+	plan := &Plan{Comparisons: make([]Comparison, l.comparisons()), MinLog: opts.MinLog}
+	return plan, eachComparison(ctx, len(plan.Comparisons), opts.Threads, func(k, threads int) error {
+		q, opts := l.question(k), opts
+		if opts.Threads = threads; q == nil {
+			return nil
 		}
+		return plan.Comparisons[k].prepare(ctx, q, rows, centred(pick(depths, q.samples)), opts)
 	})
+}
+
+func (c *Comparison) prepare(ctx context.Context, q *question, rows []study.Row, depths []float64, opts Options) (err error) {
+	c.Sizes, c.Inflation = centred(pick(opts.Sizes, q.samples)), 1
+	panel := q.choose(rows)
+	common := panel.rows[:panel.common]
+	if len(common) == 0 {
+		c.Samples = q.samples
+		return nil
+	}
+	if c.Correlation, err = q.correlation(ctx, common, c.Sizes, opts.Threads); err != nil {
+		return err
+	}
+	u := newUnits(q, c.Correlation)
+	if u == nil {
+		return nil
+	}
+	c.Samples, c.Subjects = q.samples, u.means
+	if opts.Baseline != Given {
+		t, err := u.typicalBaseline(ctx, common, depths, opts.Threads)
+		if err != nil {
+			return err
+		}
+		c.Agreeing = float64(t.agreeing) / float64(t.features)
+		if c.Typical = opts.Baseline == Typical || t.earned(); c.Typical {
+			c.Sizes, c.BaselineVariance = t.sizes, t.variance
+		}
+	}
+	c.Shift = q.shift(c.Sizes, depths)
+	all, err := u.evidenceOf(ctx, panel.rows, c.Sizes, opts.Threads)
 	if err != nil {
 		return err
 	}
-	plan.Dispersion = fitDispersionPrior(abundance, logPhi, information)
-
-	plan.Correlation = vec.Median(correlation[:p.reference])
-	plan.TypicalChanges = make([]float64, len(e.contrasts))
-	gaps, chance := logRatios(blind, sizes, f.size()), slices.Repeat([]float64{1}, f.size())
-	for k, c := range f.design.Contrasts {
-		sandwich := column()
-		for i := range sandwich {
-			sandwich[i] = effects[k][i].totalSandwich()
-		}
-		plan.Sandwich = append(plan.Sandwich, fitVariancePrior(abundance, sandwich, e.contrasts[k].df))
-		var changes, variances []float64
-		for i, found := range effects[k][:p.reference] {
-			if found.measured {
-				changes, variances = append(changes, found.value), append(variances, plan.variance(e, k, found, abundance[i]))
-			}
-		}
-		change, variance := typicalChange(changes, variances)
-		plan.BaselineVariances = append(plan.BaselineVariances, centerVariance(variance, max(len(changes), 1)))
-		if c.Minus != design.NoColumn { // the contrasts with the reference level have moved the sizes for it
-			continue
-		}
-		plan.TypicalChanges[k] = change
-		shiftSizes(sizes, f.columns[c.Plus], change)
-		shiftSizes(chance, f.columns[c.Plus], chanceGap(vec.Dot(gaps, e.contrasts[k].direction)-change, variance))
-	}
-	plan.Sizes = sizes[:f.size()]
-	plan.ScoreSizes = floats.MulTo(chance, chance, plan.Sizes)
-	return nil
-}
-
-// SizeFactors gives each sample its share of its observation's size, with a geometric mean of 1.
-func (plan *Plan) SizeFactors(d *design.Design, depths []float64) []float64 {
-	f := newFrame(d)
-	totals, factors := make([]float64, f.size()), make([]float64, len(depths))
-	for j, depth := range depths {
-		totals[f.ofSample[j]] += depth
-	}
-	for j, o := range f.ofSample {
-		factors[j] = plan.Sizes[o] * depths[j] / totals[o]
-	}
-	centerSizes(factors)
-	return factors
+	c.Prior = u.fitPrior(all)
+	return c.calibrate(ctx, u, all, panel.common, opts.Threads)
 }

@@ -4,6 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
@@ -17,44 +21,102 @@ const maxSharedVariance = 0.5
 // then missed with a chance of under e^-4.
 const drawsPerArrangement = 4
 
-// rearrangements returns up to count distinct versions of the tested column that
-// the null hypothesis makes as likely as the real one. They come from a fixed
-// stream, so they are a function of the design alone.
+// rearrangements returns up to count distinct versions of the tested columns, one after
+// another, that the null hypothesis makes as likely as the real ones. Means trade places
+// within their blocks, and a subject's contrasts change sign. The stream is fixed, so
+// the result is a function of the design alone.
 func (u *units) rearrangements(count int) (columns [][]float64) {
 	rng := random.Stream(0, 0)
-	// Two columns with the same projection on a random probe are the same column.
-	probe := make([]float64, len(u.x))
+	var exchange design.Exchange
+	place := map[int]int{}
+	for i, row := range u.rows[:u.means] {
+		block := u.blocks[row.members[0]]
+		if _, seen := place[block]; !seen {
+			place[block], exchange.Blocks = len(exchange.Blocks), append(exchange.Blocks, nil)
+		}
+		exchange.Blocks[place[block]] = append(exchange.Blocks[place[block]], design.Unit{i})
+	}
+	var nuisance [][]float64
+	for _, axis := range u.nuisance {
+		nuisance = append(nuisance, u.project(axis))
+	}
+	// Two arrangements with the same projection on a random probe are the same.
+	probe := make([]float64, len(u.rows))
 	for i := range probe {
 		probe[i] = rng.NormFloat64()
 	}
 	seen := map[int64]bool{}
-	shuffled, column := slices.Clone(u.x), make([]float64, len(u.x))
+	source, k := make([]int, u.means), len(u.x)
+	drawn := make([][]float64, k)
+	for c := range drawn {
+		drawn[c] = make([]float64, len(u.rows))
+	}
 	for range drawsPerArrangement * count {
-		for _, s := range u.strata {
-			for k, i := range s.units {
-				if !s.flipped {
-					other := s.units[rng.IntN(k+1)]
-					shuffled[i], shuffled[other] = shuffled[other], shuffled[i]
-				} else if rng.IntN(2) == 0 {
-					shuffled[i] = -shuffled[i]
-				}
+		exchange.Draw(rng, source)
+		for c, column := range u.x {
+			for i, from := range source {
+				drawn[c][i] = column[from]
 			}
 		}
-		copy(column, shuffled)
-		u.nuisance.remove(column)
-		length := norm(column)
-		if shared := vec.Dot(column, u.x) / length; length < 1e-6 || shared*shared > maxSharedVariance+rankTolerance {
+		sign := 1.0
+		for i := u.means; i < len(u.rows); i++ {
+			if i == u.means || u.rows[i].members[0] != u.rows[i-1].members[0] {
+				sign = float64(2*rng.IntN(2) - 1)
+			}
+			for c, column := range u.x {
+				drawn[c][i] = sign * column[i]
+			}
+		}
+		var key float64
+		for _, column := range drawn {
+			key += math.Pow(vec.Dot(column, probe), 2)
+		}
+		if seen[int64(1e9*key)] {
 			continue
 		}
-		key := int64(math.Round(1e9 * math.Abs(vec.Dot(column, probe)) / length))
-		if seen[key] {
-			continue
-		}
-		seen[key] = true
-		unit, _ := basis(nil).complement(column)
-		if columns = append(columns, unit); len(columns) == count {
-			break
+		seen[int64(1e9*key)] = true
+		if normalise(drawn, nuisance) && sharedVariance(drawn, u.x) <= maxSharedVariance+linalg.RankTolerance {
+			for _, column := range drawn {
+				columns = append(columns, slices.Clone(column))
+			}
+			if len(columns) == count*k {
+				break
+			}
 		}
 	}
 	return columns
+}
+
+// normalise makes columns orthonormal as they would be with the nuisance taken out, which
+// the values that they multiply already lack. It fails if a column is all nuisance.
+func normalise(columns, nuisance [][]float64) bool {
+	lost := make([][]float64, len(columns))
+	for c, column := range columns {
+		lost[c] = make([]float64, len(nuisance))
+		for k, axis := range nuisance {
+			lost[c][k] = vec.Dot(axis, column)
+		}
+		for b := range c {
+			overlap := vec.Dot(column, columns[b]) - vec.Dot(lost[c], lost[b])
+			floats.AddScaled(column, -overlap, columns[b])
+			floats.AddScaled(lost[c], -overlap, lost[b])
+		}
+		squared := vec.Dot(column, column) - vec.Dot(lost[c], lost[c])
+		if squared < linalg.RankTolerance {
+			return false
+		}
+		floats.Scale(1/math.Sqrt(squared), column)
+		floats.Scale(1/math.Sqrt(squared), lost[c])
+	}
+	return true
+}
+
+func sharedVariance(a, b [][]float64) (shared float64) {
+	for _, x := range a {
+		for _, y := range b {
+			overlap := vec.Dot(x, y)
+			shared += overlap * overlap
+		}
+	}
+	return shared / float64(len(a))
 }

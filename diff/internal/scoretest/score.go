@@ -2,196 +2,154 @@ package scoretest
 
 import (
 	"math"
-	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/wastenot-bio/wastenot/internal/gampois"
 	"github.com/wastenot-bio/wastenot/internal/vec"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
-// The scores. The first two are the posterior mean of 1 - exp(-c·λ), where λ is the
-// feature's true abundance in an observation relative to its expectation: the
-// chance of seeing the feature in a fresh sample that expects c reads of it. They
-// are bounded, so no count can dominate, and by the tower rule their expectation is
-// the same at every depth. The log score is for small studies, in which only a very
-// large change can be found and a bounded score would not see how large it is.
+// A score is the posterior mean of 1 - exp(-c·λ), where λ is the feature's true abundance in
+// a sample relative to its expectation: the chance of seeing it in a fresh sample that
+// expects c reads. It is bounded, so no count can dominate, and by the tower rule its
+// expectation is the same at every depth.
 const (
-	abundanceScore = iota
-	presenceScore
-	logScore
-	scoreCount
+	abundanceScore = iota // nearly linear, as the model's own score is, up to the root mean square of λ
+	presenceScore         // has an expectation of one half, and so splits samples as a rank test does
+	scores
 )
 
-// probeDepths returns c for each bounded score. The abundance score is nearly linear, as
-// the model's own score is, up to the root mean square of λ. The presence score
-// has an expectation of one half, and so splits observations as evenly as it can.
-func probeDepths(phi float64) [logScore]float64 {
-	// Beyond 2^30 the presence score is already the indicator of a non-zero count.
-	return [logScore]float64{1 / math.Sqrt(1+phi), math.Expm1(math.Ln2*min(phi, 30)) / phi}
+// probes returns c for each score.
+func probes(phi float64) [scores]float64 {
+	// Beyond 2^30 the presence score is already the indicator of a count above zero.
+	return [scores]float64{1 / math.Sqrt(1+phi), math.Expm1(math.Ln2*min(phi, 30)) / phi}
 }
 
-// scores is what a question needs to know of one feature. Values are in units of
-// log fold change, so that variances can be compared across features.
-type scores struct {
-	values  [scoreCount][]float64 // by unit, with padding beyond their length
-	squares [scoreCount]float64
-	// outside is each score's variance in the groups that are not compared. Where they have
-	// fewer reads it is smaller by the factor coverage, and tells that much less.
-	outside  [scoreCount]float64
-	coverage float64
-	// Where depth follows the real labels, their variance is imbalance times
-	// the sum of what rearranged labels have and what is unseen.
-	imbalance float64
-	unseen    [scoreCount]float64
-	counting  float64 // the variance that Poisson sampling alone would give
-	abundance float64
-	class     int
+// evidence is what a feature says against one value of the coefficient. It is on the
+// scale of log abundance, so that variances can be compared across features.
+type evidence struct {
+	by        [scores]part
+	counting  float64 // the variance of U that counting alone would give
+	abundance float64 // the log of the mean count, after any cut
+	present   int     // subjects, or independent samples, that have the feature
 }
 
-// scorer is a worker's workspace for one question.
+// part is one score's evidence.
+type part struct {
+	values   []float64 // by unit
+	u        []float64 // U: their product with each tested column
+	squares  float64   // the mean of U²
+	variance float64   // of U over rearrangements
+	unseen   float64   // what averaging over cuts and visits hides of the variance
+}
+
+// scorer is one worker's workspace for one question.
 type scorer struct {
-	*question
-	fit                           *fit
-	kept                          []float64 // see question.evenDepths
-	uneven                        bool      // some of kept is below 1
-	thinned                       []float64 // the means times kept
-	conditional                   []float64
-	response                      float64   // of the joined score to a log fold change
-	sizes                         []float64 // without padding
-	floor                         float64   // of the log score
-	score, scratch, slope, solved []float64
+	*units
+	evidence
+	fit    *gampois.Fit
+	sizes  []float64
+	depths []float64 // the part of the log sizes that follows the tested columns
+	even   []float64 // the share of reads that evens that out
+
+	// A cut spares a sample with the chance spared, and then each of its reads with the chance kept.
+	spared, kept             []float64
+	mean, weight, score, tmp []float64
 }
 
-func (q *question) newScorer(sizes []float64) *scorer {
-	n := len(q.tested)
+func (u *units) newScorer(sizes []float64) *scorer {
+	n := len(sizes)
+	long := func() []float64 { return make([]float64, n, vec.Padded(n)) }
 	s := &scorer{
-		question: q, fit: newFit(q.null, sizes), sizes: sizes[:len(q.null.axes[0])],
-		thinned:     make([]float64, n),
-		conditional: make([]float64, n), score: make([]float64, n), scratch: make([]float64, n), slope: make([]float64, n),
-		solved: make([]float64, vec.Padded(len(q.null.axes))),
+		units: u, fit: u.null.NewFit(), sizes: sizes, even: long(),
+		spared: long(), kept: long(), mean: long(), weight: long(), score: long(), tmp: long(),
 	}
-	s.kept, s.uneven = q.evenDepths(sizes)
-	s.floor = 1 / slices.Sorted(slices.Values(s.sizes))[len(s.sizes)/4] / floats.Min(s.kept[:len(s.sizes)])
-	return s
-}
-
-func (q *question) newScores() (s scores) {
-	for k := range scoresUsed(q.df - 1) {
-		s.values[k] = make([]float64, len(q.x), vec.Padded(len(q.x)))
+	vec.Log(s.tmp, sizes)
+	s.depths = u.tied(s.tmp)
+	copy(s.even, s.depths)
+	evenOut(s.even)
+	for k := range s.by {
+		s.by[k].values, s.by[k].u = make([]float64, len(u.rows)), make([]float64, len(u.x))
 	}
 	return s
 }
 
-// run fits the null model to y and fills dst.
-func (s *scorer) run(y *feature, dst *scores) {
-	s.fit.run(y, vagueDispersion)
-	dst.abundance, dst.class = y.abundance(), prevalenceClass(y.present)
-	copy(s.thinned, s.fit.mean)
-	if s.uneven {
-		floats.Mul(s.thinned, s.kept)
+// load turns to a feature and, if it can be tested, weighs its evidence against no change.
+func (s *scorer) load(row study.Row) bool {
+	if s.present = s.gather(row, s.fit.Counts); !s.testable(s.present) {
+		return false
 	}
-	dst.counting = s.noise / vec.Dot(s.emphasis, s.thinned)
-	if s.subjects == nil {
-		s.fit.weigh(s.thinned)
-		dst.imbalance = s.imbalance()
-	} else {
-		s.setConditionalScore(y.counts)
-		dst.imbalance = s.conditionalImbalance()
+	if s.subjects != nil {
+		s.present = 0
+		for _, members := range s.subjects {
+			if meanOver(s.fit.Counts, members) > 0 {
+				s.present++
+			}
+		}
 	}
-	for k, c := range probeDepths(s.fit.phi) {
-		scale := s.setBoundedScore(y.counts, c)
-		if s.uneven {
-			dst.unseen[k] = s.unseenVariance(y.counts, c, scale)
-		}
-		if s.subjects == nil {
-			s.removeNuisance()
-		} else {
-			s.joinConditionalScore()
-		}
-		s.store(k, dst)
+	copy(s.fit.Sizes, s.sizes)
+	s.fit.Run(gampois.Vague)
+	copy(s.kept, s.even)
+	for j := range s.spared {
+		s.spared[j] = 1
 	}
-	if scoresUsed(s.df-1) > logScore {
-		s.setLogScore(y.counts)
-		if s.subjects == nil {
-			s.removeNuisance()
+	s.weigh()
+	return true
+}
+
+// weigh sets the evidence from the null fit and the cut.
+func (s *scorer) weigh() {
+	k, reads := 1/s.fit.Phi, 0.0
+	for j, kept := range s.kept {
+		share := kept * s.spared[j]
+		s.mean[j] = s.fit.Mean[j] * share
+		s.weight[j] = s.mean[j] / (k + s.mean[j])
+		reads += s.fit.Counts[j] * share
+	}
+	n := float64(len(s.kept))
+	s.counting, s.abundance = s.noise/vec.Dot(s.emphasis, s.mean), math.Log(reads/n)
+	for which, c := range probes(s.fit.Phi) {
+		p, hidden := &s.by[which], s.setScore(c)
+		s.fit.Detrend(s.score[:cap(s.score)], s.weight[:cap(s.weight)])
+		var within float64
+		p.variance, within = s.reduce(p.values, s.score)
+		p.squares, p.unseen = 0, hidden/n*s.noise+within*s.sparseness
+		for column, x := range s.x {
+			p.u[column] = vec.Dot(x, p.values)
+			p.squares += p.u[column] * p.u[column] / float64(len(s.x))
 		}
-		s.store(logScore, dst)
-		dst.unseen[logScore] = dst.unseen[abundanceScore]
 	}
 }
 
-// store reduces the current score to units.
-func (s *scorer) store(k int, dst *scores) {
-	dst.squares[k] = s.reduce(dst.values[k], s.score)
-	if s.borrowedDF == 0 {
-		return
+// setScore computes each sample's score, less its expectation and over its slope in log abundance.
+// It returns the sum of the variances, to first order, that really making the cut would add.
+//
+// Given count y and mean m, λ is gamma with shape k + y and rate k + m, where k = 1/phi, so
+// E exp(-c·λ) = z^k·z^y with z = 1/(1 + c/(k + m)). Over every way to keep each read with
+// the chance p, the mean of z^y is (1 - p + p·z)^y.
+func (s *scorer) setScore(c float64) (hidden float64) {
+	phi, n := s.fit.Phi, len(s.kept)
+	k := 1 / phi
+	counts, kept, spared, mean, empty, missed := s.fit.Counts[:n], s.kept, s.spared[:n], s.mean[:n], s.tmp[:n], s.score[:n]
+	for j, m := range mean {
+		empty[j], missed[j] = c/(k+m), -kept[j]*c/(k+m+c)
 	}
-	var squares, weight float64
-	for _, o := range s.outside {
-		squares += s.score[o] * s.score[o]
-		weight += s.fit.weight[o] / float64(len(s.outside))
-	}
-	relative := weight / vec.Dot(s.emphasis, s.fit.weight)
-	dst.outside[k], dst.coverage = squares/s.outsideDF/max(relative, 1), min(relative, 1)
-}
-
-// setBoundedScore computes one score for each observation. Given count y and mean m, λ is gamma
-// with shape k + y and rate k + m, where k = 1/phi, so E exp(-c·λ) = z^(k+y) with z = 1/(1 + c/(k+m)).
-// Averaged over every way to keep each read with probability p, z^y becomes (1 - p + p·z)^y.
-func (s *scorer) setBoundedScore(counts []float64, c float64) (scale float64) {
-	k, n := 1/s.fit.phi, len(s.thinned)
-	score, perRead, slope, kept, counts := s.score[:n], s.scratch[:n], s.slope[:n], s.kept[:n], counts[:n]
-	for j, m := range s.thinned {
-		ratio, missed := c/(k+m), c/(k+m+c)
-		score[j], perRead[j] = ratio, -kept[j]*missed
-		slope[j] = s.emphasis[j] * (k + kept[j]*counts[j]) * missed * m / (k + m)
-	}
-	vec.Log1p(score, score)
-	if s.uneven {
-		vec.Log1p(perRead, perRead)
-	} else {
-		floats.ScaleTo(perRead, -1, score)
-	}
+	vec.Log1p(empty, empty)
+	vec.Log1p(missed, missed)
 	for j, y := range counts {
-		score[j] = y*perRead[j] - k*score[j]
+		empty[j] *= -k
+		missed[j] *= y
 	}
-	vec.Exp(score, score)
-	// The score's response to a change in log abundance sets its scale.
-	expected, scale := math.Exp(-k*math.Log1p(c/k)), 1/max(vec.Dot(slope, score), 1e-12)
-	for j, unseen := range score {
-		score[j] = (expected - unseen) * scale
+	vec.Exp(empty, empty)
+	vec.Exp(missed, missed)
+	expected := math.Exp(-k * math.Log1p(c*phi))
+	scale := (1 + c*phi) / (expected * c * vec.Dot(s.emphasis, s.weight))
+	for j, p := range kept {
+		seen := empty[j] * (1 - missed[j])
+		if p < 1 && seen > 0 {
+			perRead := empty[j] * missed[j] * c / (k + mean[j] + c*(1-p))
+			hidden += spared[j] * perRead * perRead * counts[j] * p * (1 - p)
+		}
+		s.score[j] = scale * (expected - empty[j] + spared[j]*seen)
 	}
-	return scale
-}
-
-// relativeFloor, as a share of the mean, stops a zero from counting as more than a hundredfold fall.
-const relativeFloor = 0.01
-
-// setLogScore is the log of abundance over expected abundance, each plus a floor. The floor is
-// one read at the depth of a shallow observation, so a zero counts the same at every depth. It grows
-// with a gap in depth between the sides, since the logarithm of a few reads runs low.
-func (s *scorer) setLogScore(counts []float64) {
-	f := s.fit
-	var response float64
-	for j, size := range s.sizes {
-		expected := f.mean[j] / size
-		floor := s.floor + relativeFloor*expected
-		s.score[j] = (counts[j]/size + floor) / (expected + floor)
-		response += s.emphasis[j] * expected / (expected + floor)
-	}
-	score := s.score[:len(s.sizes)]
-	vec.Log(score, score)
-	floats.Scale(1/max(response, 1e-12), score)
-	s.null.axes[:1].remove(score)
-}
-
-// removeNuisance takes out of the score what an error in the null fit's coefficients would have put in.
-func (s *scorer) removeNuisance() {
-	f := s.fit
-	f.matrix.Project(s.solved, s.score)
-	f.gram.solve(s.solved)
-	f.matrix.Combine(s.scratch, s.solved)
-	for j, w := range f.weight {
-		s.score[j] -= w * s.scratch[j]
-	}
+	return hidden * scale * scale
 }

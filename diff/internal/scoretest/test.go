@@ -1,196 +1,104 @@
 package scoretest
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"math"
+	"runtime"
+	"slices"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/internal/fdr"
+	"github.com/wastenot-bio/wastenot/internal/gampois"
 	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// Caveat says why a finding has no values, or what to beware of.
-type Caveat uint8
+// Finding is the result for one feature in one comparison. NaN stands for no value.
+type Finding struct {
+	Change, Low, High float64 // the log fold change and its interval
+	P                 float64
+	Dispersion        float64
+	Present           int // subjects, or independent samples, that have the feature
+}
 
-// The caveats.
+// Test tests any rows of the table that p was prepared from, and returns the findings by
+// comparison. It calls tested, which may be nil, after each.
+func (p *Plan) Test(ctx context.Context, rows []study.Row, d *design.Design, threads int, tested func()) ([][]Finding, error) {
+	l, nan := newLayout(d), math.NaN()
+	findings := make([][]Finding, len(p.Comparisons))
+	return findings, eachComparison(ctx, len(findings), threads, func(k, threads int) error {
+		c := &p.Comparisons[k]
+		findings[k] = slices.Repeat([]Finding{{Change: nan, Low: nan, High: nan, P: nan, Dispersion: nan}}, len(rows))
+		if c.Tails == nil {
+			return nil
+		}
+		u := newUnits(l.question(k), c.Correlation)
+		return parallel.For(ctx, len(rows), threads, func() func(int) {
+			s := u.newScorer(c.Sizes)
+			return func(i int) {
+				if s.load(rows[i]) {
+					c.test(s, p.MinLog, &findings[k][i])
+				}
+				if tested != nil {
+					tested()
+				}
+			}
+		})
+	})
+}
+
+// test fills in the finding for the feature that s has loaded.
+func (c *Comparison) test(s *scorer, minLog float64, f *Finding) {
+	tail, t := &c.Tails[classOf(s.present)], c.statistic(s.units, &s.evidence)
+	f.Present, f.P = s.present, tail.p(t*t)
+	if len(s.x) > 1 {
+		return
+	}
+	deviation := math.Sqrt(c.errorVariance(s.units, c.Prior.scale(&s.evidence), &s.by[abundanceScore])) / s.gain
+	// The search runs in the direction of the change, so that it is the same for either reference level.
+	sign, gap := math.Copysign(1, t), s.presenceGap(s.even)
+	search := inversion{deviation: deviation, critical: math.Sqrt(tail.Critical), statistic: func(at float64) float64 {
+		s.try(sign*at, gap)
+		return sign * c.statistic(s.units, &s.evidence)
+	}}
+	zero := point{0, sign * t}
+	start := zero
+	if minLog > 0 {
+		least := search.try(minLog / s.overRange)
+		if f.P = max(f.P, tail.p(math.Pow(max(least.t, 0), 2))); f.P < Level {
+			start = least
+		} else if zero.t > search.critical {
+			search.known = least
+		}
+	}
+	low, estimate, high := search.solve(start, limits{-s.reach(-sign, leastReads), s.reach(sign, halfRead), s.reach(sign, leastReads)})
+	f.Change, f.Low, f.High = sign*estimate*s.perUnit, sign*low*s.perUnit, sign*high*s.perUnit
+	if sign < 0 {
+		f.Low, f.High = f.High, f.Low
+	}
+	s.offset(sign * estimate)
+	s.fit.Continue(gampois.Vague)
+	f.Dispersion = s.fit.Phi
+}
+
+// A side with no read, or next to none, sets no bound on a fold change. The estimate stops
+// where it would expect half a read in all, as Firth's (1993) does, and the interval
+// where even one read would have a chance of only 1%.
 const (
-	None Caveat = iota
-	TooRare
-	NoReplicates
-	NotConverged
-	Outlier
+	halfRead   = 0.5
+	leastReads = 0.01
 )
 
-// Finding is the result for one feature and comparison. NaN stands for no value.
-type Finding struct {
-	LogFoldChange float64 // natural logarithm
-	HalfWidth     float64 // of the 95% interval
-	P             float64
-	MeanP         float64 // of a test of the means alone, which allows for unequal spread
-	Dispersion    float64
-	Present       int32 // observations with a non-zero count
-	Caveat        Caveat
-}
-
-// Test returns, for each comparison, a finding for each row. The comparisons
-// are the design's contrasts, after an overall test if the term has several columns.
-// A row's findings depend on the plan and on that row alone. tested, if not nil,
-// is called after each row.
-func (plan *Plan) Test(ctx context.Context, rows []study.Row, d *design.Design, threads int, tested func()) ([][]Finding, error) {
-	t, err := plan.newTester(d)
-	if err != nil {
-		return nil, err
+// eachComparison gives each comparison one thread if there are enough to share out, and otherwise all threads in turn.
+func eachComparison(ctx context.Context, comparisons, threads int, work func(k, threads int) error) error {
+	const perThread = 8 // so that uneven comparisons even out
+	outer, inner := 1, cmp.Or(threads, runtime.GOMAXPROCS(0))
+	if comparisons >= perThread*inner {
+		outer, inner = inner, 1
 	}
-	findings := make([][]Finding, t.firstContrast+len(d.Contrasts))
-	for k := range findings {
-		findings[k] = make([]Finding, len(rows))
-	}
-	err = parallel.For(ctx, len(rows), threads, func() func(int) {
-		w := t.newWorker()
-		return func(i int) {
-			for k, finding := range w.test(rows[i]) {
-				findings[k][i] = finding
-			}
-			if tested != nil {
-				tested()
-			}
-		}
+	failures := make([]error, comparisons)
+	err := parallel.For(ctx, comparisons, outer, func() func(int) {
+		return func(k int) { failures[k] = work(k, inner) }
 	})
-	return findings, err
-}
-
-// tester is a plan joined to its design. Workers share it.
-type tester struct {
-	*Plan
-	*estimator
-	frame             *frame
-	sizes, scoreSizes []float64   // padded
-	questions         []*question // nil where there are no replicates
-	critical          []float64   // by contrast: the 97.5% point of its t distribution
-	firstContrast     int         // 1 if an overall test comes before the contrasts
-}
-
-func (plan *Plan) newTester(d *design.Design) (*tester, error) {
-	f := newFrame(d)
-	hypotheses := f.hypotheses()
-	if len(plan.Sizes) != f.size() || len(plan.ScoreSizes) != f.size() || len(plan.Calibrations) != len(hypotheses) || len(plan.Sandwich) != len(d.Contrasts) {
-		return nil, errors.New("the plan was made for another design")
-	}
-	t := &tester{Plan: plan, estimator: newEstimator(f), frame: f, sizes: padded(plan.Sizes), scoreSizes: padded(plan.ScoreSizes)}
-	for _, h := range hypotheses {
-		t.questions = append(t.questions, newQuestion(f, h, plan.Correlation))
-	}
-	for k := range t.contrasts {
-		t.critical = append(t.critical, -t.reference(k).Quantile(0.025))
-	}
-	if len(d.Tested.Columns) > 1 {
-		t.firstContrast = 1
-	}
-	return t, nil
-}
-
-type worker struct {
-	*tester
-	y        *feature
-	fit      *fit
-	scorers  []*scorer
-	scores   []moderated
-	findings []Finding
-	combined []float64 // the p-values of an overall test
-}
-
-func (t *tester) newWorker() *worker {
-	w := &worker{
-		tester: t, y: t.frame.newFeature(), fit: newFit(t.full, t.sizes),
-		scorers: make([]*scorer, len(t.questions)), scores: make([]moderated, len(t.questions)),
-		findings: make([]Finding, t.firstContrast+len(t.contrasts)),
-	}
-	for k, q := range t.questions {
-		if q != nil {
-			w.scorers[k], w.scores[k].scores = q.newScorer(t.scoreSizes), q.newScores()
-		}
-	}
-	return w
-}
-
-// test returns a slice that the next call reuses.
-func (w *worker) test(row study.Row) []Finding {
-	y, nan := w.y, math.NaN()
-	y.present = w.frame.gather(row, y.counts)
-	blank := Finding{LogFoldChange: nan, HalfWidth: nan, P: nan, MeanP: nan, Dispersion: nan, Present: int32(y.present), Caveat: TooRare}
-	if y.present >= w.MinPresent {
-		y.summarise(w.sizes)
-		w.fit.run(y, w.Dispersion.at(y.abundance()))
-		w.fit.weigh(w.fit.mean)
-		blank.Dispersion, blank.Caveat = w.fit.phi, w.caveat()
-	}
-	for k := range w.findings {
-		w.findings[k] = blank
-	}
-	if blank.Caveat == TooRare {
-		return w.findings
-	}
-
-	w.combined = w.combined[:0]
-	leastMeanP := 1.0
-	for k := range w.questions {
-		if w.questions[k] == nil {
-			if k < len(w.contrasts) {
-				w.findings[w.firstContrast+k].Caveat = NoReplicates
-			}
-			continue
-		}
-		t, p := w.ask(k)
-		w.combined = append(w.combined, p)
-		if k < len(w.contrasts) {
-			finding := &w.findings[w.firstContrast+k]
-			w.estimate(k, t, p, finding)
-			leastMeanP = min(leastMeanP, finding.MeanP)
-		}
-	}
-	if w.firstContrast > 0 {
-		w.findings[0].P, w.findings[0].MeanP = fdr.Simes(w.combined), min(1, leastMeanP*float64(len(w.contrasts)))
-	}
-	return w.findings
-}
-
-// ask returns the feature's statistic and p-value for question k.
-func (w *worker) ask(k int) (t, p float64) {
-	c, s := &w.Calibrations[k], &w.scores[k]
-	w.scorers[k].run(w.y, &s.scores)
-	c.setPrior(s)
-	var projections [scoreCount]float64
-	for score, values := range s.values[:c.used()] {
-		projections[score] = w.questions[k].project(values)
-	}
-	t = c.statistic(s, &projections, &s.unseen, &c.Baseline) / math.Sqrt(s.imbalance)
-	return t, c.Tails[s.class].p(t, c.totalDF())
-}
-
-// outlierRatio is how many times the largest abundance must exceed the next for
-// it to be called an outlier. It then holds most of the feature's mean.
-const outlierRatio = 20
-
-func (w *worker) caveat() Caveat {
-	if !w.fit.converged {
-		return NotConverged
-	}
-	var largest, next, count float64
-	for o, y := range w.y.counts {
-		if y == 0 {
-			continue
-		}
-		if abundance := y / w.sizes[o]; abundance > largest {
-			largest, next, count = abundance, largest, y
-		} else if abundance > next {
-			next = abundance
-		}
-	}
-	// A read or two in a very shallow sample is no outlier.
-	if largest > outlierRatio*next && count > outlierRatio {
-		return Outlier
-	}
-	return None
+	return cmp.Or(err, cmp.Or(failures...))
 }

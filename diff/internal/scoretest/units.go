@@ -1,195 +1,38 @@
 package scoretest
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
-// units reduces a hypothesis to a regression on independent values: one for each
-// observation or, with subjects, each subject's mean and its contrast within.
-// Every design is tested in this one form.
+// units reduces a question to a regression on independent values: each sample's or, with
+// subjects, each subject's mean and its contrast within. Every design is tested in this one form.
 type units struct {
-	rows     []unit
-	x        []float64 // the tested column: of length 1, and orthogonal to nuisance
-	nuisance basis
-	strata   []stratum
-	// spread weighs squared values so that they sum to the variance of x'values
-	// over rearrangements.
-	spread []float64
-	df     float64 // of the values, under the null hypothesis
-	noise  float64 // the variance of x'values if observations have independent unit errors
+	*question
+	correlation float64      // within subjects; it sets weights, and validity does not rest on it
+	rows        []unit       // the means first
+	means       int          // how many of rows are means
+	x           [][]float64  // the tested columns by unit, orthonormal
+	nuisance    linalg.Basis // by sample, whitened
+	emphasis    []float64    // each sample's share of the information
+	gain        float64      // of U for a unit coefficient of question.tested
+	noise       float64      // the variance of U if samples have independent unit errors
+	spread      []float64    // weighs squared values so that they sum to the variance of U over rearrangements
+	df          float64      // of the residuals
+	sparseness  float64      // see unevenVisits
 }
 
-// unit is a weighted sum of observations.
+// unit is a weighted sum of one subject's samples, of length 1.
 type unit struct {
 	members []int
 	weights []float64
-}
-
-// stratum is a set of units that a rearrangement shuffles, or whose signs it flips.
-type stratum struct {
-	units   []int
-	within  bool // its units are contrasts within subjects
-	flipped bool
-}
-
-// candidate is a unit while the reduction is being built.
-type candidate struct {
-	unit         // of length 1, on the whitened scale
-	gain float64 // what whitening multiplies the unit by
-	key  stratumKey
-}
-
-type stratumKey struct {
-	block           int
-	within, outside bool
-}
-
-const (
-	// A stratum with less than this share of the information, and less than
-	// sparseStratum times its due, would add degrees of freedom that the statistic does not have.
-	minorStratum  = 0.05
-	sparseStratum = 0.2
-	// A nuisance direction that the units carry less of than this costs less than
-	// a quarter of a degree of freedom, and is not removed.
-	minorLeverage = 0.25
-	// ownBlock gathers the subjects that the exchange gives a block each.
-	ownBlock = -1
-)
-
-// newUnits returns nil if the hypothesis leaves no replication to judge it by.
-// correlation is the working one within subjects: it sets weights, and validity does not rest on it.
-func newUnits(f *frame, h hypothesis, correlation float64) *units {
-	var whitened [][]float64
-	for _, column := range h.nuisance {
-		whitened = append(whitened, f.whiten(column, correlation))
-	}
-	nuisance := spanOf(whitened)
-	x, length := nuisance.complement(f.whiten(h.tested, correlation))
-	if length == 0 {
-		return nil
-	}
-	candidates := informative(f.candidates(h, x, correlation), x)
-	flips := f.exchange.Kind != design.BetweenSubjects
-	if !flips {
-		orientWithin(candidates, nuisance)
-	}
-
-	u := &units{nuisance: mainDirections(reduceAll(candidates, nuisance), minorLeverage)}
-	u.df = float64(len(candidates) - len(u.nuisance))
-	if u.x, length = u.nuisance.complement(reduceAll(candidates, [][]float64{x})[0]); length == 0 || u.df < 2 {
-		return nil
-	}
-	position := map[stratumKey]int{}
-	for i, c := range candidates {
-		if _, seen := position[c.key]; !seen {
-			position[c.key] = len(u.strata)
-			u.strata = append(u.strata, stratum{within: c.key.within, flipped: c.key.within && flips})
-		}
-		s := &u.strata[position[c.key]]
-		s.units = append(s.units, i)
-		floats.Scale(c.gain, c.weights)
-		u.rows = append(u.rows, c.unit)
-		u.noise += u.x[i] * u.x[i] * c.gain * c.gain
-	}
-	u.setSpread()
-	return u
-}
-
-// whiten removes a working correlation within subjects, by taking from each value a share of its subject's mean.
-func (f *frame) whiten(column []float64, correlation float64) []float64 {
-	column = slices.Clone(column)
-	for _, members := range f.subjects {
-		excess := meanOver(column, members) * (1 - meanGain(len(members), correlation))
-		for _, o := range members {
-			column[o] -= excess
-		}
-	}
-	return column
-}
-
-// meanGain is the factor that gives a subject's mean the variance of a contrast within it.
-func meanGain(size int, correlation float64) float64 {
-	return 1 / math.Sqrt(1+float64(size)*correlation/(1-correlation))
-}
-
-func meanOver(column []float64, members []int) (mean float64) {
-	for _, o := range members {
-		mean += column[o]
-	}
-	return mean / float64(len(members))
-}
-
-func (f *frame) candidates(h hypothesis, x []float64, correlation float64) (all []candidate) {
-	for _, members := range f.clusters() {
-		key := stratumKey{block: f.blocks[members[0]], outside: true}
-		if f.subjects != nil && f.movesWithin(members) {
-			key.block = ownBlock
-		}
-		center := meanOver(x, members)
-		level, contrast := make([]float64, len(members)), make([]float64, len(members))
-		for k, o := range members {
-			level[k] = 1 / math.Sqrt(float64(len(members)))
-			contrast[k] = x[o] - center
-			if h.outside != nil {
-				key.outside = key.outside && h.outside[o]
-			} else { // a level that an interaction's contrast leaves out
-				key.outside = key.outside && f.exchange.Moved.Factor != nil && math.Abs(x[o]) < rankTolerance
-			}
-		}
-		all = append(all, candidate{unit{members, level}, meanGain(len(members), correlation), key})
-		if length := norm(contrast); length > rankTolerance {
-			floats.Scale(1/length, contrast)
-			key.within = true
-			if f.exchange.Kind != design.BetweenSubjects {
-				key.block = ownBlock
-			}
-			all = append(all, candidate{unit{members, contrast}, 1, key})
-		}
-	}
-	return all
-}
-
-// informative drops the strata that have next to nothing to say about x.
-func informative(all []candidate, x []float64) []candidate {
-	share, size := map[stratumKey]float64{}, map[stratumKey]float64{}
-	for _, c := range all {
-		v := c.of(x)
-		share[c.key] += v * v
-		size[c.key]++
-	}
-	total := float64(len(all))
-	return slices.DeleteFunc(all, func(c candidate) bool {
-		return share[c.key] < min(minorStratum, sparseStratum*size[c.key]/total)
-	})
-}
-
-// orientWithin points all contrasts within subjects the same way. For
-// treatment:time they come signed by arm; so turned, each is the subject's change
-// over time, and arms can be shuffled among subjects.
-func orientWithin(all []candidate, nuisance basis) {
-	within := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return !c.key.within })
-	if common := mainDirections(reduceAll(within, nuisance), 0); len(common) > 0 {
-		for i, c := range within {
-			floats.Scale(math.Copysign(1, common[0][i]), c.weights)
-		}
-	}
-}
-
-func reduceAll(all []candidate, columns [][]float64) (reduced [][]float64) {
-	for _, column := range columns {
-		values := make([]float64, len(all))
-		for i, c := range all {
-			values[i] = c.of(column)
-		}
-		reduced = append(reduced, values)
-	}
-	return reduced
 }
 
 func (u unit) of(column []float64) (value float64) {
@@ -199,38 +42,160 @@ func (u unit) of(column []float64) (value float64) {
 	return value
 }
 
-func (u *units) setSpread() {
-	u.spread = make([]float64, len(u.x))
-	for _, s := range u.strata {
-		var information, df float64
-		for _, i := range s.units {
-			information += u.x[i] * u.x[i]
-			df += 1 - u.nuisance.leverage(i)
+// newUnits returns nil if the question leaves no replication to judge it by.
+func newUnits(q *question, correlation float64) *units {
+	u := &units{question: q, correlation: correlation, emphasis: make([]float64, len(q.samples))}
+	for _, axis := range q.null.Axes {
+		u.nuisance.Extend(u.whiten(slices.Clone(axis)))
+	}
+	full := slices.Clone(u.nuisance)
+	for _, column := range q.tested {
+		axis, length := full.Complement(u.whiten(slices.Clone(column)))
+		full, u.gain = append(full, axis), length
+	}
+	tested, k := full[len(u.nuisance):], float64(len(q.tested))
+	u.setRows(tested)
+	for _, axis := range tested {
+		u.x = append(u.x, u.project(axis))
+		back := u.whiten(slices.Clone(axis))
+		u.noise += vec.Dot(back, back) / k
+	}
+	for o := range u.emphasis {
+		u.emphasis[o] = tested.Leverage(o) / k
+	}
+	u.setSpread()
+	u.sparseness = u.unevenVisits()
+	if !(u.df > 0.5) {
+		return nil
+	}
+	return u
+}
+
+// meanGain is the factor that gives a subject's mean the variance of a contrast within it.
+func (u *units) meanGain(size int) float64 {
+	return 1 / math.Sqrt(1+float64(size)*u.correlation/(1-u.correlation))
+}
+
+// whiten removes the working correlation in place, by taking from each value a share of its subject's mean.
+func (u *units) whiten(column []float64) []float64 {
+	for _, members := range u.subjects {
+		excess := meanOver(column, members) * (1 - u.meanGain(len(members)))
+		for _, o := range members {
+			column[o] -= excess
 		}
-		if df < rankTolerance {
-			continue
+	}
+	return column
+}
+
+func meanOver(column []float64, members []int) (mean float64) {
+	for _, o := range members {
+		mean += column[o]
+	}
+	return mean / float64(len(members))
+}
+
+func (u *units) setRows(tested linalg.Basis) {
+	if u.subjects == nil {
+		for o := range u.samples {
+			u.rows = append(u.rows, unit{[]int{o}, []float64{1}})
 		}
-		for _, i := range s.units {
-			u.spread[i] = information / df
-			if s.flipped { // a flip leaves each unit its own weight
-				u.spread[i] = u.x[i] * u.x[i] * float64(len(s.units)) / df
+	}
+	var contrasts []unit
+	for _, members := range u.subjects {
+		axes := linalg.Span([][]float64{slices.Repeat([]float64{1}, len(members))})
+		u.rows = append(u.rows, unit{members, axes[0]})
+		for _, column := range tested {
+			if axis, length := axes.Complement(pick(column, members)); length > linalg.RankTolerance {
+				axes, contrasts = append(axes, axis), append(contrasts, unit{members, axis})
 			}
 		}
 	}
+	u.means, u.rows = len(u.rows), append(u.rows, contrasts...)
 }
 
-// reduce writes the units' values of a score, less nuisance, to dst. It returns
-// their sum of squares, on the scale on which the square of x'dst is one part of it.
-func (u *units) reduce(dst, score []float64) (squares float64) {
+// project returns each unit's value of a whitened column.
+func (u *units) project(column []float64) []float64 {
+	values := make([]float64, len(u.rows))
 	for i, row := range u.rows {
-		dst[i] = row.of(score)
+		values[i] = row.of(column)
 	}
-	u.nuisance.remove(dst)
-	for i, v := range dst {
-		squares += u.spread[i] * v * v
-	}
-	return u.df * squares
+	return values
 }
 
-// project is the score statistic of values under the real labels.
-func (u *units) project(values []float64) float64 { return vec.Dot(u.x, values) }
+// setSpread weighs the means and the contrasts by their shares of the information, since their
+// variances may differ. The degrees of freedom are then Satterthwaite's (1946).
+func (u *units) setSpread() {
+	var leverages linalg.Basis
+	for _, axis := range u.nuisance {
+		leverages = append(leverages, u.project(axis))
+	}
+	u.spread = make([]float64, len(u.rows))
+	k, inverseDF := float64(len(u.x)), 0.0
+	for _, stratum := range [][2]int{{0, u.means}, {u.means, len(u.rows)}} {
+		var share, df float64
+		for i := stratum[0]; i < stratum[1]; i++ {
+			share += linalg.Basis(u.x).Leverage(i) / k
+			df += 1 - leverages.Leverage(i)
+		}
+		if df > linalg.RankTolerance {
+			floats.AddConst(share/df, u.spread[stratum[0]:stratum[1]])
+			inverseDF += share * share / df
+		}
+	}
+	u.df = 1/inverseDF - k
+}
+
+// reduce writes the units' values of scores to dst. It returns the variance of U over
+// rearrangements, and that of a sample about its subject's mean. It overwrites scores.
+func (u *units) reduce(dst, scores []float64) (variance, within float64) {
+	if u.subjects == nil {
+		copy(dst, scores)
+		return u.spread[0] * vec.Dot(dst, dst), 0
+	}
+	u.nuisance.Remove(u.whiten(scores))
+	within = vec.Dot(scores, scores)
+	for i, row := range u.rows {
+		dst[i] = row.of(scores)
+		variance += u.spread[i] * dst[i] * dst[i]
+	}
+	within -= vec.Dot(dst[:u.means], dst)
+	return variance, within / float64(len(scores)-u.means)
+}
+
+// residual is the variance of U that the residuals show, given that over rearrangements and the mean of U².
+func (u *units) residual(variance, squares float64) float64 {
+	k := float64(len(u.x))
+	return max((u.df+k)*variance-k*squares, 0) / u.df
+}
+
+// maxCorrelation keeps some weight on the subjects' means: at 1 they would have none.
+const maxCorrelation = 0.9
+
+// correlation is the common features' median correlation between two samples of a subject,
+// as limma's consensus correlation is (Smyth, Michaud and Scott 2005).
+func (q *question) correlation(ctx context.Context, common []study.Row, sizes []float64, threads int) (float64, error) {
+	if q.subjects == nil {
+		return 0, nil
+	}
+	independent := *q
+	independent.subjects = nil
+	all := make([]float64, len(common))
+	err := newUnits(&independent, 0).each(ctx, common, sizes, threads, func(i int, s *scorer) {
+		residuals := s.by[abundanceScore].values
+		q.tested.Remove(residuals)
+		var products, squares float64
+		for _, members := range q.subjects {
+			var sum, own float64
+			for _, o := range members {
+				sum, own = sum+residuals[o], own+residuals[o]*residuals[o]
+			}
+			if len(members) > 1 {
+				products, squares = products+(sum*sum-own)/float64(len(members)-1), squares+own
+			}
+		}
+		if squares > 0 {
+			all[i] = products / squares
+		}
+	})
+	return min(max(vec.Median(all), 0), maxCorrelation), err
+}

@@ -1,0 +1,198 @@
+// Package gampois fits the gamma-Poisson regression of one feature at a time: a count
+// has mean m = size·exp(Xβ) and variance m + phi·m². Package model reports this fit,
+// and the default test of package diff builds its scores on it.
+package gampois
+
+import (
+	"math"
+
+	"github.com/wastenot-bio/wastenot/internal/linalg"
+	"github.com/wastenot-bio/wastenot/internal/vec"
+)
+
+// Regression is a model matrix ready for fitting. Its columns are orthonormal,
+// which makes a fit indifferent to the unit and origin of a covariate.
+type Regression struct {
+	Axes    linalg.Basis // the first is constant
+	matrix  *vec.Columns
+	penalty []float64 // reads credited to each sample
+}
+
+// tracePenalty is a hundredth of a read for each coefficient, shared out by leverage as
+// Firth's (1993) half read is. It keeps a group of zeros from a mean of exactly zero.
+const tracePenalty = 0.01
+
+// NewRegression spans the columns, of which the first must be constant.
+func NewRegression(columns [][]float64) *Regression {
+	axes := linalg.Span(columns)
+	n := len(axes[0])
+	r := &Regression{Axes: axes, penalty: make([]float64, vec.Padded(n))}
+	r.matrix = vec.NewColumns(n, len(axes), func(row, col int) float64 { return axes[col][row] })
+	for j := range n {
+		r.penalty[j] = tracePenalty * axes.Leverage(j)
+	}
+	return r
+}
+
+// Prior is a normal belief about log phi.
+type Prior struct{ Mean, Variance float64 }
+
+// Vague spans, within two standard deviations, everything from technical
+// replicates (phi = 0.002) to a feature seen in few samples (400).
+var Vague = Prior{Mean: 0, Variance: 9}
+
+// Bounds and tolerances of the fit, all on the natural log scale.
+const (
+	minLogPhi = -18
+	maxLogPhi = 14
+	// Newton's method on a logistic term diverges from more than 2.18 away.
+	maxStep = 2
+	// Newton's error is about the square of its last step.
+	meanTolerance = 0.03
+	phiTolerance  = 0.05
+	maxRounds     = 100
+)
+
+// Fit is one worker's workspace. Its vectors have an element for each sample, and are padded with zeros.
+type Fit struct {
+	*Regression
+	Counts []float64 // whole numbers, set by the caller; not all zero
+	Sizes  []float64 // set by the caller
+	Mean   []float64
+	Phi    float64
+
+	beta, step                  []float64
+	weight, residual, predictor []float64
+	gram                        linalg.Symmetric
+	tally                       vec.Tally
+}
+
+// NewFit returns a workspace.
+func (r *Regression) NewFit() *Fit {
+	long := func() []float64 { return make([]float64, len(r.penalty)) }
+	short := func() []float64 { return make([]float64, vec.Padded(len(r.Axes))) }
+	return &Fit{
+		Regression: r, Counts: long(), Sizes: long(), Mean: long(), beta: short(), step: short(),
+		weight: long(), residual: long(), predictor: long(), gram: linalg.NewSymmetric(len(r.Axes)),
+	}
+}
+
+// Run finds the means and the dispersion, whatever the workspace held.
+func (f *Fit) Run(prior Prior) {
+	var total, sizeTotal, squares float64
+	for j, y := range f.Counts {
+		total += y
+		sizeTotal += f.Sizes[j]
+		if y > 1 {
+			squares += y * (y - 1) / f.Sizes[j]
+		}
+	}
+	clear(f.beta)
+	f.beta[0] = math.Log(total/sizeTotal) / f.Axes[0][0]
+	// E y(y-1) = (1 + phi)·m² gives a starting value.
+	f.Phi = min(max(squares*sizeTotal/(total*total)-1, 0.01), 20)
+	f.tally.Set(f.Counts)
+	f.Continue(prior)
+}
+
+// Continue is Run from the last estimates, for the same Counts with other Sizes or another prior.
+func (f *Fit) Continue(prior Prior) {
+	f.setMean()
+	logPhi := math.Log(f.Phi)
+	for range maxRounds {
+		moved := f.stepMean()
+		if moved > 1 { // too far from the mean to judge the spread about it
+			continue
+		}
+		last := logPhi
+		logPhi = min(max(logPhi+f.stepDispersion(logPhi, prior), minLogPhi), maxLogPhi)
+		if f.Phi = math.Exp(logPhi); math.Abs(logPhi-last) < phiTolerance {
+			break
+		}
+	}
+	f.settleMean()
+}
+
+// Refit finds the means for other Sizes, with Phi held.
+func (f *Fit) Refit() {
+	f.setMean()
+	f.settleMean()
+}
+
+func (f *Fit) settleMean() {
+	for round := 0; round < maxRounds && f.stepMean() > meanTolerance; {
+		round++
+	}
+}
+
+func (f *Fit) setMean() {
+	if len(f.Axes) == 1 {
+		level := math.Exp(f.beta[0] * f.Axes[0][0])
+		for j, size := range f.Sizes {
+			f.Mean[j] = level * size
+		}
+		return
+	}
+	f.matrix.Combine(f.predictor, f.beta)
+	vec.Exp(f.Mean, f.predictor)
+	for j, size := range f.Sizes {
+		f.Mean[j] *= size
+	}
+}
+
+// stepMean takes one Newton step in the coefficients, and returns the largest change it asked of a log mean.
+func (f *Fit) stepMean() (largest float64) {
+	phi, n := f.Phi, len(f.Mean)
+	counts, penalty, residual, weight := f.Counts[:n], f.penalty[:n], f.residual[:n], f.weight[:n]
+	for j, m := range f.Mean {
+		y, shrink := counts[j]+penalty[j], 1/(1+phi*m)
+		residual[j] = (y - m) * shrink
+		weight[j] = m * (1 + phi*y) * shrink * shrink
+	}
+	f.regress(residual, weight)
+	for _, change := range f.predictor {
+		if change = math.Abs(change); change > largest {
+			largest = change
+		}
+	}
+	length := min(1, maxStep/largest)
+	for k, s := range f.step {
+		f.beta[k] += length * s
+	}
+	f.setMean()
+	return largest
+}
+
+// regress sets step to (X′WX)⁻¹X′r, and predictor to X times that.
+func (f *Fit) regress(r, weights []float64) {
+	f.matrix.Project(f.step, r)
+	f.matrix.Gram(f.gram.Cells, weights)
+	f.gram.Factor()
+	f.gram.Solve(f.step)
+	f.matrix.Combine(f.predictor, f.step)
+}
+
+// Detrend takes from scores what an error in the coefficients would have put in, where
+// a score's mean moves by its weight times the error in its log mean.
+func (f *Fit) Detrend(scores, weights []float64) {
+	f.regress(scores, weights)
+	for j, w := range weights {
+		scores[j] -= w * f.predictor[j]
+	}
+}
+
+// stepDispersion returns a Newton step in log phi on the posterior, with the
+// adjustment of Cox and Reid (1987) for having estimated the means. The
+// adjustment's slope is ½·Σ leverage·phi·weight, with leverage taken in proportion to weight.
+func (f *Fit) stepDispersion(logPhi float64, prior Prior) float64 {
+	rising := f.tally.Rising(f.Phi)
+	means := vec.MeanTerms(f.weight, f.residual, f.Counts, f.Mean, f.Phi)
+	total := vec.Dot(f.weight, f.matrix.Column(0)) / f.Axes[0][0]
+	saturation := f.Phi * vec.Dot(f.weight, f.weight) / total
+	adjustment := 0.5 * float64(len(f.Axes)) * saturation
+
+	slope := rising.Slope + means.Slope + adjustment - (logPhi-prior.Mean)/prior.Variance
+	curvature := max(0, -(rising.Curvature + means.Curvature + adjustment*(1-saturation)))
+	// Where the likelihood is flat, unit information stops the step from overshooting.
+	return min(max(slope/max(curvature+1/prior.Variance, min(1, math.Abs(slope))), -maxStep), maxStep)
+}
