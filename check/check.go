@@ -42,8 +42,8 @@ type Options struct {
 	Runs int
 	// Folds are each above 1 and above MinFold. The default is 1.5, 2, 4, 8 and 16 times the larger of those.
 	Folds []float64
-	// MaxFeatures, if positive, saves time on a larger table: only so many features are
-	// changed and scored, while the reads of the others still count towards depth.
+	// MaxFeatures, if positive, saves time on a larger table: only so many features are changed and
+	// scored, or more if most are rare. The reads of the others still count towards depth.
 	MaxFeatures int
 	Seed        uint64
 	Threads     int                   // 0 means all cores; never changes the result

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/note"
@@ -228,6 +229,24 @@ func TestShuffledLabelsKeepTheGapInDepth(t *testing.T) {
 	}
 	if ratio := math.Exp(logRatio); ratio < 8 || ratio > 12 {
 		t.Errorf("the shuffled groups differ %.1f times in depth, and the real ones 10 times", ratio)
+	}
+}
+
+func TestCuttingATableKeepsItsDepthsAndEnoughCommonFeatures(t *testing.T) {
+	for rareIn10, want := range map[int]int{0: 100, 8: 300} {
+		var b study.Builder
+		for i := range 1000 {
+			for j := 0; j < 4 && (j == 0 || i%10 >= rareIn10); j++ {
+				b.Add(j, 0.5*float64(1+i))
+			}
+			b.EndRow(fmt.Sprint("f", i))
+		}
+		counts := b.Counts([]string{"a", "b", "c", "d"})
+		counts.Kind = study.Proportions
+		f := newField(counts, Options{MaxFeatures: 100, Baseline: diff.Baseline{Kind: diff.FeatureBaseline, Features: []string{"f9"}}})
+		if f.scored < want || f.scored > want+1 || f.counts.Features[f.scored] != "f9" || !slices.Equal(f.counts.Depths(), counts.Depths()) || f.counts.Validate() != nil {
+			t.Errorf("%d features are scored, want %d; then comes %s; depths %v", f.scored, want, f.counts.Features[f.scored], f.counts.Depths())
+		}
 	}
 }
 

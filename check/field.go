@@ -18,6 +18,9 @@ type field struct {
 	notes  []note.Note
 }
 
+// minEligible features give each run about six changes, so a table of mostly rare ones is cut no further.
+const minEligible = 60
+
 func newField(counts *study.Counts, opts Options) *field {
 	var features [2][]string
 	var rows [2][]study.Row
@@ -30,7 +33,8 @@ func newField(counts *study.Counts, opts Options) *field {
 		features[part], rows[part] = append(features[part], counts.Features[i]), append(rows[part], counts.Rows[i])
 	}
 	f := &field{counts: counts.WithRows(slices.Concat(features[:]...), slices.Concat(rows[:]...)), scored: len(rows[0])}
-	if all, most := f.scored, opts.MaxFeatures; most > 0 && all > most {
+	all := f.scored
+	if most := max(opts.MaxFeatures, all*minEligible/max(len(f.eligibles()), 1)); opts.MaxFeatures > 0 && all > most {
 		f.pool(func(i int) bool { return i*most/all == (i+1)*most/all })
 		f.notes = append(f.notes, note.Remarkf("To save time, the check took %d of the %d features, evenly spaced.", f.scored, all))
 	}
@@ -66,6 +70,16 @@ func (f *field) pool(chosen func(i int) bool) (n int) {
 		f.counts, f.scored, f.pooled = kept, f.scored-n, true
 	}
 	return n
+}
+
+// eligibles lists the features that may be changed.
+func (f *field) eligibles() (features []int) {
+	for i, row := range f.counts.Rows[:f.scored] {
+		if len(row.Samples) >= minPresent && f.prevalence(i) >= minPrevalence {
+			features = append(features, i)
+		}
+	}
+	return features
 }
 
 func (f *field) prevalence(feature int) float64 {

@@ -82,12 +82,7 @@ func newTrial(ctx context.Context, counts *study.Counts, d *design.Design, opts 
 	}
 	t.depths = t.counts.Depths()
 	t.gap = depthGap(shuffler, t.depths)
-	for i, row := range t.counts.Rows[:t.scored] {
-		if len(row.Samples) >= minPresent && t.prevalence(i) >= minPrevalence {
-			t.eligible = append(t.eligible, i)
-		}
-	}
-	if len(t.eligible) == 0 {
+	if t.eligible = t.eligibles(); len(t.eligible) == 0 {
 		return nil, errors.New("no feature is left to plant a change in: each is too rare, or differs under the real labels")
 	}
 	return t, nil

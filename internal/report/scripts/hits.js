@@ -37,7 +37,9 @@ export async function showHits() {
     drawVolcano();
   }
 
+  let picked = null; // the feature that the reader chose, if any
   function choose(row) {
+    picked = row.index;
     return inTurn(async () => {
       showFeature(row, await valuesOf(row.index));
       for (const table of tables) table.reveal();
@@ -47,7 +49,7 @@ export async function showHits() {
   const menus = all("select.comparison");
   const compare = (k) => inTurn(async () => {
     const rows = await rowsOf(k);
-    const row = rows.find(({ index }) => index === view.row?.index) ?? rows[0];
+    const row = rows.find(({ index }) => index === picked) ?? rows[0];
     const hits = rows.filter(({ hit }) => hit).slice(0, HEAT_ROWS);
     const top = await Promise.all(hits.map(async (hit) => ({ row: hit, counts: await valuesOf(hit.index) })));
     const counts = await valuesOf(row.index);

@@ -76,22 +76,22 @@ export function pagedTable(id, { columns, fields, name, textOf, keep = () => tru
     showPage(0);
   }
 
-  // reveal marks the chosen row, and turns to its page if it matches. It reports whether it does.
+  // reveal marks the chosen row, and turns to its page if it matches.
   function reveal() {
     const at = state.matching.findIndex(isChosen);
     if (at < 0 || (at >= state.first && at < state.first + state.size)) mark();
     else showPage(at - (at % state.size));
-    return at >= 0;
   }
 
+  // show replaces the rows, and keeps the search, the order and the page.
   function show(rows) {
     state.rows = rows;
     table.tHead.replaceChildren(element("tr", {}, ...columns().map((column, c) => element("th", { className: column.text ? "text" : "" }, button(column.title, () => {
       Object.assign(state, { sortBy: c, descending: state.sortBy === c && !state.descending });
       update();
     })))));
-    update();
-    reveal();
+    match();
+    showPage(state.first < state.matching.length ? state.first : 0);
   }
 
   for (const control of root.querySelectorAll("input, select")) control.addEventListener("input", update);
