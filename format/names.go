@@ -43,7 +43,7 @@ const (
 	nameHeadings       vocabulary = " genename genesymbol symbol externalgenename hgncsymbol mgisymbol name description "
 	annotationHeadings vocabulary = " chr chrom chromosome seqnames start end strand length width genelength effectivelength efflength " +
 		"geneid genename genetype genebiotype biotype symbol genesymbol description entrez entrezid entrezgene entrezgeneid gc gccontent " +
-		"taxid taxonid taxonomyid ncbitaxid taxonomylvl rank idlineage ranklineage confidence consensus sequence seq speciesexact transcriptids " +
+		"taxid taxonid taxonomyid ncbitaxid taxonomylvl rank idlineage ranklineage additionalspecies confidence consensus sequence seq speciesexact transcriptids " +
 		"seqlen seqlength sequencelength asvlength lengthbp bootstrap identity pident percentidentity evalue bitscore " +
 		"mean average rowmean rowmeans meanabundance basemean prevalence log2foldchange logfc pvalue padj qvalue fdr "
 	totalHeadings     vocabulary = " total totals sum grandtotal totalreads totalcount totalcounts rowsum rowsums colsum colsums "
