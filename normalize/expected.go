@@ -25,9 +25,12 @@ type Expectation struct {
 }
 
 // NewExpectation prepares the expectation of f at a common depth. Among counts
-// over a million, f must be smooth.
+// over a million, f must be smooth. Without a depth or a function, every expectation is NaN.
 func NewExpectation(depth float64, f func(count float64) float64) *Expectation {
-	e := &Expectation{depth: depth, f: f, table: make([]float64, int(min(max(depth, 0)+1, maxTabulated)))}
+	if f == nil || !(depth >= 0) {
+		return &Expectation{depth: math.NaN()}
+	}
+	e := &Expectation{depth: depth, f: f, table: make([]float64, int(min(depth+1, maxTabulated)))}
 	for k := range e.table {
 		e.table[k] = f(float64(k))
 	}
@@ -42,10 +45,10 @@ func (e *Expectation) value(k float64) float64 {
 }
 
 // Of is the expectation for a feature that has count of a sample's total reads, or
-// NaN if total is below the depth. It sums the hypergeometric probabilities outward
+// NaN if total is below the depth or any of them is not whole. It sums the hypergeometric probabilities outward
 // from their mode, until the terms vanish in float64.
 func (e *Expectation) Of(count, total float64) float64 {
-	if !(total >= e.depth && total >= count && count >= 0) {
+	if !(total >= e.depth && total >= count && count >= 0) || math.Floor(count)+math.Floor(total)+math.Floor(e.depth) != count+total+e.depth || math.IsInf(total, 1) {
 		return math.NaN()
 	}
 	h := dist.Hypergeometric{Total: total, Marked: count, Draws: e.depth}
@@ -90,6 +93,9 @@ func (e *Expectation) strided(h dist.Hypergeometric, deviation float64) float64 
 // Table returns the expectation for each non-zero count, as rows that share their
 // Samples with those of counts. Every sample must reach the depth; see AtLeast.
 func (e *Expectation) Table(ctx context.Context, counts *study.Counts, threads int) ([]study.Row, error) {
+	if err := counts.Validate(); err != nil {
+		return nil, err
+	}
 	rows := make([]study.Row, len(counts.Rows))
 	for i, row := range counts.Rows {
 		rows[i] = study.Row{Samples: row.Samples, Values: make([]float64, len(row.Values))}

@@ -7,15 +7,16 @@ import (
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// Thinnable returns a valid table as whole numbers, so that its samples can be brought
-// to a common depth. Counts come back as they are. Proportions come in units of each
+// Thinnable returns a table as whole numbers, so that its samples can be brought
+// to a common depth. Counts, and a table that is not valid, come back as they are.
+// Proportions come in units of each
 // sample's resolution, so that a common depth of n is a common limit of one part in n.
 //
 // Thinning imitates a limit that is set by chance, as a single read's is. It cannot
 // imitate a cut-off, such as a profiler's or a filter's, so where samples show one, shares
 // below it are dropped from all samples alike.
 func Thinnable(counts *study.Counts) *study.Counts {
-	if counts.Kind != study.Proportions {
+	if counts == nil || counts.Kind != study.Proportions || counts.Validate() != nil {
 		return counts
 	}
 	scaled := counts.AtResolution()
@@ -88,9 +89,12 @@ func commonCutOff(scaled *study.Counts, totals []float64, counted bool) float64 
 // The lowest of a few amounts says little of the limit, so proportions are resolved at least this finely where they can be.
 const leastParts = 100
 
-// DefaultDepth is the common depth for a table from Thinnable, or 0 if it is empty.
+// DefaultDepth is the common depth for a table from Thinnable, or 0 if it is empty or not valid.
 // For counts it is CommonDepth, and for proportions that in units of their Resolution.
 func DefaultDepth(counts *study.Counts) float64 {
+	if counts.Validate() != nil {
+		return 0
+	}
 	depth := CommonDepth(counts.Depths())
 	if counts.Kind != study.Proportions || len(counts.Resolution) == 0 {
 		return depth

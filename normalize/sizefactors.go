@@ -40,8 +40,7 @@ const (
 	None Method = "none"
 )
 
-// ErrTooSparse is wrapped by the error of a method that the table has too many zeros for.
-var ErrTooSparse = errors.New("the table has too many zeros")
+var errTooSparse = errors.New("the table has too many zeros")
 
 // A median of fewer ratios than this is mostly noise: log abundances commonly
 // scatter by 1 or more, which leaves the median of 20 uncertain by 30%.
@@ -52,7 +51,7 @@ const minCompleteFeatures = 20
 func SizeFactors(ctx context.Context, counts *study.Counts, method Method, threads int) ([]float64, error) {
 	factors, err := compute(ctx, counts, method, threads)
 	if j := slices.Index(factors, 0); err == nil && j >= 0 {
-		return nil, fmt.Errorf("%w for GMPR: sample %q %s: leave it out, or use %s size factors", ErrTooSparse, counts.Samples[j], noPartner, Total)
+		return nil, fmt.Errorf("%w for GMPR: sample %q %s: leave it out, or use %s size factors", errTooSparse, counts.Samples[j], noPartner, Total)
 	}
 	return factors, err
 }
@@ -69,14 +68,17 @@ func Estimate(ctx context.Context, counts *study.Counts, method Method, threads 
 	notes = []note.Note{note.Remarkf("Size factors: %s.", method)}
 	switch {
 	case slices.Max(factors) == 0:
-		return nil, nil, fmt.Errorf("%w for GMPR: each sample %s: use %s size factors", ErrTooSparse, noPartner, Total)
+		return nil, nil, fmt.Errorf("%w for GMPR: each sample %s: use %s size factors", errTooSparse, noPartner, Total)
 	case slices.Min(factors) == 0:
-		notes = append(notes, note.Remarkf("Scaled by depth alone, since each %s: %s", noPartner, strings.Join(fillFromDepths(factors, counts), ", ")))
+		notes = append(notes, note.Caveatf("Scaled by depth alone, since each %s: %s", noPartner, strings.Join(fillFromDepths(factors, counts), ", ")))
 	}
 	return factors, notes, nil
 }
 
 func compute(ctx context.Context, counts *study.Counts, method Method, threads int) ([]float64, error) {
+	if err := counts.Validate(); err != nil {
+		return nil, err
+	}
 	depths := counts.Depths()
 	if len(depths) == 0 {
 		return nil, errors.New("the table has no samples")
@@ -108,6 +110,9 @@ func compute(ctx context.Context, counts *study.Counts, method Method, threads i
 // PositiveCounts is not the fallback because it follows depth only weakly where
 // most non-zero counts are ones and twos.
 func Choose(counts *study.Counts) Method {
+	if counts == nil {
+		return Total
+	}
 	if _, err := completeRows(counts); err != nil {
 		return Total
 	}
@@ -129,7 +134,7 @@ func completeRows(counts *study.Counts) ([]study.Row, error) {
 	}
 	if len(complete) < minCompleteFeatures && 2*len(complete) <= present {
 		return nil, fmt.Errorf("%w for the median of ratios, which needs %d features with no zero and found %d among %d: use %s, %s or %s size factors",
-			ErrTooSparse, minCompleteFeatures, len(complete), present, GMPR, PositiveCounts, Total)
+			errTooSparse, minCompleteFeatures, len(complete), present, GMPR, PositiveCounts, Total)
 	}
 	return complete, nil
 }

@@ -24,7 +24,7 @@ func TestSizeFactorsMatchR(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	sparse := reference.Counts(append(slices.Repeat([][]float64{{9, 0, 0}, {0, 5, 7}}, 20), []float64{3, 4, 5}))
 	for method, want := range map[Method]string{MedianOfRatios: "found 1 among 41", GMPR: `sample "s0"`} {
-		if _, err := SizeFactors(t.Context(), sparse, method, 1); !errors.Is(err, ErrTooSparse) || !strings.Contains(err.Error(), want) {
+		if _, err := SizeFactors(t.Context(), sparse, method, 1); !errors.Is(err, errTooSparse) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v, want one with %q", method, err, want)
 		}
 	}
@@ -51,7 +51,7 @@ func TestEstimateScalesALoneSampleByItsDepth(t *testing.T) {
 		t.Fatalf("notes %q, error %v", notes, err)
 	}
 	reference.CheckAll(t, "factors", got, []float64{0.5, 2, 0.05}, 1e-14)
-	if _, _, err := Estimate(t.Context(), reference.Counts([][]float64{{5, 5}}), GMPR, 1); !errors.Is(err, ErrTooSparse) {
+	if _, _, err := Estimate(t.Context(), reference.Counts([][]float64{{5, 5}}), GMPR, 1); !errors.Is(err, errTooSparse) {
 		t.Errorf("no pair at all: error %v", err)
 	}
 }

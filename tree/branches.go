@@ -10,13 +10,16 @@ import (
 // Branches yields the length of each branch that leads to a read, and each sample's
 // reads beyond it. A run of branches that lead to the same features comes as one, and
 // those of no length, and the stem, do not come at all. The rows may be kept but not changed.
-// Their order is the tree's, whatever that of the table, which must be valid.
+// Their order is the tree's, whatever that of the table. A table that is not valid has none.
 func (t *Tree) Branches(counts *study.Counts) iter.Seq2[float64, study.Row] {
 	type branch struct {
 		length float64
 		reads  study.Row
 	}
 	return func(yield func(float64, study.Row) bool) {
+		if counts.Validate() != nil {
+			return
+		}
 		// Each node waits for its children, so no read is held at two nodes at once.
 		waiting, reached := map[int][]branch{}, make([]bool, len(t.nodes))
 		for i, id := range counts.Features {

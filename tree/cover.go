@@ -21,10 +21,14 @@ type Cover struct {
 	Totals  []float64 // per sample, the reads that are on the tree
 
 	unit, someTip string
+	invalid       error
 }
 
-// Cover joins the tree to a valid table.
+// Cover joins the tree to a table.
 func (t *Tree) Cover(counts *study.Counts) Cover {
+	if err := counts.Validate(); err != nil {
+		return Cover{invalid: err}
+	}
 	c := Cover{Totals: make([]float64, len(counts.Samples)), unit: "reads"}
 	if counts.Kind == study.Proportions {
 		c.unit = "abundance"
@@ -56,10 +60,10 @@ func (t *Tree) Cover(counts *study.Counts) Cover {
 	return c
 }
 
-// Err is an error if more than MaxMissingShare is missing.
+// Err is an error if more than MaxMissingShare is missing, or if the table is not valid.
 func (c Cover) Err() error {
 	if c.Share <= MaxMissingShare {
-		return nil
+		return c.invalid
 	}
 	return fmt.Errorf("the tree lacks %s (%s), and at most %.0f%% may be missing: give the tree that was built from this table, "+
 		"whose tips have exactly its feature IDs (one tip of this tree is %q)", c.amount(), c.names(3), 100*MaxMissingShare, c.someTip)

@@ -4,6 +4,9 @@ package tree
 // between two tips (Farris 1972). Where several are longest they share that point,
 // so the result does not depend on how the tree was written.
 func (t *Tree) RootedAtMidpoint() *Tree {
+	if len(t.nodes) == 0 {
+		return t
+	}
 	below, offset := t.midpoint()
 	old := t.nodes
 	nodes, moved := make([]Node, 1, len(old)+1), make([]int, len(old))

@@ -73,4 +73,9 @@ const maxLength = 1e30
 func (t *Tree) Tips() int { return len(t.tips) }
 
 // Stem is the length of the branch that leads to the root. Few trees have one.
-func (t *Tree) Stem() float64 { return t.nodes[0].Length }
+func (t *Tree) Stem() float64 {
+	if len(t.nodes) == 0 {
+		return 0
+	}
+	return t.nodes[0].Length
+}

@@ -96,6 +96,17 @@ func TestWhatIsNoTreeIsRefused(t *testing.T) {
 	}
 }
 
+func TestABadTableIsAnError(t *testing.T) {
+	bad := &study.Counts{Features: []string{"a"}, Samples: []string{"s"}, Rows: []study.Row{{Samples: []int32{7}, Values: []float64{1}}}}
+	tree, _ := New([]Node{{}, {0, 1, "a"}})
+	for range tree.Branches(bad) {
+		t.Error("it has a branch")
+	}
+	if tree.Cover(bad).Err() == nil || new(Tree).RootedAtMidpoint().Cover(nil).Err() == nil {
+		t.Error("it is covered")
+	}
+}
+
 func ExampleTree_Branches() {
 	// ((a:1,b:2):3,c:4);
 	t, _ := New([]Node{{}, {Length: 3}, {1, 1, "a"}, {1, 2, "b"}, {0, 4, "c"}})

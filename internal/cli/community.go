@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"reflect"
+	"runtime/debug"
 	"strings"
 	"text/tabwriter"
 
@@ -32,6 +33,9 @@ type communityCmd struct {
 	seedFlag
 	outFolderFlag
 }
+
+// manySamples have distances that take 200 MB.
+const manySamples = 5000
 
 type treeFlag struct {
 	Tree string `group:"Input" placeholder:"FILE" help:"Phylogeny of the features, as Newick or .qza, for UniFrac and Faith's diversity."`
@@ -79,6 +83,10 @@ func (c *communityCmd) Run(ctx context.Context, con *console) error {
 	s, d, err := c.load(ctx, con)
 	if err != nil {
 		return err
+	}
+	if len(s.Counts.Samples) > manySamples {
+		// Memory is then mostly matrices, which cost the collector nothing, and by default it lets that double.
+		defer debug.SetGCPercent(debug.SetGCPercent(20))
 	}
 	update, erase := con.progress("Comparing communities")
 	opts.Uncollapsed, opts.Threads, opts.Progress = s.Uncollapsed, con.threads, update
