@@ -188,6 +188,16 @@ func TestSubjectsAsATermAreSubjects(t *testing.T) {
 	}
 }
 
+func TestACovariateOfCagesIsNotTestedOnMice(t *testing.T) {
+	specimens := changed(groups(12), func(s *specimen) { s.group, s.batch = s.subject%perCage, s.subject/(3*perCage) })
+	spec := design.Spec{Formula: "batch + group", Subject: "subject", OtherSubjects: []string{"cage"}}
+	r := run(t, apart(repeated(specimens, func() int { return 2 })), spec, Options{})
+	if slices.ContainsFunc(r.Permanova.Terms, func(t Test) bool { return t.Term == "batch" }) {
+		t.Errorf("%+v", r.Permanova.Terms)
+	}
+	wantNote(t, r, "batch is constant within cage")
+}
+
 func TestNumbersAndTheirDistancesGiveOneTest(t *testing.T) {
 	rng := random.Stream(6, 0)
 	specimens := changed(repeated(groups(6, 5, 7), func() int { return 1 + rng.IntN(3) }), func(s *specimen) { s.age = rng.Float64() })

@@ -41,6 +41,11 @@ func (j *job) interpret(full *design.Design) {
 			j.add(note.Remarkf("%s has too many levels to be tested in passing: %v tests it.", term.Term, optTerm))
 		}
 	}
+	for _, term := range j.Design.Terms {
+		if by := absorbedBy(j.Design, term); by != "" && term.Name != tested.Term {
+			j.add(note.Remarkf("%s is constant within %s, so it is not tested in passing: %v tests it.", term.Name, by, optTerm))
+		}
+	}
 	if !slices.ContainsFunc(full.Findings, func(f design.Finding) bool { return f.Kind == design.UnevenDepth }) {
 		return
 	}

@@ -50,8 +50,8 @@ func untested(term string, df int) Test {
 
 // Permanova is the partition of the distances by a design (Anderson 2001).
 type Permanova struct {
-	// Terms has the tested term, and each other that is not part of an interaction,
-	// in the order of the design.
+	// Terms has the tested term, and each other that is neither part of an interaction nor
+	// fixed by another factor, in the order of the design.
 	Terms  []Test
 	Tested Test
 	Pairs  []Test // if the tested term has several columns: every two levels of a factor, or else its contrasts
@@ -90,7 +90,7 @@ func permanova(ctx context.Context, c *communities, d *design.Design, parts []co
 	result := &Permanova{ResidualDF: len(d.Samples) - len(d.Columns), TotalSumOfSquares: sumOfSquares(c, everyone(len(d.Samples)))}
 	for _, term := range d.Terms {
 		tested := term.Name == d.Tested.Name
-		if !tested && inInteraction(d, term) {
+		if !tested && (inInteraction(d, term) || absorbedBy(d, term) != "") {
 			continue
 		}
 		all := whole(d, term)
@@ -115,6 +115,27 @@ func inInteraction(d *design.Design, term design.Term) bool {
 	return slices.ContainsFunc(d.Terms, func(other design.Term) bool {
 		return other.Name != term.Name && !slices.ContainsFunc(term.Variables, func(v design.Variable) bool { return !involves(other, v) })
 	})
+}
+
+// absorbedBy names a factor within whose levels the term never varies, as a diet does not
+// within cages. What such a term adds to the model depends only on how the factor is coded.
+func absorbedBy(d *design.Design, term design.Term) string {
+	for _, other := range d.Terms {
+		f := other.Variables[0].Factor
+		if other.Name == term.Name || len(other.Variables) > 1 || f == nil {
+			continue
+		}
+		someSample := make([]int, len(f.Levels))
+		for j, level := range f.Index {
+			someSample[level] = j
+		}
+		if !slices.ContainsFunc(everyone(len(f.Index)), func(j int) bool {
+			return slices.ContainsFunc(term.Columns, func(k int) bool { return d.Matrix.At(j, k) != d.Matrix.At(someSample[f.Index[j]], k) })
+		}) {
+			return other.Name
+		}
+	}
+	return ""
 }
 
 func involves(term design.Term, v design.Variable) bool {
