@@ -197,7 +197,7 @@ func TestTheOrderOfSamplesAndFeaturesDoesNotChangeTheResult(t *testing.T) {
 
 func TestEveryComparisonSeesTheWholeChange(t *testing.T) {
 	// Year is far from zero, and its range is not 1.
-	for _, spec := range []design.Spec{{Formula: "visit", AllPairs: true}, {Formula: "year"}, {Formula: "group * year"}} {
+	for _, spec := range []design.Spec{{Formula: "visit", AllPairs: true}, {Formula: "year"}, {Formula: "group * year"}, {Formula: "ns(year, 2)"}} {
 		spec.Subject = "mouse"
 		result := layout{mice: 20, perMouse: 3}.check(t, spec, Options{Runs: 4, Folds: []float64{1.05, 8}})
 		for _, m := range result.Methods {

@@ -29,7 +29,7 @@ type reportCmd struct {
 	Design    designFlags          `embed:""`
 	Test      testFlags            `embed:""`
 	Compare   methodList           `group:"Test" placeholder:"NAME" help:"Also show which hits these methods, or all, share with it."`
-	CheckRuns int                  `default:"${checkRuns}" placeholder:"N" help:"Runs of the check on shuffled labels (default: ${checkRuns}); 0 leaves it out."`
+	CheckRuns *int                 `placeholder:"N" help:"Runs of the check on shuffled labels (default: ${checkRuns}, and down to 20 in a large study); 0 leaves it out."`
 	Distance  []community.Distance `placeholder:"NAME" help:"A distance of the community command (default: expected-vst). Repeatable; --tree adds both UniFracs."`
 	Depth     float64              `placeholder:"READS" help:"The common depth of the community analysis and the transform (default: the smallest that is not an outlier)."`
 	seedFlag
@@ -39,6 +39,8 @@ type reportCmd struct {
 const (
 	reportPage       = "report.html"
 	defaultCheckRuns = 50
+	// A run costs in proportion to the samples, so a large study gets fewer, though enough to rule out a rate of one in four.
+	checkedSamples, fewestCheckRuns = 20_000, 20
 )
 
 func (*reportCmd) Help() string {
@@ -57,7 +59,10 @@ func (c *reportCmd) Run(ctx context.Context, con *console) error {
 	}
 	opts := analysis.Options{
 		Method: string(c.Test.Method), MinFold: c.Test.MinFold, FDR: float64(c.Test.FDR), Compare: c.Compare.names(),
-		Distances: c.Distance, Tree: phylogeny, Depth: c.Depth, CheckRuns: c.CheckRuns, Seed: c.Seed,
+		Distances: c.Distance, Tree: phylogeny, Depth: c.Depth, Seed: c.Seed,
+	}
+	if c.CheckRuns != nil {
+		opts.CheckRuns = *c.CheckRuns
 	}
 	if err := opts.Validate(); err != nil {
 		return usageError{err}
@@ -66,7 +71,9 @@ func (c *reportCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	opts.Baseline = test.Baseline
+	if opts.Baseline = test.Baseline; c.CheckRuns == nil {
+		opts.CheckRuns = min(max(checkedSamples/len(d.Samples), fewestCheckRuns), defaultCheckRuns)
+	}
 	r := &report.Report{Command: commandLine(con.args)}
 	for role, name := range map[string]string{"tree": c.Tree, "baseline features": c.Test.Baseline.file} {
 		if name != "" {

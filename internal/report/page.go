@@ -85,7 +85,9 @@ const shownAxes = 3
 
 var remarks = map[diff.Status]string{
 	diff.StatusTooRare:       "too rare",
-	diff.StatusAbsentInGroup: "absent from one group, so depth sets the size",
+	diff.StatusAbsentInGroup: "absent from one group",
+	diff.StatusNoReplicates:  "no replicates",
+	diff.StatusBaseline:      "taken as unchanged",
 	diff.StatusOutlier:       "one sample dominates",
 	diff.StatusNotConverged:  "the fit did not settle",
 }
@@ -110,7 +112,7 @@ func newPage(r *Report) *page {
 	p := &page{
 		Report: r, Term: r.Design.Tested.Name, Noun: capital(noun), Nouns: nouns, Effect: r.method().Effect, Level: r.Options.FDR,
 		Counted: counts.Kind != study.Proportions, MeanName: "Mean count", NormalisedName: "Normalised count", Remarks: remarks,
-		Samples: samples{IDs: counts.Samples, Reads: r.Study.SequencingDepths(), Totals: numbers(counts.Depths()), SizeFactors: numbers(r.Diff.SizeFactors)},
+		Samples: samples{IDs: counts.Samples, Reads: r.Study.SequencingDepths(), Totals: numbers(counts.Depths()), SizeFactors: numbers(sizeFactors(r, counts))},
 		Layout:  layoutOf(r.Design), Ranks: []rank{}, Diversity: []diversity{}, Ordinations: []ordination{},
 	}
 	if !p.Counted {
@@ -130,6 +132,18 @@ func newPage(r *Report) *page {
 		p.Fit = fitOf(r.Model.Result, r.Spread)
 	}
 	return p
+}
+
+// sizeFactors returns the test's, for the values in counts: proportions were tested on a scale of their own.
+func sizeFactors(r *Report, counts *study.Counts) []float64 {
+	if counts.Kind != study.Proportions {
+		return r.Diff.SizeFactors
+	}
+	tested, _ := diff.AsTested(r.Study.Counts, r.Design)
+	factors := counts.Depths()
+	floats.Div(factors, tested.Depths())
+	floats.Mul(factors, r.Diff.SizeFactors)
+	return factors
 }
 
 func (p *page) addComposition() {

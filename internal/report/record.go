@@ -175,7 +175,7 @@ func (r *Report) recordTest(d *record) {
 	d.cite("Each "+noun+" was tested with ", r.method())
 	d.open("Test")
 	if all, tested := len(r.Study.Counts.Features), count(r.Diff.Comparisons[0], 0).Tested; tested < all {
-		d.add("Of the %s, %s could be tested; the others were too rare or could not be fitted.", r.features(all), whole(tested))
+		d.add("Of the %s, %s could be tested; most others were too rare.", r.features(all), whole(tested))
 	} else {
 		d.add("The test covered all %s.", r.features(all))
 	}
@@ -183,9 +183,6 @@ func (r *Report) recordTest(d *record) {
 		d.add("Results are those of the method “%s”, and were compared with %s.", r.Options.Method, list(a.Methods[1:], maxNamed))
 	} else if r.Options.Method != diff.DefaultMethod {
 		d.add("Results are those of the method “%s”.", r.Options.Method)
-	}
-	if r.Diff.MinFold > 1 {
-		d.add("The test asked whether a change exceeds %g-fold.", r.Diff.MinFold)
 	}
 	var labels []string
 	for _, c := range r.Diff.Comparisons {

@@ -45,6 +45,10 @@ func TestAHitIsPutInWords(t *testing.T) {
 		r := reportOf(t, exampleStudy(), design.Spec{Formula: formula}, analysis.Options{})
 		contains(t, withResult(r, 1), "one differs", "It is Fusobacterium_nucleatum (f1): "+want[0])
 		contains(t, withResult(r, -1), want[1])
+		if formula == "visit" {
+			r.Diff.Comparisons[0].Estimates[1].Status = diff.StatusAbsentInGroup
+			contains(t, r.Finding()[1], "at least 4.0 times as high in before (q = 3.0 × 10⁻⁸; absent from one group)")
+		}
 	}
 }
 

@@ -99,13 +99,17 @@ func (w wording) describe(e diff.Estimate) (words, interval string) {
 		way, sign = w.Down, -1
 	}
 	size := func(log2 float64) string { return times(math.Exp2(sign * log2 * w.Span)) }
-	if low, high := e.CILow, e.CIHigh; !math.IsNaN(high - low) {
-		if sign < 0 {
-			low, high = high, low
-		}
-		if interval = "95% interval " + size(low) + " to " + size(high); math.IsInf(high, 0) {
-			interval = "95% interval from " + size(low) + " up"
-		}
+	near, far := e.CILow, e.CIHigh
+	if sign < 0 {
+		near, far = far, near
+	}
+	switch {
+	case e.Status == diff.StatusAbsentInGroup && sign*near > 0: // depth sets the estimate, and only this end is measured
+		return way.Before + "at least " + size(near) + way.After, ""
+	case math.IsInf(far, 0):
+		interval = "95% interval from " + size(near) + " up"
+	case !math.IsNaN(far - near):
+		interval = "95% interval " + size(near) + " to " + size(far)
 	}
 	return way.Before + size(e.Log2FoldChange) + way.After, interval
 }
@@ -113,22 +117,25 @@ func (w wording) describe(e diff.Estimate) (words, interval string) {
 // baselineOf says what a comparison's changes are measured against.
 func (r *Report) baselineOf(c diff.Comparison) string {
 	noun, _ := r.nouns()
-	shift, w := "", r.wordingOf(c)
-	if c.Shift != 0 {
-		words, _ := w.describe(diff.Estimate{Log2FoldChange: c.Shift / w.Span, CILow: math.NaN()})
-		shift = " (its share of a sample: " + words + ")"
+	shift := func(what string, log2 float64) string {
+		if log2 == 0 {
+			return ""
+		}
+		w := r.wordingOf(c)
+		words, _ := w.describe(diff.Estimate{Log2FoldChange: log2 / w.Span, CILow: math.NaN()})
+		return " (" + what + ": " + words + ")"
 	}
-	switch {
+	switch baseline := r.Options.Baseline; {
 	case r.method().Effect == diff.OddsRatio:
 		return ""
 	case c.Baseline == diff.TypicalBaseline:
-		return fmt.Sprintf("Changes are relative to the typical %s%s.", noun, shift)
+		return fmt.Sprintf("Changes are relative to the typical %s%s.", noun, shift("its share of a sample", c.Shift))
 	case c.Baseline == diff.ProportionBaseline:
 		return fmt.Sprintf("Changes are in each %s’s share of a sample, so one may fall because others rise.", noun)
 	case c.Baseline == diff.LoadBaseline:
-		return fmt.Sprintf("Changes are absolute: shares were multiplied by the total load in the column %s.", r.Options.Baseline.Column)
+		return fmt.Sprintf("Changes are absolute: shares were multiplied by the total load in the column %s%s.", baseline.Column, shift("that load", -c.Shift))
 	case c.Baseline == diff.FeatureBaseline:
-		return fmt.Sprintf("Changes are absolute: they are measured against %s, taken as unchanged.", list(r.Options.Baseline.Features, maxNamed))
+		return fmt.Sprintf("Changes are absolute: they are measured against %s, taken as unchanged%s.", list(baseline.Features, maxNamed), shift("their share of a sample", c.Shift))
 	case c.Overall:
 		return ""
 	}

@@ -17,7 +17,10 @@ export function inWords(comparison, row) {
   if (!row.hit) return "no clear difference";
   if (row.fold === null) return "differs";
   const { before, after } = directionOf(comparison, row);
-  return before + times(2 ** Math.abs(row.fold * comparison.span)) + after;
+  const size = (log2) => times(2 ** Math.abs(log2 * comparison.span));
+  const near = row.fold > 0 ? row.low : row.high;
+  // Where one group lacks the feature, depth sets the estimate, and only the near end of its interval is measured.
+  return before + (row.status === "absent_in_group" && near * row.fold > 0 ? `at least ${size(near)}` : size(row.fold)) + after;
 }
 
 // kindOf is a row's entry in a legend. A hit takes the colour of the group in which it is higher.
