@@ -197,7 +197,7 @@ func TestTheOrderOfSamplesAndFeaturesDoesNotChangeTheResult(t *testing.T) {
 
 func TestEveryComparisonSeesTheWholeChange(t *testing.T) {
 	// Year is far from zero, and its range is not 1.
-	for _, spec := range []design.Spec{{Formula: "visit", AllPairs: true}, {Formula: "year"}, {Formula: "group * year"}, {Formula: "ns(year, 2)"}} {
+	for _, spec := range []design.Spec{{Formula: "visit", AllPairs: true}, {Formula: "visit", Contrasts: []string{"(v0 + v1)/2 - v2"}}, {Formula: "group * year"}, {Formula: "ns(year, 2)"}} {
 		spec.Subject = "mouse"
 		result := layout{mice: 20, perMouse: 3}.check(t, spec, Options{Runs: 4, Folds: []float64{1.05, 8}})
 		for _, m := range result.Methods {
@@ -229,6 +229,30 @@ func TestShuffledLabelsKeepTheGapInDepth(t *testing.T) {
 	}
 	if ratio := math.Exp(logRatio); ratio < 8 || ratio > 12 {
 		t.Errorf("the shuffled groups differ %.1f times in depth, and the real ones 10 times", ratio)
+	}
+}
+
+func TestARealFallInEverythingDoesNotHidePlantedChanges(t *testing.T) {
+	counts, d := layout{mice: 16, perMouse: 1}.build(t, design.Spec{Formula: "group"})
+	loads, spike := map[string]float64{}, study.Row{}
+	for j, id := range d.Samples {
+		loads[id] = math.Pow(30, float64(j%2))
+		spike.Samples, spike.Values = append(spike.Samples, int32(j)), append(spike.Values, 6000/loads[id])
+	}
+	counts.Features, counts.Rows = append(counts.Features, "spike"), append(counts.Rows, spike)
+	for _, baseline := range []diff.Baseline{{Kind: diff.LoadBaseline, Loads: loads}, {Kind: diff.FeatureBaseline, Features: []string{"spike"}}} {
+		result, err := Run(t.Context(), counts, d, Options{Baseline: baseline, Runs: 3, Folds: []float64{4}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if change := result.Methods[0].Changes[0]; change.Power.Value < 0.8 || change.FDR.Value > 0.3 {
+			t.Errorf("%s: %+v", baseline.Kind, change)
+		}
+	}
+	for _, baseline := range []diff.Baseline{{Kind: diff.LoadBaseline}, {Kind: diff.FeatureBaseline, Features: []string{"none"}}} {
+		if _, err := Run(t.Context(), counts, d, Options{Baseline: baseline}); err == nil {
+			t.Errorf("%+v was accepted", baseline)
+		}
 	}
 }
 

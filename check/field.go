@@ -72,6 +72,14 @@ func (f *field) pool(chosen func(i int) bool) (n int) {
 	return n
 }
 
+// baseline returns the rows of the baseline's features, which are the table's own.
+func (f *field) baseline() []study.Row {
+	if f.pooled {
+		return f.counts.Rows[f.scored : len(f.counts.Rows)-1]
+	}
+	return f.counts.Rows[f.scored:]
+}
+
 // eligibles lists the features that may be changed.
 func (f *field) eligibles() (features []int) {
 	for i, row := range f.counts.Rows[:f.scored] {

@@ -58,10 +58,11 @@ func changesFor(d *design.Design) (changes []change) {
 	untested := spanWithout(d, d.Tested.Columns)
 	for _, c := range d.Contrasts {
 		if c.High == design.NoGroup || c.Low == design.NoGroup {
-			along := pattern(c.Weights).over(d)
-			floats.Scale(1/(floats.Dot(c.Weights, c.Weights)*span(c)), along)
+			along := steadily(d, c)
 			untested.Remove(along) // or the origin of a number would set how many reads are lost
-			changes = append(changes, change{pattern: fit(d, along)})
+			p := fit(d, along)
+			floats.Scale(1/(floats.Dot(c.Weights, p)*span(c)), p)
+			changes = append(changes, change{pattern: p})
 			continue
 		}
 		for _, group := range []int{c.High, c.Low} {
@@ -85,6 +86,25 @@ func changesFor(d *design.Design) (changes []change) {
 	return changes
 }
 
+// steadily returns values that the contrast sees. In a curve they rise evenly, where its weights alone would bend at the ends.
+func steadily(d *design.Design, c design.Contrast) []float64 {
+	even := slices.Repeat([]float64{1}, len(d.Samples))
+	for _, v := range d.Tested.Variables {
+		k := slices.IndexFunc(c.Steps, func(s design.Step) bool { return s.Variable == v.Column })
+		for j := 0; j < len(even) && k >= 0; j++ {
+			if v.Factor == nil {
+				even[j] *= v.Values[j]
+			} else if v.Factor.Levels[v.Factor.Index[j]] != c.Steps[k].High {
+				even[j] = 0
+			}
+		}
+	}
+	if floats.Max(even) == floats.Min(even) { // a side of the contrast has several levels
+		return pattern(c.Weights).over(d)
+	}
+	return even
+}
+
 // span takes a contrast from one unit of its numbers to their whole range.
 func span(c design.Contrast) float64 {
 	product := 1.0
@@ -94,22 +114,19 @@ func span(c design.Contrast) float64 {
 	return product
 }
 
-// depthGap returns how log depth follows the real labels, or nil if it hardly does.
-func depthGap(s *shuffler, depths []float64) pattern {
-	logs := make([]float64, len(depths))
-	for j, depth := range depths {
-		logs[j] = math.Log(max(depth, 1))
+// effectOn returns how the logarithm of a positive amount per sample follows the real labels.
+func (s *shuffler) effectOn(amount func(sample int) float64) pattern {
+	logs := make([]float64, len(s.observed.Samples))
+	for j := range logs {
+		logs[j] = math.Log(amount(j))
 	}
-	gap := fit(s.observed, logs)
-	for k := range gap {
+	effect := fit(s.observed, logs)
+	for k := range effect {
 		if !slices.Contains(s.moved, k) {
-			gap[k] = 0
+			effect[k] = 0
 		}
 	}
-	if slices.Min(gap.survival(s.observed, math.E)) > 1/minDepthGap {
-		return nil
-	}
-	return gap
+	return effect
 }
 
 // thin keeps each read with its sample's probability. It draws for the samples in the

@@ -10,6 +10,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -74,18 +75,55 @@ func newTrial(ctx context.Context, counts *study.Counts, d *design.Design, opts 
 	if err != nil {
 		return nil, err
 	}
+	if opts.Baseline.Kind.Absolute() { // only to learn that every sample has it
+		if _, err := diff.Run(ctx, t.counts, d, diff.Options{Baseline: opts.Baseline, Threads: opts.Threads}); err != nil {
+			return nil, err
+		}
+	}
 	t.setAside(func(i int) bool {
 		return slices.ContainsFunc(observed.Comparisons, func(c diff.Comparison) bool { return c.Estimates[i].Q < Level })
 	})
 	for _, c := range overallLast(observed.Comparisons) {
 		t.comparisons, t.realHits = append(t.comparisons, c.Label), append(t.realHits, c.Hits(Level) != nil)
 	}
+	t.levelBaseline()
 	t.depths = t.counts.Depths()
-	t.gap = depthGap(shuffler, t.depths)
+	if t.gap = shuffler.effectOn(func(j int) float64 { return max(t.depths[j], 1) }); t.depthRatio() < minDepthGap {
+		t.gap = nil
+	}
 	if t.eligible = t.eligibles(); len(t.eligible) == 0 {
 		return nil, errors.New("no feature is left to plant a change in: each is too rare, or differs under the real labels")
 	}
 	return t, nil
+}
+
+func (t *trial) depthRatio() float64 {
+	return 1 / slices.Min(t.gap.survival(t.shuffler.observed, math.E))
+}
+
+// levelBaseline takes the real labels' effect out of an absolute baseline. A real fall in
+// everything would otherwise be noise in every shuffled table, and hide the planted changes.
+func (t *trial) levelBaseline() {
+	d, given, samples := t.shuffler.observed, t.opts.Baseline, t.counts.Samples
+	if given.Kind == diff.LoadBaseline {
+		t.opts.Baseline.Loads = map[string]float64{}
+		effect := t.shuffler.effectOn(func(j int) float64 { return given.Loads[samples[j]] })
+		for j, factor := range effect.survival(d, 1/math.E) {
+			t.opts.Baseline.Loads[samples[j]] = given.Loads[samples[j]] * factor
+		}
+	}
+	if given.Kind == diff.FeatureBaseline {
+		rows := t.baseline()
+		reads, depths := t.counts.WithRows(nil, rows).Depths(), t.counts.Depths()
+		keep := t.shuffler.effectOn(func(j int) float64 { return reads[j] / depths[j] }).survival(d, 1/math.E)
+		for j := range keep {
+			keep[j] = max(keep[j], minThinnedDepth/reads[j])
+		}
+		rng, dense := random.Keyed(t.opts.Seed, "baseline"), make([]float64, len(samples))
+		for i, row := range rows {
+			rows[i] = thin(row, keep, t.order, dense, rng)
+		}
+	}
 }
 
 func overallLast(comparisons []diff.Comparison) []diff.Comparison {
@@ -112,7 +150,7 @@ func (t *trial) notes() []note.Note {
 	}
 	if t.gap != nil {
 		notes = append(notes, note.Remarkf("Depth follows the real labels, by up to %.2g times. The tables without changes were thinned so that it follows the shuffled labels as much, which shows false hits that depth causes.",
-			1/slices.Min(t.gap.survival(t.shuffler.observed, math.E))))
+			t.depthRatio()))
 	}
 	return append(notes, t.field.notes...)
 }

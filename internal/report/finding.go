@@ -12,7 +12,7 @@ import (
 // Title names the question.
 func (r *Report) Title() string {
 	d := r.Design
-	title := "What changes with " + strings.ReplaceAll(d.Tested.Name, ":", " × ")
+	title := "What changes with " + r.term()
 	if c := d.Contrasts[0]; len(d.Contrasts) == 1 && c.High >= 0 && len(drawnVariables(d)) == 1 {
 		title = d.Tested.Name + ": " + d.Groups.Levels[c.High] + " against " + d.Groups.Levels[c.Low]
 	}
@@ -126,5 +126,5 @@ func (r *Report) communityFinding() string {
 		return fmt.Sprintf("%s as a whole show no clear difference (%s, p = %s).", r.Wholes(), how, probability(test.P))
 	}
 	return fmt.Sprintf("%s as a whole differ, and %s accounts for %s of their variation (%s, p = %s).",
-		r.Wholes(), test.Term, percent(test.R2), how, probability(test.P))
+		r.Wholes(), r.term(), percent(test.R2), how, probability(test.P))
 }

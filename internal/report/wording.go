@@ -34,7 +34,7 @@ func (r *Report) wordingOf(c diff.Comparison) wording {
 	d := r.Design
 	w := wording{
 		Up: direction{"Up", "", "-fold up", -1, "up"}, Down: direction{"Down", "", "-fold down", -1, "down"},
-		Span: 1, between: "with " + d.Tested.Name,
+		Span: 1, between: "with " + r.term(),
 	}
 	k := slices.IndexFunc(d.Contrasts, func(contrast design.Contrast) bool { return contrast.Label == c.Label })
 	if k < 0 || c.Overall {
@@ -64,6 +64,18 @@ func (r *Report) wordingOf(c diff.Comparison) wording {
 		w.between = "in the comparison “" + c.Label + "”"
 	}
 	return w
+}
+
+// term names the tested term by its columns, without the formula's notation.
+func (r *Report) term() string {
+	var columns []string
+	for _, v := range r.Design.Tested.Variables {
+		columns = append(columns, v.Column)
+	}
+	if len(columns) > 1 {
+		return "the interaction of " + list(columns, maxNamed)
+	}
+	return columns[0]
 }
 
 func over(s design.Step) string { return fmt.Sprintf("from %s %s to %s", s.Variable, s.Low, s.High) }
