@@ -93,7 +93,7 @@ func (m *squareMatrix) addRow(record delimited.Record) error {
 	case m.rows[i] != nil:
 		return fmt.Errorf("line %d is a second row for the sample %.80q: remove one", record.Line, cells[0])
 	case len(cells)-1 != len(m.samples):
-		return fmt.Errorf("line %d has %d distances for %d samples: give the whole square, not a triangle", record.Line, len(cells)-1, len(m.samples))
+		return fmt.Errorf("line %d has %d distances for %d samples: give the whole square, not a triangle, and no empty column", record.Line, len(cells)-1, len(m.samples))
 	}
 	m.rows[i] = make([]float64, len(m.samples))
 	for j, cell := range cells[1:] {
