@@ -53,7 +53,7 @@ func prepareDefault(ctx context.Context, counts *study.Counts, notes []note.Note
 	if p.Sizes, p.Anchors, err = opts.Baseline.sizes(counts, depths); err != nil {
 		return nil, err
 	}
-	settings := scoretest.Options{Baseline: scoretest.Given, Sizes: p.Sizes, MinLog: math.Log(p.MinFold), Threads: opts.Threads}
+	settings := scoretest.Options{Baseline: scoretest.Given, Sizes: p.Sizes, MinLog: math.Log(p.MinFold), SignOnly: opts.PValuesOnly, Threads: opts.Threads}
 	switch p.Baseline {
 	case AutoBaseline:
 		settings.Baseline = scoretest.Auto

@@ -15,13 +15,15 @@ import (
 
 // Options says how to test. The zero value runs the default method on all cores.
 type Options struct {
-	Method   string                // one of Methods
-	Baseline Baseline              // what counts as no change
-	MinFold  float64               // test that the change exceeds this many times, up or down; 0 means 1
-	Threads  int                   // 0 means all cores; never changes the result
-	Seed     uint64                // for the methods that draw at random
-	Depth    float64               // reads that rarefy, and no other method, draws from a sample; 0 means normalize.CommonDepth
-	Progress func(done, total int) // optional; may be called from several goroutines
+	Method   string   // one of Methods
+	Baseline Baseline // what counts as no change
+	MinFold  float64  // test that the change exceeds this many times, up or down; 0 means 1
+	// PValuesOnly lets a method give each fold change as any number of its sign, with no interval, if that saves time.
+	PValuesOnly bool
+	Threads     int                   // 0 means all cores; never changes the result
+	Seed        uint64                // for the methods that draw at random
+	Depth       float64               // reads that rarefy, and no other method, draws from a sample; 0 means normalize.CommonDepth
+	Progress    func(done, total int) // optional; may be called from several goroutines
 }
 
 const (

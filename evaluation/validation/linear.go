@@ -9,6 +9,7 @@ import (
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/fdr"
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -34,9 +35,12 @@ func linearModel(counts *study.Counts, d *design.Design, handling subjectHandlin
 		for j := range d.Samples {
 			columns[k][j] = d.Matrix.At(j, k)
 		}
-		prepare(columns[k])
+		// What a handling takes away whole would otherwise stay as rounding error.
+		if prepare(columns[k]); linalg.Norm(columns[k]) < linalg.RankTolerance {
+			clear(columns[k])
+		}
 	}
-	full := orthonormal(columns)
+	full := linalg.Span(columns)
 	df -= float64(len(full))
 
 	depths, values := counts.Depths(), make([][]float64, len(counts.Rows))
@@ -46,7 +50,7 @@ func linearModel(counts *study.Counts, d *design.Design, handling subjectHandlin
 	}
 	var q [][]float64
 	for _, null := range nullModels(d, columns) {
-		reduced, p := orthonormal(null), make([]float64, len(values))
+		reduced, p := linalg.Span(null), make([]float64, len(values))
 		for i, y := range values {
 			tested, residual := float64(len(full)-len(reduced)), residualSquares(y, full)
 			p[i] = math.NaN()
@@ -96,9 +100,12 @@ func nullModels(d *design.Design, columns [][]float64) (models [][][]float64) {
 		models = append(models, without(d.Tested.Columns...))
 	}
 	for _, c := range d.Contrasts {
-		model := without(c.Plus, c.Minus)
-		if c.Minus != design.NoColumn {
-			model = append(model, floats.AddTo(make([]float64, len(d.Samples)), columns[c.Plus], columns[c.Minus]))
+		pivot := slices.IndexFunc(c.Weights, func(w float64) bool { return w != 0 })
+		var model [][]float64
+		for k, column := range columns {
+			if k != pivot {
+				model = append(model, floats.AddScaledTo(make([]float64, len(column)), column, -c.Weights[k]/c.Weights[pivot], columns[pivot]))
+			}
 		}
 		models = append(models, model)
 	}
@@ -117,26 +124,8 @@ func logProportions(row study.Row, depths []float64) []float64 {
 	return values
 }
 
-func orthonormal(columns [][]float64) (axes [][]float64) {
-	for _, column := range columns {
-		rest := residuals(column, axes)
-		if length := floats.Norm(rest, 2); length > 1e-8 {
-			floats.Scale(1/length, rest)
-			axes = append(axes, rest)
-		}
-	}
-	return axes
-}
-
-func residuals(y []float64, axes [][]float64) []float64 {
-	y = slices.Clone(y)
-	for _, axis := range axes {
-		floats.AddScaled(y, -floats.Dot(axis, y), axis)
-	}
-	return y
-}
-
-func residualSquares(y []float64, axes [][]float64) float64 {
-	rest := residuals(y, axes)
+func residualSquares(y []float64, axes linalg.Basis) float64 {
+	rest := slices.Clone(y)
+	axes.Remove(rest)
 	return floats.Dot(rest, rest)
 }

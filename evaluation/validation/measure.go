@@ -5,18 +5,23 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync/atomic"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/parallel"
 )
 
 const (
 	level         = 0.05
 	minPowerRatio = 0.85 // of the linear model's power
-	minPowerKept  = 0.9  // when each group gains a sample
+	minCoverage   = 0.9
+	minPowerKept  = 0.9 // when each group gains a sample
 )
 
 // record holds a method's outcome on each table, averaged over comparisons of one kind.
@@ -34,21 +39,23 @@ func (r record) rate() (rate float64, holds bool) {
 
 func (r record) meanPower() float64 { return stat.Mean(r.power, nil) }
 
-// add scores one comparison, in which features have the given true log fold changes.
-func (r record) add(table int, weight float64, truth []float64, isHit func(feature int) bool) {
-	var hits, right, changed float64
+// add scores one comparison. verdict says whether a feature is a hit, and if so whether it is a false one.
+func (r record) add(table int, weight float64, truth []float64, verdict func(feature int) (hit, wrong bool)) {
+	var hits, mistakes, found, changed float64
 	for i, change := range truth {
 		if change != 0 {
 			changed++
 		}
-		if isHit(i) {
-			if hits++; change != 0 {
-				right++
+		if hit, wrong := verdict(i); hit {
+			if hits++; wrong {
+				mistakes++
+			} else if change != 0 {
+				found++
 			}
 		}
 	}
-	r.falseShare[table] += weight * (hits - right) / max(hits, 1)
-	r.power[table] += weight * right / max(changed, 1)
+	r.falseShare[table] += weight * mistakes / max(hits, 1)
+	r.power[table] += weight * found / max(changed, 1)
 }
 
 // addCoverage scores the intervals of the changed features.
@@ -72,12 +79,13 @@ type row struct {
 	simulation
 	noise      string
 	overall    bool
+	used       *atomic.Bool // of an overall row: the design has such a test
 	null, ours record
 	linear     [handlingCount]record
 }
 
 func newRow(c simulation, n noise, tables int) row {
-	r := row{simulation: c, noise: n.name, null: newRecord(tables), ours: newRecord(tables)}
+	r := row{simulation: c, noise: n.name, used: new(atomic.Bool), null: newRecord(tables), ours: newRecord(tables)}
 	for h := range r.linear {
 		r.linear[h] = newRecord(tables)
 	}
@@ -97,16 +105,22 @@ func (r row) peer() (best record, holds bool) {
 	return best, holds
 }
 
+// hasIntervals reports whether the row has fold changes whose true value is known.
+func (r row) hasIntervals() bool { return !r.overall && r.opts.Method == "" && r.affected == 0 }
+
 func (r row) String() string {
 	nullRate, _ := r.null.rate()
 	rate, _ := r.ours.rate()
-	peer, _ := r.peer()
-	peerRate, _ := peer.rate()
-	coverage := fmt.Sprintf("%.2f", stat.Mean(r.ours.coverage, nil))
-	if r.overall {
-		coverage = ""
+	coverage, linear := "", " | "
+	if r.hasIntervals() {
+		coverage = fmt.Sprintf("%.2f", stat.Mean(r.ours.coverage, nil))
 	}
-	return fmt.Sprintf("| %s | %s | %.3f | %.3f | %.3f | %s | %.3f | %.3f |", r.name, r.noise, nullRate, rate, r.ours.meanPower(), coverage, peerRate, peer.meanPower())
+	if r.hasPeer() {
+		peer, _ := r.peer()
+		peerRate, _ := peer.rate()
+		linear = fmt.Sprintf("%.3f | %.3f", peerRate, peer.meanPower())
+	}
+	return fmt.Sprintf("| %s | %s | %.3f | %.3f | %.3f | %s | %s |", r.name, r.noise, nullRate, rate, r.ours.meanPower(), coverage, linear)
 }
 
 // shortfalls lists the targets that r misses. before is the preceding row with the same noise.
@@ -119,6 +133,9 @@ func (r row) shortfalls(before row) (missed []string) {
 	}
 	if rate, holds := r.ours.rate(); !holds {
 		miss("FDR", rate)
+	}
+	if coverage := stat.Mean(r.ours.coverage, nil); r.hasIntervals() && coverage < minCoverage {
+		miss("coverage", coverage)
 	}
 	if peer, holds := r.peer(); holds && r.ours.meanPower() < minPowerRatio*peer.meanPower() {
 		miss("power over the linear model's", r.ours.meanPower()/peer.meanPower())
@@ -145,8 +162,7 @@ func measure(ctx context.Context, c simulation, n noise, opts options) ([]row, e
 	if err = errors.Join(err, errors.Join(failures...)); err != nil {
 		return nil, err
 	}
-	if c.spec.AllPairs {
-		contrasts.name += ", all pairs"
+	if overall.used.Load() {
 		return []row{overall, contrasts}, nil
 	}
 	return []row{contrasts}, nil
@@ -154,60 +170,77 @@ func measure(ctx context.Context, c simulation, n noise, opts options) ([]row, e
 
 // judge runs the methods on one table and enters their outcomes at index k.
 func judge(ctx context.Context, t *table, null bool, k int, contrasts, overall *row) error {
-	s, d, err := design.Apply(t.study, contrasts.spec)
+	opts := contrasts.opts
+	s, baseline, err := opts.Baseline.Resolve(t.study)
 	if err != nil {
 		return err
 	}
-	result, err := diff.Run(ctx, s.Counts, d, diff.Options{Threads: 1})
+	s, d, err := design.Apply(s, contrasts.spec)
+	if err != nil {
+		return err
+	}
+	opts.Baseline, opts.Threads = baseline, 1
+	result, err := diff.Run(ctx, s.Counts, d, opts)
 	if err != nil {
 		return err
 	}
 	var linear [handlingCount][][]float64
 	for h := range handlingCount {
-		if !null && (d.Subjects != nil || h == ignoreSubjects) {
+		if !null && contrasts.hasPeer() && (d.Subjects != nil || h == ignoreSubjects) {
 			linear[h] = linearModel(s.Counts, d, h)
 		}
 	}
 	for index, comparison := range result.Comparisons {
 		r, weight, truth := overall, 1.0, t.changes
-		if !comparison.Overall {
+		if comparison.Overall {
+			overall.used.Store(true)
+		} else {
 			r, weight = contrasts, 1/float64(len(d.Contrasts))
-			truth = t.truth(d, d.Contrasts[index+len(d.Contrasts)-len(result.Comparisons)])
+			if truth, err = t.truth(d, d.Contrasts[index+len(d.Contrasts)-len(result.Comparisons)]); err != nil {
+				return err
+			}
 		}
-		isHit := func(i int) bool {
+		verdict := func(i int) (hit, wrong bool) {
 			e := comparison.Estimates[i]
-			return e.Q < level && (r.affected == 0 || truth[i] != 0 || e.Log2FoldChange > 0)
+			if comparison.Overall {
+				return e.Q < level, truth[i] == 0
+			}
+			return e.Q < level, !t.supports(i, truth[i], e.Log2FoldChange, result.MinFold)
 		}
 		if null {
-			r.null.add(k, weight, truth, isHit)
+			r.null.add(k, weight, truth, verdict)
 			continue
 		}
-		r.ours.add(k, weight, truth, isHit)
+		r.ours.add(k, weight, truth, verdict)
 		r.ours.addCoverage(k, weight, truth, comparison.Estimates)
 		for h, q := range linear {
-			if q != nil {
-				r.linear[h].add(k, weight, truth, func(i int) bool { return q[index][i] < level })
+			if q != nil { // its hits have no sign here, so none is counted against it
+				r.linear[h].add(k, weight, truth, func(i int) (bool, bool) { return q[index][i] < level, truth[i] == 0 })
 			}
 		}
 	}
 	return nil
 }
 
-// truth is each feature's true log fold change in a contrast.
-func (t *table) truth(d *design.Design, c design.Contrast) []float64 {
-	exposure := 1.0
-	if len(d.Tested.Variables) == 1 && d.Groups == nil {
-		exposure = exposurePerUnit
-	} else if len(d.Contrasts) > 1 {
-		of := make([]float64, len(d.Groups.Levels))
-		for j, group := range d.Groups.Index {
-			of[group] = t.samples[d.Samples[j]].exposure
-		}
-		exposure = of[c.High] - of[c.Low]
+// supports reports whether a hit on feature i, with the given estimate, is true. Of two groups
+// with the same mean, the more dispersed one has less in most samples, and so is the lower.
+func (t *table) supports(i int, change, estimate, minFold float64) bool {
+	if change == 0 {
+		return t.dispersed[i]*estimate < 0
 	}
-	truth := make([]float64, len(t.changes))
-	for i, change := range t.changes {
-		truth[i] = change * exposure
+	return change*estimate > 0 && math.Abs(change) > math.Log(minFold)*(1+linalg.RankTolerance)
+}
+
+// truth is each feature's true log fold change in a contrast: its change times the contrast of the exposures.
+func (t *table) truth(d *design.Design, c design.Contrast) ([]float64, error) {
+	exposures := mat.NewVecDense(len(d.Samples), nil)
+	for j, id := range d.Samples {
+		exposures.SetVec(j, t.samples[id].exposure)
 	}
-	return truth
+	var coefficients mat.VecDense
+	if err := coefficients.SolveVec(d.Matrix, exposures); err != nil {
+		return nil, err
+	}
+	exposure := math.Round(1e9*floats.Dot(c.Weights, coefficients.RawVector().Data)) / 1e9
+	return floats.ScaleTo(make([]float64, len(t.changes)), exposure, t.changes), nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/study"
@@ -48,6 +49,9 @@ const (
 	depthSpread    = 0.6
 	minPhi, maxPhi = 0.1, 2.5
 	subjectSpread  = 0.7
+	// For absolute baselines: everything falls so many times, and is measured with this error on the log scale.
+	totalFall, measuringError = 10, 0.5
+	spikeReads                = 100
 	// Log fold changes spread over this range on a log scale, so that studies of
 	// any size have some changes that they can find and some that they cannot.
 	minChange, maxChange = 0.4, 4
@@ -83,6 +87,8 @@ type table struct {
 	study   *study.Study
 	samples map[string]sample
 	changes []float64
+	// dispersed is 1 for a feature that is more dispersed in the exposed samples, -1 in the others, and else 0.
+	dispersed []float64
 }
 
 // simulate draws a table. Each feature has a stream of its own, so a study with
@@ -97,6 +103,10 @@ func simulate(c simulation, n noise, null bool, seed uint64) *table {
 		t.samples[ids[j]] = s
 	}
 	var b study.Builder
+	loads, fall := make([]float64, len(samples)), 0.0
+	if !null && c.opts.Baseline.Kind.Absolute() {
+		fall = math.Log(totalFall)
+	}
 	features := featureCount
 	if c.dominated {
 		features = fewFeatures
@@ -107,27 +117,64 @@ func simulate(c simulation, n noise, null bool, seed uint64) *table {
 		if c.dominated && i < 2 {
 			law.mean = dominantMean
 		}
-		t.changes = append(t.changes, law.change)
-		subjects := map[int][2]float64{0: {}}
+		if null && i%changedEvery == 0 && c.opts.MinFold > 1 { // the hardest null: changes of just the least size
+			law.change = math.Copysign(math.Log(c.opts.MinFold), law.confounding[0]+rng.NormFloat64())
+		}
+		t.changes, t.dispersed = append(t.changes, law.change-fall), append(t.dispersed, 0)
+		subjects, cages := map[int][2]float64{0: {}}, map[int]float64{0: 0}
 		for j, s := range samples {
 			own, seen := subjects[s.subject]
 			if !seen {
 				own = [2]float64{subjectSpread * rng.NormFloat64(), subjectSpread * rng.NormFloat64()}
 				subjects[s.subject] = own
 			}
+			if _, seen := cages[s.cage]; !seen {
+				cages[s.cage] = subjectSpread * rng.NormFloat64()
+			}
 			// A change lowers one side and raises neither, so it barely moves other features' proportions.
-			logMean := law.change*s.exposure - max(law.change, 0) + own[0] + own[1]*s.slope +
+			logMean := law.change*s.exposure - max(law.change, 0) + cages[s.cage] + own[0] + own[1]*s.slope +
 				law.confounding[0]*s.confounders[0] + law.confounding[1]*s.confounders[1]
 			phi := law.phi
 			if law.affected {
-				phi = law.phi / 2 * max(s.spread, 1)
+				if phi = law.phi / 2 * max(s.spread, 1); s.spread > 1 {
+					t.dispersed[i] = 2*s.exposure - 1
+				}
 			}
-			b.Add(j, dist.NegativeBinomial{Mu: depths[j] * law.mean * math.Exp(logMean) * n.draw(rng, phi)}.Rand(rng))
+			amount := law.mean * math.Exp(logMean) * n.draw(rng, phi)
+			loads[j] += amount
+			b.Add(j, dist.NegativeBinomial{Mu: depths[j] * amount}.Rand(rng))
 		}
 		b.EndRow(label("f", i))
 	}
+	// A fall in everything leaves the shares as they were. Only a measured load, or a spike-in, shows it.
+	for j, s := range samples {
+		measured := math.Exp(-fall*s.exposure + measuringError*rng.NormFloat64())
+		switch c.opts.Baseline.Kind {
+		case diff.LoadBaseline:
+			s.values["load"] = number(loads[j] * measured)
+		case diff.FeatureBaseline:
+			b.Add(j, dist.NegativeBinomial{Mu: spikeReads * depths[j] / measured}.Rand(rng))
+		}
+	}
+	if c.opts.Baseline.Kind == diff.FeatureBaseline {
+		b.EndRow("spike")
+		t.changes, t.dispersed = append(t.changes, 0), append(t.dispersed, 0)
+	}
 	t.study = &study.Study{Counts: b.Counts(ids), Metadata: sheet(ids, samples)}
+	if c.percent {
+		toPercent(t.study.Counts)
+	}
 	return t
+}
+
+func toPercent(counts *study.Counts) {
+	depths := counts.Depths()
+	for _, row := range counts.Rows {
+		for k, j := range row.Samples {
+			row.Values[k] *= 100 / depths[j]
+		}
+	}
+	counts.Kind = study.Proportions
 }
 
 func sheet(ids []string, samples []sample) *study.Metadata {

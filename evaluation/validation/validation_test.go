@@ -43,9 +43,10 @@ func TestNoiseHasMeanOne(t *testing.T) {
 
 func TestMissedTargetsAreReported(t *testing.T) {
 	r := newRow(simulation{name: "case"}, noises[0], 2)
+	r.ours.coverage = []float64{1, 0.7}
 	r.null.falseShare, r.ours.power, r.linear[ignoreSubjects].power = []float64{1, 1}, []float64{0.4, 0.4}, []float64{0.5, 0.5}
-	if missed := r.shortfalls(row{}); len(missed) != 2 {
-		t.Errorf("missed %q, want the null rate and the power", missed)
+	if missed := r.shortfalls(row{}); len(missed) != 3 {
+		t.Errorf("missed %q, want the null rate, the coverage and the power", missed)
 	}
 }
 

@@ -65,11 +65,11 @@ func (u *units) typicalBaseline(ctx context.Context, common []study.Row, depths 
 	var prior Prior
 	centre := make([]float64, len(u.x))
 	for range centreRounds {
-		all, err := u.evidenceOf(ctx, common, t.sizes, threads)
+		all, err := u.evidenceOf(ctx, common, t.sizes, nil, threads)
 		if err != nil {
 			return t, err
 		}
-		prior = u.fitPrior(all)
+		prior, _ = u.fitPriors(all)
 		m = u.measure(all, prior)
 		m.findCentre(centre, farSteps)
 		for c, axis := range u.tested {

@@ -2,25 +2,26 @@ package scoretest
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/wastenot-bio/wastenot/dist"
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
 const (
-	// A class with fewer null statistics could not fix p = 0.01, and joins its neighbour.
-	minClassStatistics = 100 * minTailCount
+	// A class with fewer null statistics could not fix p = 0.01 to within a fifth, and joins its neighbour.
+	minClassStatistics = 3000
 
 	// FewArrangements is the number of rearrangements with which, beside the real labels, a feature could reach p = 0.05 alone.
 	FewArrangements = 19
 	// A rare arrangement that lines up with a hidden factor makes hundreds of features extreme at
 	// once, and would put a floor under every p-value. But it spoils one study only, so leaving
 	// out this share of the most extreme adds at most as much to the false discovery rate.
+	// Of few arrangements a hidden batch nearly always lines up with one, and that one is left out.
 	wildShare = 0.01
 )
 
@@ -30,15 +31,18 @@ func (c *Comparison) calibrate(ctx context.Context, u *units, panel []evidence, 
 	if err != nil {
 		return err
 	}
-	if c.Arrangements = len(null); c.Arrangements >= FewArrangements {
-		null = withoutWildest(null)
-	} else if c.Arrangements > 0 {
-		real := make([]float64, len(panel))
+	c.Arrangements = len(null)
+	wild := int(wildShare * float64(len(null)))
+	if 1 < len(null) && len(null) < FewArrangements {
+		observed := make([]float64, len(panel))
 		for i := range panel {
-			real[i] = math.Pow(c.statistic(u, &panel[i]), 2)
+			own, factor := c.statistic(u, &panel[i])
+			observed[i] = own * own * factor * factor
 		}
-		c.Inflation = levelBulks(null, real)
+		c.Inflation, wild = levelBulks(null, observed), 1
 	}
+	null = withoutWildest(null, wild)
+	c.Inflation = max(c.Inflation, u.imbalance(panel[:common]))
 
 	// Pools are closed from the commonest class down, and what is left joins the last.
 	var members [classes][]int
@@ -55,7 +59,7 @@ func (c *Comparison) calibrate(ctx context.Context, u *units, panel []evidence, 
 		}
 		pooled, left = pooled+len(features)*len(null), left-len(features)*len(null)
 		if class == 0 || min(pooled, left) >= minClassStatistics {
-			tail := fitTail(pool, pooled, dist.F{DF1: float64(len(u.x)), DF2: c.Prior.DF + u.df})
+			tail := fitTail(pool, pooled, dist.F{DF1: float64(len(u.x)), DF2: c.Lent.DF + u.df})
 			for ; open > class; open-- {
 				c.Tails[open-1] = tail
 			}
@@ -65,13 +69,16 @@ func (c *Comparison) calibrate(ctx context.Context, u *units, panel []evidence, 
 	return nil
 }
 
-// withoutWildest drops the rearrangements with the largest sums.
-func withoutWildest(null [][]float64) (kept [][]float64) {
+// withoutWildest drops so many of the rearrangements with the largest sums.
+func withoutWildest(null [][]float64, drop int) (kept [][]float64) {
+	if drop == 0 {
+		return null
+	}
 	sums := make([]float64, len(null))
 	for b, statistics := range null {
 		sums[b] = floats.Sum(statistics)
 	}
-	largest := vec.Select(slices.Clone(sums), len(sums)-1-int(wildShare*float64(len(sums))))
+	largest := vec.Select(slices.Clone(sums), len(sums)-1-drop)
 	for b, statistics := range null {
 		if sums[b] <= largest {
 			kept = append(kept, statistics)
@@ -84,7 +91,7 @@ func withoutWildest(null [][]float64) (kept [][]float64) {
 // labels' is. Among few arrangements, a hidden batch often lines up with one, the real one
 // included, and widens it alone. This is genomic control (Devlin and Roeder 1999). Real labels
 // that are wider than any rearrangement may be so because most features change, and get the widest's.
-func levelBulks(null [][]float64, real []float64) (inflation float64) {
+func levelBulks(null [][]float64, observed []float64) (inflation float64) {
 	bulks := make([]float64, len(null))
 	for b, statistics := range null {
 		bulks[b] = bulk(statistics)
@@ -96,7 +103,7 @@ func levelBulks(null [][]float64, real []float64) (inflation float64) {
 	for b, statistics := range null {
 		floats.Scale(usual/bulks[b], statistics)
 	}
-	return max(min(bulk(real), floats.Max(bulks))/usual, 1)
+	return max(min(bulk(observed), floats.Max(bulks))/usual, 1)
 }
 
 // bulk is the median of squared statistics without the clear changes: those over 16 medians, or 2.7 standard errors.
@@ -104,4 +111,23 @@ func bulk(squares []float64) float64 {
 	squares = slices.Clone(squares)
 	limit := 16 * vec.Median(squares)
 	return vec.Median(slices.DeleteFunc(squares, func(v float64) bool { return v > limit }))
+}
+
+// imbalance is the features' mean ratio of the sandwich estimate of U's variance to the pooled one. It
+// exceeds 1 where the units with most leverage vary most, as a small and unsettled group's do.
+// Rearranged labels mix those units with the others, and so cannot show it.
+func (u *units) imbalance(features []evidence) (ratio float64) {
+	x, residuals, leverages := linalg.Basis(u.x), make([]float64, len(u.rows)), make([]float64, len(u.rows))
+	for i := range leverages {
+		leverages[i] = x.Leverage(i)
+	}
+	for _, e := range features {
+		copy(residuals, e.by[abundanceScore].values)
+		x.Remove(residuals)
+		floats.Mul(residuals, residuals)
+		if pooled := vec.Dot(u.spread, residuals) * float64(len(x)); pooled > 0 {
+			ratio += vec.Dot(leverages, residuals) / pooled * floats.Sum(u.spread) / float64(len(features))
+		}
+	}
+	return ratio
 }

@@ -17,10 +17,10 @@ type measurements struct {
 }
 
 func (u *units) measure(all []evidence, prior Prior) (m measurements) {
-	c := Comparison{Prior: prior, Inflation: 1}
+	c := Comparison{Prior: prior}
 	for i := range all {
 		p := &all[i].by[abundanceScore]
-		m.u, m.variances = append(m.u, p.u...), append(m.variances, c.errorVariance(u, prior.scale(&all[i]), p))
+		m.u, m.variances = append(m.u, p.u...), append(m.variances, c.errorVariance(u, prior.scales(&all[i])[abundanceScore], p))
 	}
 	m.typical = vec.Median(slices.Clone(m.variances))
 	return m

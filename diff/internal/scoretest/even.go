@@ -1,7 +1,6 @@
 package scoretest
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -10,9 +9,9 @@ import (
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
-// Where depth or the number of visits follows the tested columns, samples are not
-// exchangeable even if nothing changes. The richer side is then cut down to the other,
-// on average over every way of doing so, and the variance that this averaging hides is put back.
+// Where depth follows the tested columns, samples are not exchangeable even if nothing changes.
+// The deeper side is then cut down to the other, on average over every way of doing so, and
+// the variance that this averaging hides is put back.
 
 // tied returns the least-squares fit of a column on the tested ones, times 1 - 2/F if that is
 // positive. Rearranged labels have gaps of the size of chance too, so those need no cure.
@@ -53,24 +52,4 @@ func evenOut(logs []float64) []float64 {
 	}
 	vec.Exp(logs, logs)
 	return logs
-}
-
-// unevenVisits is the variance that subjects with fewer visits add to U beyond what the
-// others' means show, for a unit variance within subjects. It is 0 unless visits follow the tested columns.
-func (u *units) unevenVisits() (excess float64) {
-	if u.subjects == nil {
-		return 0
-	}
-	noise := make([]float64, len(u.samples))
-	for _, members := range u.subjects {
-		for _, o := range members {
-			noise[o] = -math.Log(float64(len(members)))
-		}
-	}
-	shown := evenOut(u.tied(noise))
-	for i, members := range u.subjects {
-		gain := u.meanGain(len(members))
-		excess += linalg.Basis(u.x).Leverage(i) / float64(len(u.x)) * gain * gain * (1 - meanOver(shown, members))
-	}
-	return excess
 }

@@ -4,75 +4,78 @@ import "math"
 
 // inversion finds where a falling statistic crosses zero and its critical values.
 type inversion struct {
-	statistic func(at float64) float64
-	deviation float64 // about the distance over which it falls by 1
-	critical  float64
-	known     point // if not at zero, one beyond the interval's near end
+	try       func(at float64) point
+	deviation float64 // about the distance over which the statistic falls by 1
 }
 
-// point is the statistic at one coefficient.
-type point struct{ at, t float64 }
+// point is the statistic at one coefficient, as the two factors of Comparison.statistic.
+type point struct{ at, own, factor float64 }
 
-// limits are where the searches for the low end, the estimate and the high end give up.
-type limits struct{ low, estimate, high float64 }
+func (p point) t() float64 { return p.own * p.factor }
 
-func (v *inversion) try(at float64) point { return point{at, v.statistic(at)} }
+// estimate searches upwards from a point whose statistic is not negative, as far as limit. A limit
+// that leaves no room was set by a few reads on the other side, and the statistic's own step replaces it.
+func (v *inversion) estimate(from point, limit float64) point {
+	limit = max(limit, from.at+min(from.own, 2)*v.deviation)
+	return v.cross(from, from.at+from.own*v.deviation, point{at: limit}, func(p point) float64 { return p.own })
+}
 
-// solve starts from a point whose statistic is not negative. Each search goes on from the one
-// before, so the three are in order, and low is beyond start exactly if start's statistic is significant.
-func (v *inversion) solve(start point, stop limits) (low, estimate, high float64) {
-	// Limits that leave no room are set by reads on the other side, whose own error then rules.
-	room := v.critical * v.deviation
-	stop.estimate = max(stop.estimate, start.at+min(start.t, v.critical)*v.deviation)
-	from, slope := start, 1/v.deviation
-	var end point
-	if start.t <= v.critical {
-		end = v.cross(start, &slope, min(stop.low, -room), v.critical)
-	} else {
-		limit := stop.estimate
-		if v.known.at > 0 {
-			limit = v.known.at
-		}
-		end = v.cross(start, &slope, limit, v.critical)
-		from, stop.estimate = end, max(stop.estimate, end.at+v.deviation)
+// interval returns the ends on either side of the last of the known points, which rise from zero to
+// the estimate. The low end is beyond one of them exactly if it and all before it are significant.
+func (v *inversion) interval(known []point, critical, lowest, highest float64) (low, high float64) {
+	zero, estimate := known[0], known[len(known)-1]
+	// Lines through these points give the first guesses.
+	slope := zero.factor / v.deviation
+	if estimate.at > v.deviation/2 && zero.t() > estimate.t() {
+		slope = (zero.t() - estimate.t()) / estimate.at
 	}
-	middle := v.cross(from, &slope, stop.estimate, 0)
-	return end.at, middle.at, v.cross(middle, &slope, max(stop.high, middle.at+room), -v.critical).at
+	room, above := critical/slope, func(p point) float64 { return p.t() - critical }
+	if above(zero) <= 0 {
+		low = v.cross(zero, above(zero)/slope, point{at: min(lowest, -room)}, above).at
+	} else {
+		k := 1
+		for k < len(known)-1 && above(known[k]) > 0 {
+			k++
+		}
+		low = v.cross(known[k], estimate.at-room, known[k-1], above).at
+	}
+	below := func(p point) float64 { return p.t() + critical }
+	return low, v.cross(estimate, 2*estimate.at-low, point{at: max(highest, estimate.at+room)}, below).at
 }
 
 const (
-	// From within a twentieth of a standard error, one more secant step is good to about a thousandth.
-	crossTolerance = 0.05
+	// From within a tenth of a standard error, one more secant step is good to about a hundredth.
+	crossTolerance = 0.1
 	maxCrossSteps  = 40
 )
 
-// cross returns where the statistic meets the target between from and limit, or the point at limit
-// if it does not. It takes secant steps, and updates the slope at which the statistic falls.
-func (v *inversion) cross(from point, slope *float64, limit, target float64) point {
-	if from.t == target {
+// cross returns where excess is zero between from and limit, by secant steps from a guess. If the
+// limit has no statistic yet, and excess has not changed sign there either, it returns the limit.
+func (v *inversion) cross(from point, guess float64, limit point, excess func(point) float64) point {
+	if excess(from) == 0 {
 		return from
 	}
-	near, far, last, bracketed := from, limit, from, false
-	between := func(at float64) bool { return (at-near.at)*(far-at) > 0 }
-	guess := from.at + (from.t-target) / *slope
+	near, far, last := from, limit, from
+	between := func(at float64) bool { return (at-near.at)*(far.at-at) > 0 }
 	for range maxCrossSteps {
 		if !between(guess) {
-			if guess = far; bracketed {
-				guess = (near.at + far) / 2
+			if guess = far.at; far.factor > 0 {
+				guess = (near.at + far.at) / 2
 			}
 		}
 		p := v.try(guess)
-		if (p.t > target) != (from.t > target) {
-			far, bracketed = p.at, true
-		} else if near = p; p.at == limit {
+		if (excess(p) > 0) != (excess(from) > 0) {
+			far = p
+		} else if near = p; p.at == limit.at {
 			return p
 		}
-		secant := (last.t - p.t) / (p.at - last.at)
-		last, guess = p, p.at+(p.t-target)/secant
-		if math.Abs(p.t-target) < crossTolerance && (between(guess) || p.t == target) && math.Abs(guess-p.at) < crossTolerance*v.deviation {
-			*slope = secant
-			return point{guess, target}
+		share := excess(p) / (excess(last) - excess(p))
+		next := point{p.at + share*(p.at-last.at), p.own + share*(p.own-last.own), p.factor}
+		if excess(p) == 0 || math.Abs(excess(p)) < crossTolerance && between(next.at) && math.Abs(next.at-p.at) < crossTolerance*v.deviation {
+			return next
 		}
+		last, guess = p, next.at
 	}
-	return point{(near.at + far) / 2, target}
+	near.at = (near.at + far.at) / 2
+	return near
 }

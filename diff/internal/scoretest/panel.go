@@ -82,9 +82,9 @@ func (q *question) choose(rows []study.Row) (p panel) {
 }
 
 // each calls visit with a scorer that has loaded each of the rows, which are testable.
-func (u *units) each(ctx context.Context, rows []study.Row, sizes []float64, threads int, visit func(i int, s *scorer)) error {
+func (u *units) each(ctx context.Context, rows []study.Row, sizes, lenderSizes []float64, threads int, visit func(i int, s *scorer)) error {
 	return parallel.For(ctx, len(rows), threads, func() func(int) {
-		s := u.newScorer(sizes)
+		s := u.newScorer(sizes, lenderSizes)
 		return func(i int) {
 			s.load(rows[i])
 			visit(i, s)
@@ -93,10 +93,10 @@ func (u *units) each(ctx context.Context, rows []study.Row, sizes []float64, thr
 }
 
 // evidenceOf returns what each of the rows says against no change.
-func (u *units) evidenceOf(ctx context.Context, rows []study.Row, sizes []float64, threads int) ([]evidence, error) {
+func (u *units) evidenceOf(ctx context.Context, rows []study.Row, sizes, lenderSizes []float64, threads int) ([]evidence, error) {
 	all, width := make([]evidence, len(rows)), vec.Padded(len(u.rows))+len(u.x)
 	store := make([]float64, len(rows)*scores*width)
-	return all, u.each(ctx, rows, sizes, threads, func(i int, s *scorer) {
+	return all, u.each(ctx, rows, sizes, lenderSizes, threads, func(i int, s *scorer) {
 		all[i] = s.evidence
 		for k, p := range s.by {
 			kept, own := &all[i].by[k], store[(i*scores+k)*width:][:width]

@@ -22,6 +22,7 @@ type Options struct {
 	Baseline Baseline
 	Sizes    []float64 // by sample: what counts are in proportion to if nothing changes
 	MinLog   float64   // the log fold change, over a number's whole range, that a hit must exceed
+	SignOnly bool      // give each change as its sign, with no interval
 	Threads  int
 }
 
@@ -29,6 +30,7 @@ type Options struct {
 type Plan struct {
 	Comparisons []Comparison // the overall test, if the term has several columns, and then each contrast
 	MinLog      float64
+	SignOnly    bool
 }
 
 // Comparison is the plan for one question.
@@ -43,7 +45,8 @@ type Comparison struct {
 	BaselineVariance float64
 
 	Correlation  float64
-	Prior        Prior
+	LenderSizes  []float64
+	Prior, Lent  Prior // without and with the lenders' hints
 	Inflation    float64
 	Arrangements int    // that were tried
 	Tails        []Tail // by class; nil if no feature can be tested
@@ -52,7 +55,7 @@ type Comparison struct {
 // Prepare learns what features share from counts, whose samples must be those of d and have the given depths.
 func Prepare(ctx context.Context, counts *study.Counts, depths []float64, d *design.Design, opts Options) (*Plan, error) {
 	l, rows := newLayout(d), pick(counts.Rows, shuffled(counts))
-	plan := &Plan{Comparisons: make([]Comparison, l.comparisons()), MinLog: opts.MinLog}
+	plan := &Plan{Comparisons: make([]Comparison, l.comparisons()), MinLog: opts.MinLog, SignOnly: opts.SignOnly}
 	return plan, eachComparison(ctx, len(plan.Comparisons), opts.Threads, func(k, threads int) error {
 		q, opts := l.question(k), opts
 		if opts.Threads = threads; q == nil {
@@ -88,11 +91,14 @@ func (c *Comparison) prepare(ctx context.Context, q *question, rows []study.Row,
 			c.Sizes, c.BaselineVariance = t.sizes, t.variance
 		}
 	}
+	if q.lenders != nil {
+		c.LenderSizes = centred(pick(opts.Sizes, q.lenders.samples))
+	}
 	c.Shift = q.shift(c.Sizes, depths)
-	all, err := u.evidenceOf(ctx, panel.rows, c.Sizes, opts.Threads)
+	all, err := u.evidenceOf(ctx, panel.rows, c.Sizes, c.LenderSizes, opts.Threads)
 	if err != nil {
 		return err
 	}
-	c.Prior = u.fitPrior(all)
+	c.Prior, c.Lent = u.fitPriors(all)
 	return c.calibrate(ctx, u, all, panel.common, opts.Threads)
 }

@@ -3,6 +3,8 @@ package scoretest
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/wastenot-bio/wastenot/internal/gampois"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 	"github.com/wastenot-bio/wastenot/study"
@@ -18,10 +20,12 @@ const (
 	scores
 )
 
-// probes returns c for each score.
-func probes(phi float64) [scores]float64 {
+// probes returns c for each score. A small study can find only very large changes, whose size a
+// linear score cannot see, so with df residual degrees of freedom it moves 2/(2 + df) of the way to the other.
+func probes(phi, df float64) [scores]float64 {
 	// Beyond 2^30 the presence score is already the indicator of a count above zero.
-	return [scores]float64{1 / math.Sqrt(1+phi), math.Expm1(math.Ln2*min(phi, 30)) / phi}
+	linear, halving := 1/math.Sqrt(1+phi), math.Expm1(math.Ln2*min(phi, 30))/phi
+	return [scores]float64{linear * math.Pow(halving/linear, 2/(2+df)), halving}
 }
 
 // evidence is what a feature says against one value of the coefficient. It is on the
@@ -30,7 +34,9 @@ type evidence struct {
 	by        [scores]part
 	counting  float64 // the variance of U that counting alone would give
 	abundance float64 // the log of the mean count, after any cut
-	present   int     // subjects, or independent samples, that have the feature
+	hint      float64 // see lenderFit.hint
+	reads     float64
+	present   int // subjects, or independent samples, that have the feature
 }
 
 // part is one score's evidence.
@@ -39,7 +45,8 @@ type part struct {
 	u        []float64 // U: their product with each tested column
 	squares  float64   // the mean of U²
 	variance float64   // of U over rearrangements
-	unseen   float64   // what averaging over cuts and visits hides of the variance
+	unseen   float64   // what averaging over cuts hides of the variance
+	least    float64   // the variance of U that the scatter within subjects alone would give
 }
 
 // scorer is one worker's workspace for one question.
@@ -47,6 +54,8 @@ type scorer struct {
 	*units
 	evidence
 	fit    *gampois.Fit
+	lender *lenderFit // may be nil
+	probes [scores]float64
 	sizes  []float64
 	depths []float64 // the part of the log sizes that follows the tested columns
 	even   []float64 // the share of reads that evens that out
@@ -56,11 +65,11 @@ type scorer struct {
 	mean, weight, score, tmp []float64
 }
 
-func (u *units) newScorer(sizes []float64) *scorer {
+func (u *units) newScorer(sizes, lenderSizes []float64) *scorer {
 	n := len(sizes)
 	long := func() []float64 { return make([]float64, n, vec.Padded(n)) }
 	s := &scorer{
-		units: u, fit: u.null.NewFit(), sizes: sizes, even: long(),
+		units: u, fit: u.null.NewFit(), lender: u.lenders.newLenderFit(lenderSizes), sizes: sizes, even: long(),
 		spared: long(), kept: long(), mean: long(), weight: long(), score: long(), tmp: long(),
 	}
 	vec.Log(s.tmp, sizes)
@@ -86,8 +95,10 @@ func (s *scorer) load(row study.Row) bool {
 			}
 		}
 	}
+	s.hint, s.reads = s.lender.hint(row), floats.Sum(s.fit.Counts)
 	copy(s.fit.Sizes, s.sizes)
 	s.fit.Run(gampois.Vague)
+	s.probes = probes(s.fit.Phi, s.df)
 	copy(s.kept, s.even)
 	for j := range s.spared {
 		s.spared[j] = 1
@@ -107,12 +118,11 @@ func (s *scorer) weigh() {
 	}
 	n := float64(len(s.kept))
 	s.counting, s.abundance = s.noise/vec.Dot(s.emphasis, s.mean), math.Log(reads/n)
-	for which, c := range probes(s.fit.Phi) {
+	for which, c := range s.probes {
 		p, hidden := &s.by[which], s.setScore(c)
 		s.fit.Detrend(s.score[:cap(s.score)], s.weight[:cap(s.weight)])
-		var within float64
-		p.variance, within = s.reduce(p.values, s.score)
-		p.squares, p.unseen = 0, hidden/n*s.noise+within*s.sparseness
+		p.variance, p.least = s.reduce(p.values, s.score)
+		p.squares, p.unseen = 0, hidden/n*s.noise
 		for column, x := range s.x {
 			p.u[column] = vec.Dot(x, p.values)
 			p.squares += p.u[column] * p.u[column] / float64(len(s.x))

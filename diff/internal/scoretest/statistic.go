@@ -31,17 +31,24 @@ func size(u []float64) float64 {
 	return math.Sqrt(squares / float64(len(u)))
 }
 
-// errorVariance is the variance of one score's U under the real labels, given the prior's scale.
+// errorVariance is the variance of one score's U under the real labels, from the question's own samples.
 func (c *Comparison) errorVariance(u *units, scale float64, p *part) float64 {
-	return c.Inflation*c.Prior.moderate(scale, u.residual(p.variance, p.squares), u.df) + p.unseen + c.BaselineVariance
+	return c.Prior.moderate(scale, u.residual(p, p.squares), u.df) + p.unseen + c.BaselineVariance
 }
 
-// statistic is T under the real labels. Its square is referred to a Tail.
-func (c *Comparison) statistic(u *units, e *evidence) float64 {
-	var t [scores]float64
-	scale := c.Prior.scale(e)
-	for k := range t {
-		t[k] = size(e.by[k].u) / math.Sqrt(c.errorVariance(u, scale, &e.by[k]))
+// statistic returns T under the real labels, whose square is referred to a Tail, as two factors.
+// The first depends on the question's own samples alone, and so does its root, the estimate.
+func (c *Comparison) statistic(u *units, e *evidence) (own, factor float64) {
+	var t, variance [scores]float64
+	for k, scale := range c.Prior.scales(e) {
+		variance[k] = c.errorVariance(u, scale, &e.by[k])
+		t[k] = size(e.by[k].u) / math.Sqrt(variance[k])
 	}
-	return combine(t[abundanceScore], t[presenceScore])
+	factor = 1
+	if c.Inflation > 1 || c.Lent.HintSlope > 0 {
+		p := &e.by[abundanceScore]
+		lent := c.Lent.moderate(c.Lent.scales(e)[abundanceScore], u.residual(p, p.squares), u.df)
+		factor = math.Sqrt(variance[abundanceScore] / (c.Inflation*lent + p.unseen + c.BaselineVariance))
+	}
+	return combine(t[abundanceScore], t[presenceScore]), factor
 }

@@ -35,14 +35,11 @@ type Tail struct {
 // Level is the p-value at which an interval ends.
 const Level = 0.05
 
-const (
-	// A tail probability that rests on 30 values is known to within a fifth.
-	minTailCount = 30
-	// smallestP keeps a p-value from printing as zero.
-	smallestP = 1e-300
-)
+// smallestP keeps a p-value from printing as zero.
+const smallestP = 1e-300
 
-// fitTail puts a knot wherever the share of larger values has halved, and at the largest.
+// fitTail puts a knot wherever the share of larger values has halved, and at the largest. The
+// real labels' own statistic counts as half a larger one, as in a mid-p value.
 func fitTail(h *histogram, total int, law dist.F) Tail {
 	t := Tail{Law: law, Surprise: smooth.Curve{X: []float64{0}, Y: []float64{0}}, Slope: 1}
 	beyond, next := total, total/2
@@ -50,15 +47,11 @@ func fitTail(h *histogram, total int, law dist.F) Tail {
 		if beyond -= int(h[bin-1]); beyond == 0 {
 			break
 		}
-		if beyond > next && beyond != int(h[bin]) {
-			continue
+		if beyond <= next || beyond == int(h[bin]) {
+			nominal, seen := -law.LogSurvival(binEdge(bin)), math.Log(float64(total+1)/(float64(beyond)+0.5))
+			t.Surprise.X, t.Surprise.Y = append(t.Surprise.X, nominal), append(t.Surprise.Y, seen)
+			t.Slope, next = min(seen/nominal, 1), beyond/2
 		}
-		nominal, seen := -law.LogSurvival(binEdge(bin)), math.Log(float64(total)/float64(beyond))
-		if beyond < minTailCount { // so few values can show that the tail is heavier than it looked, but not lighter
-			seen = min(seen, t.surprise(nominal))
-		}
-		t.Surprise.X, t.Surprise.Y = append(t.Surprise.X, nominal), append(t.Surprise.Y, seen)
-		t.Slope, next = min(seen/nominal, 1), beyond/2
 	}
 	low, high := -30.0, 30.0 // logarithms of the statistic
 	for range 50 {
@@ -72,10 +65,8 @@ func fitTail(h *histogram, total int, law dist.F) Tail {
 	return t
 }
 
-func (t *Tail) surprise(nominal float64) float64 {
-	return t.Surprise.At(nominal) + t.Slope*max(nominal-t.Surprise.X[len(t.Surprise.X)-1], 0)
-}
-
 func (t *Tail) p(f float64) float64 {
-	return max(math.Exp(-t.surprise(max(-t.Law.LogSurvival(f), 0))), smallestP)
+	nominal := max(-t.Law.LogSurvival(f), 0)
+	surprise := t.Surprise.At(nominal) + t.Slope*max(nominal-t.Surprise.X[len(t.Surprise.X)-1], 0)
+	return max(math.Exp(-surprise), smallestP)
 }

@@ -18,6 +18,7 @@ type Finding struct {
 	Change, Low, High float64 // the log fold change and its interval
 	P                 float64
 	Dispersion        float64
+	Reads             float64
 	Present           int // subjects, or independent samples, that have the feature
 }
 
@@ -34,10 +35,10 @@ func (p *Plan) Test(ctx context.Context, rows []study.Row, d *design.Design, thr
 		}
 		u := newUnits(l.question(k), c.Correlation)
 		return parallel.For(ctx, len(rows), threads, func() func(int) {
-			s := u.newScorer(c.Sizes)
+			s := u.newScorer(c.Sizes, c.LenderSizes)
 			return func(i int) {
 				if s.load(rows[i]) {
-					c.test(s, p.MinLog, &findings[k][i])
+					c.test(s, p, &findings[k][i])
 				}
 				if tested != nil {
 					tested()
@@ -48,35 +49,42 @@ func (p *Plan) Test(ctx context.Context, rows []study.Row, d *design.Design, thr
 }
 
 // test fills in the finding for the feature that s has loaded.
-func (c *Comparison) test(s *scorer, minLog float64, f *Finding) {
-	tail, t := &c.Tails[classOf(s.present)], c.statistic(s.units, &s.evidence)
-	f.Present, f.P = s.present, tail.p(t*t)
+func (c *Comparison) test(s *scorer, p *Plan, f *Finding) {
+	tail := &c.Tails[classOf(s.present)]
+	own, factor := c.statistic(s.units, &s.evidence)
+	f.Present, f.Reads, f.P = s.present, s.reads, tail.p(own*own*factor*factor)
 	if len(s.x) > 1 {
 		return
 	}
-	deviation := math.Sqrt(c.errorVariance(s.units, c.Prior.scale(&s.evidence), &s.by[abundanceScore])) / s.gain
 	// The search runs in the direction of the change, so that it is the same for either reference level.
-	sign, gap := math.Copysign(1, t), s.presenceGap(s.even)
-	search := inversion{deviation: deviation, critical: math.Sqrt(tail.Critical), statistic: func(at float64) float64 {
-		s.try(sign*at, gap)
-		return sign * c.statistic(s.units, &s.evidence)
-	}}
-	zero := point{0, sign * t}
-	start := zero
-	if minLog > 0 {
-		least := search.try(minLog / s.overRange)
-		if f.P = max(f.P, tail.p(math.Pow(max(least.t, 0), 2))); f.P < Level {
-			start = least
-		} else if zero.t > search.critical {
-			search.known = least
+	sign, gap := math.Copysign(1, own), s.presenceGap(s.even)
+	search := inversion{
+		deviation: math.Sqrt(c.errorVariance(s.units, c.Prior.scales(&s.evidence)[abundanceScore], &s.by[abundanceScore])) / s.gain,
+		try: func(at float64) point {
+			s.try(sign*at, gap)
+			own, factor := c.statistic(s.units, &s.evidence)
+			return point{at, sign * own, factor}
+		},
+	}
+	known := []point{{0, sign * own, factor}}
+	if p.MinLog > 0 {
+		least := search.try(p.MinLog / s.overRange)
+		if f.P = max(f.P, tail.p(math.Pow(max(least.t(), 0), 2))); least.own > 0 {
+			known = append(known, least)
 		}
 	}
-	low, estimate, high := search.solve(start, limits{-s.reach(-sign, leastReads), s.reach(sign, halfRead), s.reach(sign, leastReads)})
-	f.Change, f.Low, f.High = sign*estimate*s.perUnit, sign*low*s.perUnit, sign*high*s.perUnit
+	if p.SignOnly {
+		f.Change = sign
+		return
+	}
+	estimate := search.estimate(known[len(known)-1], s.reach(sign, halfRead))
+	known = append(known, estimate)
+	low, high := search.interval(known, math.Sqrt(tail.Critical), -s.reach(-sign, leastReads), s.reach(sign, leastReads))
+	f.Change, f.Low, f.High = sign*estimate.at*s.perUnit, sign*low*s.perUnit, sign*high*s.perUnit
 	if sign < 0 {
 		f.Low, f.High = f.High, f.Low
 	}
-	s.offset(sign * estimate)
+	s.offset(sign * estimate.at)
 	s.fit.Continue(gampois.Vague)
 	f.Dispersion = s.fit.Phi
 }

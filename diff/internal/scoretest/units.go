@@ -26,7 +26,6 @@ type units struct {
 	noise       float64      // the variance of U if samples have independent unit errors
 	spread      []float64    // weighs squared values so that they sum to the variance of U over rearrangements
 	df          float64      // of the residuals
-	sparseness  float64      // see unevenVisits
 }
 
 // unit is a weighted sum of one subject's samples, of length 1.
@@ -64,7 +63,6 @@ func newUnits(q *question, correlation float64) *units {
 		u.emphasis[o] = tested.Leverage(o) / k
 	}
 	u.setSpread()
-	u.sparseness = u.unevenVisits()
 	if !(u.df > 0.5) {
 		return nil
 	}
@@ -146,26 +144,28 @@ func (u *units) setSpread() {
 }
 
 // reduce writes the units' values of scores to dst. It returns the variance of U over
-// rearrangements, and that of a sample about its subject's mean. It overwrites scores.
-func (u *units) reduce(dst, scores []float64) (variance, within float64) {
+// rearrangements, and the least that the scatter of each subject's samples implies. It overwrites scores.
+func (u *units) reduce(dst, scores []float64) (variance, least float64) {
 	if u.subjects == nil {
 		copy(dst, scores)
 		return u.spread[0] * vec.Dot(dst, dst), 0
 	}
 	u.nuisance.Remove(u.whiten(scores))
-	within = vec.Dot(scores, scores)
 	for i, row := range u.rows {
 		dst[i] = row.of(scores)
 		variance += u.spread[i] * dst[i] * dst[i]
 	}
-	within -= vec.Dot(dst[:u.means], dst)
-	return variance, within / float64(len(scores)-u.means)
+	if df := len(scores) - len(u.rows); df > 0 {
+		least = u.noise * (vec.Dot(scores, scores) - vec.Dot(dst, dst)) / float64(df)
+	}
+	return variance, least
 }
 
-// residual is the variance of U that the residuals show, given that over rearrangements and the mean of U².
-func (u *units) residual(variance, squares float64) float64 {
+// residual is the variance of U that the residuals show, given the mean of U². A side whose
+// subjects gave one sample each can be all zeros by chance, and fail to show the scatter that the other's visits do.
+func (u *units) residual(p *part, squares float64) float64 {
 	k := float64(len(u.x))
-	return max((u.df+k)*variance-k*squares, 0) / u.df
+	return max(((u.df+k)*p.variance-k*squares)/u.df, p.least, 0)
 }
 
 // maxCorrelation keeps some weight on the subjects' means: at 1 they would have none.
@@ -180,7 +180,7 @@ func (q *question) correlation(ctx context.Context, common []study.Row, sizes []
 	independent := *q
 	independent.subjects = nil
 	all := make([]float64, len(common))
-	err := newUnits(&independent, 0).each(ctx, common, sizes, threads, func(i int, s *scorer) {
+	err := newUnits(&independent, 0).each(ctx, common, sizes, nil, threads, func(i int, s *scorer) {
 		residuals := s.by[abundanceScore].values
 		q.tested.Remove(residuals)
 		var products, squares float64

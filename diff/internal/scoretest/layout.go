@@ -1,0 +1,59 @@
+package scoretest
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/wastenot-bio/wastenot/design"
+)
+
+// layout is what all questions about a design share.
+type layout struct {
+	*design.Design
+	order   []int       // the samples, by ID, so that the order of a table's columns changes nothing
+	columns [][]float64 // of the model matrix
+	own     []int       // the columns of the intercept, of the tested term and of the terms that it contains
+	blocks  []int       // each sample's block of the exchange
+}
+
+// sharedBlock gathers the subjects within which the tested variable varies.
+const sharedBlock = -1
+
+func newLayout(d *design.Design) *layout {
+	l := &layout{Design: d.Repeated(), order: make([]int, len(d.Samples)), blocks: make([]int, len(d.Samples)), own: []int{0}}
+	for j := range l.order {
+		l.order[j] = j
+	}
+	slices.SortFunc(l.order, func(a, b int) int { return cmp.Compare(l.Samples[a], l.Samples[b]) })
+	for k := range l.Columns {
+		column := mat.Col(nil, k, l.Matrix)
+		if k > 0 { // so that a number with a far origin is not taken for the intercept
+			floats.AddConst(-stat.Mean(pick(column, l.order), nil), column)
+		}
+		l.columns = append(l.columns, column)
+	}
+	for _, term := range l.Terms {
+		foreign := func(v design.Variable) bool {
+			return !slices.ContainsFunc(l.Tested.Variables, func(w design.Variable) bool { return w.Name == v.Name })
+		}
+		if !slices.ContainsFunc(term.Variables, foreign) {
+			l.own = append(l.own, term.Columns...)
+		}
+	}
+	for b, block := range l.Exchange(l.Tested).Blocks {
+		oneSubject := l.Subjects != nil && len(block) > 1 && l.Subjects.Index[block[0][0]] == l.Subjects.Index[block[1][0]]
+		for _, j := range slices.Concat(block...) {
+			if l.blocks[j] = b; oneSubject {
+				l.blocks[j] = sharedBlock
+			}
+		}
+	}
+	return l
+}
+
+// comparisons counts the contrasts, and the overall test that a term of several columns has before them.
+func (l *layout) comparisons() int { return len(l.Contrasts) + min(len(l.Tested.Columns)-1, 1) }

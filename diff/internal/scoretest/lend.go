@@ -1,0 +1,68 @@
+package scoretest
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/wastenot-bio/wastenot/internal/gampois"
+	"github.com/wastenot-bio/wastenot/study"
+)
+
+// enoughSamples give a variance about 20 degrees of freedom, beyond which more change little.
+// A comparison of fewer borrows from up to about that many samples of the other groups.
+const enoughSamples = 24
+
+// lenders returns the samples of other groups that a question borrows from, or nil. Whole
+// groups are taken in the order of their samples' IDs, which the reference level cannot change.
+func (l *layout) lenders(q *question) *subset {
+	if len(q.samples) >= enoughSamples || l.Groups == nil {
+		return nil
+	}
+	var groups, samples []int
+	for j, sizes, taken := 0, l.Groups.Sizes(), 0; j < len(l.order); j++ {
+		sample := l.order[j]
+		if q.position[sample] >= 0 {
+			continue
+		}
+		group := l.Groups.Index[sample]
+		if !slices.Contains(groups, group) && taken < enoughSamples {
+			groups, taken = append(groups, group), taken+sizes[group]
+		}
+		if slices.Contains(groups, group) {
+			samples = append(samples, sample)
+		}
+	}
+	if samples == nil {
+		return nil
+	}
+	if s := l.subset(samples, l.columns); len(s.null.Axes) < len(samples) {
+		return &s
+	}
+	return nil
+}
+
+// lenderFit is a worker's workspace for the lenders.
+type lenderFit struct {
+	*subset
+	fit *gampois.Fit
+}
+
+func (s *subset) newLenderFit(sizes []float64) *lenderFit {
+	if s == nil || sizes == nil {
+		return nil
+	}
+	f := &lenderFit{s, s.null.NewFit()}
+	copy(f.fit.Sizes, sizes)
+	return f
+}
+
+// hint is the log of a feature's squared coefficient of variation among the lenders, or NaN if they cannot tell.
+func (f *lenderFit) hint(row study.Row) float64 {
+	if f == nil || f.gather(row, f.fit.Counts) < 2 {
+		return math.NaN()
+	}
+	f.fit.Run(gampois.Vague)
+	return math.Log(f.fit.Phi + float64(len(f.samples))/floats.Sum(f.fit.Counts))
+}
