@@ -109,7 +109,7 @@ func TestNothingIsCountedTwice(t *testing.T) {
 func TestBrokenProfiles(t *testing.T) {
 	for text, want := range map[string]string{
 		strings.ReplaceAll(krakenReport, "  ", ""):                         "line 3: \"Bacteria\" is not indented",
-		krakenReport[:strings.Index(krakenReport, " 50.00")]:               "30 of its 100 reads",
+		strings.Split(krakenReport, " 50.00")[0]:                           "30 of its 100 reads",
 		krakenReport + " 1.00→1\n":                                         "line 11",
 		"taxonomy_id→a\n3→60000000\n2→100000000\n4→40000000\n5→70000000\n": "--add-lineage",
 	} {

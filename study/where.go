@@ -146,7 +146,7 @@ func (c Condition) matches(column *Column) ([]bool, error) {
 		}
 		if x, scale := quantity(v); scale != unordered && column.Declared != Categorical {
 			for _, level := range levels {
-				if y, other := quantity(level); other == scale && x == y && !(found && (isCode(level) || isCode(v))) {
+				if y, other := quantity(level); other == scale && x == y && (!found || !isCode(level) && !isCode(v)) {
 					wanted[level], found = true, true
 				}
 			}
