@@ -227,8 +227,11 @@ func TestShuffledLabelsKeepTheGapInDepth(t *testing.T) {
 	for j, depth := range trial.counts.Depths() {
 		logRatio += math.Log(depth) * float64(2*shuffled.repeated.Groups.Index[j]-1) / 10
 	}
-	if ratio := math.Exp(logRatio); ratio < 8 || ratio > 12 {
-		t.Errorf("the shuffled groups differ %.1f times in depth, and the real ones 10 times", ratio)
+	if ratio := math.Exp(logRatio); ratio < 2.8 || ratio > 3.6 {
+		t.Errorf("the shuffled groups differ %.1f times in depth, want the root of 10", ratio)
+	}
+	if before, after := slices.Min(counts.Depths()), slices.Min(trial.counts.Depths()); after < 0.8*before {
+		t.Errorf("a sample was left %v reads, and no real one has under %v", after, before)
 	}
 }
 

@@ -39,11 +39,13 @@ func (p pattern) survival(d *design.Design, fold float64) []float64 {
 	floats.Scale(math.Log(fold), shares)
 	top := floats.Max(shares)
 	for j, x := range shares {
-		// Rounded, so that the order of a sum never changes a random draw.
-		shares[j] = math.Exp(math.Round((x-top)*1e8) / 1e8)
+		shares[j] = shareOf(x - top)
 	}
 	return shares
 }
+
+// shareOf rounds the logarithm first, so that the order of a sum never changes a random draw.
+func shareOf(log float64) float64 { return math.Exp(math.Round(log*1e8) / 1e8) }
 
 // change is one way for a feature to differ.
 type change struct {

@@ -71,12 +71,12 @@ func newTrial(ctx context.Context, counts *study.Counts, d *design.Design, opts 
 	t.field = newField(counts.AtResolution(), opts)
 	// The default test judges what is real for every method. Judged by itself, a
 	// method would be excused the very features that it gets wrong.
-	observed, err := diff.Run(ctx, t.counts, d, diff.Options{Threads: opts.Threads, Seed: opts.Seed})
+	observed, err := diff.Run(ctx, t.counts, d, diff.Options{PValuesOnly: true, Threads: opts.Threads, Seed: opts.Seed})
 	if err != nil {
 		return nil, err
 	}
 	if opts.Baseline.Kind.Absolute() { // only to learn that every sample has it
-		if _, err := diff.Run(ctx, t.counts, d, diff.Options{Baseline: opts.Baseline, Threads: opts.Threads}); err != nil {
+		if _, err := diff.Run(ctx, t.counts, d, diff.Options{Baseline: opts.Baseline, PValuesOnly: true, Threads: opts.Threads}); err != nil {
 			return nil, err
 		}
 	}
@@ -134,7 +134,7 @@ func overallLast(comparisons []diff.Comparison) []diff.Comparison {
 }
 
 func (t *trial) options() diff.Options {
-	return diff.Options{Baseline: t.opts.Baseline, MinFold: t.opts.MinFold, Threads: 1} // runs are spread over the cores already
+	return diff.Options{Baseline: t.opts.Baseline, MinFold: t.opts.MinFold, PValuesOnly: true, Threads: 1} // runs are spread over the cores already
 }
 
 func (t *trial) notes() []note.Note {
@@ -149,7 +149,7 @@ func (t *trial) notes() []note.Note {
 		note.Remarkf("Changes were planted among the %d features that are present often enough; %d of those are common.", len(t.eligible), common),
 	}
 	if t.gap != nil {
-		notes = append(notes, note.Remarkf("Depth follows the real labels, by up to %.2g times. The tables without changes were thinned so that it follows the shuffled labels as much, which shows false hits that depth causes.",
+		notes = append(notes, note.Remarkf("Depth follows the real labels, by up to %.2g times. In the tables without changes, samples that got a shallower label were thinned to match, so that false hits which depth causes can show.",
 			t.depthRatio()))
 	}
 	return append(notes, t.field.notes...)
@@ -216,11 +216,14 @@ func (t *trial) loadsOf(counts *study.Counts) map[string]float64 {
 	return loads
 }
 
-// tieDepth thins whole samples, so that depth follows the shuffled labels as it does the real ones.
+// tieDepth thins each sample whose shuffled label is a shallower one than its real label to that
+// label's depth. The others cannot be deepened, so about half of the real gap results. To get all
+// of it, samples would have to be made shallower than any real one, which fails sound methods.
 func (t *trial) tieDepth(counts *study.Counts, d *design.Design, rng *rand.Rand) {
-	keep, dense := t.gap.survival(d, math.E), make([]float64, len(counts.Samples))
+	before, after := t.gap.over(t.shuffler.observed), t.gap.over(d)
+	keep, dense := make([]float64, len(before)), make([]float64, len(before))
 	for j := range keep {
-		keep[j] = max(keep[j], minThinnedDepth/t.depths[j])
+		keep[j] = max(shareOf(after[j]-before[j]), minThinnedDepth/t.depths[j])
 	}
 	for i, row := range counts.Rows {
 		counts.Rows[i] = thin(row, keep, t.order, dense, rng)
