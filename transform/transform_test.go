@@ -187,7 +187,7 @@ func TestErrorsNameTheCure(t *testing.T) {
 		"sqrt has no common depth":                      {Method: Sqrt, Depth: 5},
 		"rarefy uses no dispersion":                     {Method: Rarefy, Phi: new(1.0)},
 		"expected-vst uses no size factors":             {SizeFactors: normalize.GMPR},
-		`or give the option "phi" yourself`:                          {},
+		`or give the option "phi" yourself`:             {},
 	} {
 		if _, err := Apply(t.Context(), reference.Counts([][]float64{{7}}), opts); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want one with %q", err, want)

@@ -46,6 +46,7 @@ def test_ids_and_level_order_are_kept(counts, samples):
     assert result.q_value[0] < 0.01
     assert result.log2_fold_change[0] == pytest.approx(np.log2(10), abs=0.5)
     assert "per unit" in wastenot.diff(counts, samples, "dose").comparison[0]
+    assert wastenot.diff(counts, samples, "SITE").comparison[0] == "a vs b"
     for flags in ({"reference": {"site": "a"}}, {"levels": {"site": ["a", "b"]}}, {"levels": "site=a,b"}):
         assert wastenot.diff(counts, samples, "site", **flags).comparison[0] == "b vs a"
 
@@ -115,6 +116,8 @@ def test_warnings_and_errors(counts, samples):
     ]:
         with pytest.raises(wastenot.WastenotError, match=message):
             wastenot.diff(table, samples, design, **flags)
+    with pytest.raises(wastenot.WastenotError, match="unclear where"):  # the index and the first column disagree
+        wastenot.diff(counts.set_axis(range(24), axis=1), samples.set_axis(range(23, -1, -1)).reset_index(), "site")
 
 
 @unix

@@ -64,7 +64,7 @@ check_counts <- function(study, oriented) {
     fail("the table must hold only numbers, and have the IDs as its row and column names")
   }
   if (!is.character(study$metadata) && !is.null(study$metadata)) {
-    study$metadata <- with_sample_ids(as.data.frame(study$metadata, optional = TRUE), unlist(dimnames(counts)))
+    study$metadata <- with_sample_ids(as.data.frame(study$metadata, optional = TRUE), dimnames(counts))
   }
   side <- study$flags[["samples-in"]] %||% if (oriented) "columns" else side_of_samples(counts, study$metadata)
   if (identical(side, "rows")) {
@@ -76,10 +76,22 @@ check_counts <- function(study, oriented) {
   study
 }
 
-# A data frame without row names, such as a tibble, has the IDs in its first column.
-with_sample_ids <- function(sheet, ids) {
-  first <- if (ncol(sheet) > 0 && .row_names_info(sheet) < 0) as_text(sheet[[1]])
-  if (any(first %in% ids) && !anyDuplicated(first)) `rownames<-`(sheet[-1], first) else sheet
+# Row names that are integers may only count the rows, as in a tibble, and then the IDs are in the first column.
+with_sample_ids <- function(sheet, sides) {
+  if (!is.integer(attr(sheet, "row.names")) || ncol(sheet) == 0) {
+    return(sheet)
+  }
+  numbers <- rownames(sheet)
+  first <- as_text(sheet[[1]])
+  side <- sides[[which.max(vapply(sides, function(ids) sum(first %in% ids), 0))]]
+  if (!anyDuplicated(first) && any(first %in% side)) {
+    if (identical(first, numbers) || !all(numbers %in% side)) {
+      return(`rownames<-`(sheet[-1], first))
+    }
+  } else if (any(vapply(sides, setequal, NA, numbers))) {
+    return(sheet)
+  }
+  fail("it is unclear where the metadata has the samples' IDs: make them its row names, as text")
 }
 
 # NULL leaves it to the program, which reads the sample sheet.
@@ -125,7 +137,7 @@ add_design <- function(study, design) {
   }
   text <- if (is.character(design)) design else deparse1(design)
   factors <- Filter(is.factor, if (is.data.frame(study$metadata)) study$metadata)
-  used <- vapply(names(factors), is_read_as_factor, NA, formula = text)
+  used <- vapply(names(factors), is_read_as_factor, NA, formula = text, columns = names(study$metadata))
   orders <- lapply(factors[used], function(column) setdiff(levels(droplevels(column)), c("", NA)))
   given <- study$flags[["levels"]]
   stated <- c(names(given), if (is.character(given)) sub("=.*", "", given))
@@ -134,9 +146,11 @@ add_design <- function(study, design) {
   study
 }
 
-is_read_as_factor <- function(name, formula) {
+# As the program does, it takes another letter case where that fits only one column.
+is_read_as_factor <- function(name, formula, columns) {
   without_numbers <- gsub("\\b(numeric|log|log2|log10|ns|poly)\\s*\\([^)]*\\)", "", formula, perl = TRUE)
-  grepl(paste0("(^|[~+*:/(])\\s*`?\\Q", name, "\\E`?\\s*($|[-+*:/)^]\\s|[+*:/)^])"), without_numbers, perl = TRUE)
+  pattern <- paste0("(^|[~+*:/(])\\s*`?\\Q", name, "\\E`?\\s*($|-\\s|[+*:/)^])")
+  grepl(pattern, without_numbers, perl = TRUE, ignore.case = sum(tolower(columns) == tolower(name)) == 1)
 }
 
 is_sparse <- function(x) inherits(x, "sparseMatrix")

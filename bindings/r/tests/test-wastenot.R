@@ -48,6 +48,7 @@ if (!nzchar(Sys.which("wastenot"))) {
 result <- wastenot_diff(counts, ~ dose + group, samples)
 stopifnot(identical(result$feature, features), result$comparison == "NA vs z, $(control)")
 stopifnot(result$q_value[1] < 0.01, abs(result$log2_fold_change[1] - log2(10)) < 0.5)
+stopifnot(wastenot_diff(counts, ~SITE, samples)$comparison == "a vs b")
 stopifnot(grepl("per unit", wastenot_diff(counts, ~dose, samples)$comparison))
 stopifnot(wastenot_diff(counts, "site", samples, reference = c(site = "a"))$comparison == "b vs a")
 stopifnot(wastenot_diff(counts, ~site, samples, levels = list(site = c("a", "b")))$comparison == "b vs a")
@@ -118,6 +119,8 @@ samples$group[3] <- NA
 stopifnot(grepl("1e3", tryCatch(wastenot_diff(counts, ~group, samples), wastenot_warning = conditionMessage)))
 stopifnot(grepl("grupo", failure(wastenot_diff(counts, ~grupo, samples))))
 stopifnot(grepl("unknown flag --colour", failure(wastenot_diff(counts, ~site, samples, colour = "red"))))
+numbered <- `colnames<-`(counts, 1:24)
+stopifnot(grepl("unclear where", failure(wastenot_diff(numbered, ~site, data.frame(id = 24:1, site = samples$site)))))
 counts[2, 3] <- NA
 stopifnot(grepl("1e5 is NA in sample 1e3", failure(wastenot_diff(counts, ~site, samples))))
 stopifnot(length(list.files(tempdir(), "^wastenot")) == 0)

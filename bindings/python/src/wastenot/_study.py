@@ -66,7 +66,7 @@ class Study:
         side = self.flags.get("samples_in")
         if isinstance(self.sheet, pd.DataFrame):
             rows, columns = set(map(str, counts.index)), set(map(str, counts.columns))
-            self.sheet = _with_sample_ids(self.sheet, rows | columns)
+            self.sheet = _with_sample_ids(self.sheet, rows, columns)
             ids = set(map(str, self.sheet.index))
             if side is None and 0 < len(ids & rows) == len(ids & columns):
                 raise WastenotError(
@@ -82,12 +82,10 @@ class Study:
             return {}
         given = self.flags.get("levels") or []
         stated = set(given) if isinstance(given, Mapping) else {text.partition("=")[0] for text in as_list(given)}
-        formula = re.sub(r"\b(numeric|log|log2|log10|ns|poly)\s*\([^)]*\)", "", self.flags["design"] or "")
         return {
             str(name): [level for level in column.cat.remove_unused_categories().cat.categories if level != ""]
             for name, column in self.sheet.select_dtypes("category").items()
-            if name not in stated
-            and re.search(rf"(^|[~+*:/(])\s*`?{re.escape(str(name))}`?\s*($|-\s|[+*:/)^])", formula)
+            if name not in stated and _is_factor_in(self.flags["design"] or "", str(name), self.sheet.columns)
         }
 
     @contextmanager
@@ -106,11 +104,22 @@ class Study:
             yield Path(scratch, out or "")
 
 
-def _with_sample_ids(sheet: pd.DataFrame, ids: set[str]) -> pd.DataFrame:
-    """A frame with the default index has the IDs in its first column."""
-    unnamed = sheet.index.name is None and pd.api.types.is_integer_dtype(sheet.index)  # perhaps after a filter
-    if unnamed and len(sheet.columns) > 0:
-        first = sheet.iloc[:, 0].astype(str)
-        if first.is_unique and first.isin(ids).any():
-            return sheet.iloc[:, 1:].set_index(first)
-    return sheet
+def _with_sample_ids(sheet: pd.DataFrame, *sides: set[str]) -> pd.DataFrame:
+    """An unnamed index of whole numbers may only count the rows, and then the IDs are in the first column."""
+    if sheet.index.name is not None or not pd.api.types.is_integer_dtype(sheet.index) or sheet.columns.empty:
+        return sheet
+    numbers, first = list(map(str, sheet.index)), list(map(str, sheet.iloc[:, 0]))
+    side = max(sides, key=lambda ids: len(ids.intersection(first)))
+    if len(set(first)) == len(first) and side.intersection(first):
+        if first == numbers or not side.issuperset(numbers):
+            return sheet.iloc[:, 1:].set_axis(first)
+    elif set(numbers) in sides:
+        return sheet
+    raise WastenotError("it is unclear where the sample sheet has its IDs: name them with samples.set_index(COLUMN)")
+
+
+def _is_factor_in(formula: str, name: str, columns: pd.Index) -> bool:
+    """As the program does, it takes another letter case where that fits only one column."""
+    without_numbers = re.sub(r"\b(numeric|log|log2|log10|ns|poly)\s*\([^)]*\)", "", formula)
+    case = re.IGNORECASE if [str(column).lower() for column in columns].count(name.lower()) == 1 else re.NOFLAG
+    return bool(re.search(rf"(^|[~+*:/(])\s*`?{re.escape(name)}`?\s*($|-\s|[+*:/)^])", without_numbers, case))
