@@ -27,38 +27,6 @@ func ApplyInPlace(s *study.Study, spec Spec) (*Design, error) {
 	return d, err
 }
 
-// GroupInPlace returns the groups of samples that formula names, such as "diet" or
-// "site:diet", for describing them: they need not support a test. It leaves out of
-// s the samples that lack a value or have fewer than two reads.
-func GroupInPlace(s *study.Study, formula string) (*Factor, error) {
-	spec := Spec{Formula: formula}
-	chosen, err := choose(s, spec)
-	if err != nil {
-		return nil, err
-	}
-	meta := chosen.from(inPlace(s)).Metadata
-	d := &Design{Samples: meta.Samples, spec: spec}
-	if err := d.readTerms(meta); err != nil {
-		return nil, chosen.explain(err)
-	}
-	for _, v := range d.variables() {
-		if v.Factor == nil {
-			return nil, fmt.Errorf("%s is read as a number, but conditions are groups: write factor(%s) for one group per value", v.Name, quoteName(v.Name))
-		}
-		if !d.Tested.has(v) {
-			return nil, CovariateError{v.Name, d.Tested.Name}
-		}
-	}
-	return cross(d.Tested.Variables), nil
-}
-
-// CovariateError is GroupInPlace's error for a formula that adjusts its groups for another column.
-type CovariateError struct{ covariate, groups string }
-
-func (e CovariateError) Error() string {
-	return fmt.Sprintf("conditions are groups, and cannot be adjusted for %s: leave it out, or write '%[1]s:%s' for one group per combination", e.covariate, e.groups)
-}
-
 func inPlace(s *study.Study) func(keep []bool) *study.Study {
 	return func(keep []bool) *study.Study {
 		s.KeepSamplesInPlace(keep, "")

@@ -215,7 +215,6 @@ func (d *Design) weights(axes []axis, effects []effect) []float64 {
 //	drug vs placebo in sex=F          a nested effect
 func (d *Design) contrast(effects []effect, weights []float64) Contrast {
 	c := Contrast{Weights: weights, High: NoGroup, Low: NoGroup}
-	c.Plus, c.Minus = slices.IndexFunc(weights, func(w float64) bool { return w > 0 }), slices.Index(weights, -1)
 	var changes, within []string
 	for _, e := range effects {
 		if e.within {

@@ -102,8 +102,6 @@ type Contrast struct {
 	Label string // such as "Tumor vs Healthy"
 	// Weights has an element for each column of Design.Matrix, and is zero outside the tested term.
 	Weights []float64
-	Plus    int // a column of Design.Matrix
-	Minus   int // another column, or NoColumn for the reference
 	// High and Low index Design.Groups.Levels when the contrast compares two
 	// groups, and are NoGroup otherwise.
 	High, Low int
@@ -120,8 +118,5 @@ type Step struct {
 	Span float64
 }
 
-// Markers for the optional parts of a Contrast.
-const (
-	NoColumn = -1
-	NoGroup  = -1
-)
+// NoGroup stands where an index of a level has none to point to.
+const NoGroup = -1

@@ -7,37 +7,70 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/gampois"
 	"github.com/wastenot-bio/wastenot/internal/special"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// estimateDispersions follows the three steps of Love, Huber and Anders (2014):
+const (
+	// A feature seen in one of n samples has a dispersion of about n·log(count).
+	// This bound is above that for any real study.
+	maxDispersion = 1e6
+	// A batch without a read says nothing of a dispersion, which holds only while phi times its
+	// fitted mean is far below 1. This share of the default test's penalty sees to that.
+	dispersionPenalty = 1e-3
+)
+
+// rawDispersion maximises the adjusted likelihood. It is NaN without degrees of freedom.
+func (f *feature) rawDispersion() float64 {
+	if f.df <= 0 || len(f.present) == 0 {
+		return math.NaN()
+	}
+	start, negligible := f.present.Rough()
+	if phi := f.present.Dispersion(gampois.Flat, negligible, start, maxDispersion); phi > negligible {
+		return phi
+	}
+	return 0
+}
+
+// shrunkenDispersion is the posterior mode of log phi under a normal prior around
+// the trend. It lies between the raw dispersion and the trend.
+func (f *feature) shrunkenDispersion(raw, trend, priorVariance float64) float64 {
+	if math.IsNaN(raw) {
+		return trend
+	}
+	raw = max(raw, MinDispersion)
+	// The search starts where the mode would be if the likelihood were normal, with the information of gamma variables.
+	start := trend * math.Pow(max(raw/trend, 0.1), priorVariance/(priorVariance+2/float64(f.df)))
+	return f.present.Dispersion(gampois.Prior{Mean: math.Log(trend), Variance: priorVariance}, min(raw, trend), start, max(raw, trend))
+}
+
+// dispersions follows the three steps of Love, Huber and Anders (2014):
 // each feature alone, a trend through all, and shrinkage of each to the trend.
-func estimateDispersions(ctx context.Context, counts *study.Counts, sizeFactors []float64, conditions []int, opts Options) (*Dispersions, error) {
-	features := len(counts.Rows)
-	missing := func() []float64 { return slices.Repeat([]float64{math.NaN()}, features) }
-	d := &Dispersions{Moments: NewMoments(counts, sizeFactors, conditions), Raw: missing(), Fitted: missing(), Shrunken: missing()}
+func (r *regression) dispersions(ctx context.Context, trend TrendKind) (*Dispersions, error) {
+	rows := r.counts.Rows
+	missing := func() []float64 { return slices.Repeat([]float64{math.NaN()}, len(rows)) }
+	d := &Dispersions{Moments: newMoments(r.counts, r.sizeFactors, r.groups), Raw: missing(), Fitted: missing(), Shrunken: missing()}
 	// The trend is drawn against reads per unit of depth. Unlike the mean of the
 	// normalised counts, that is not thrown by one read in a very shallow sample.
-	means, dfs := make([]float64, features), make([]int, features)
-	err := eachFeature(ctx, counts, sizeFactors, conditions, opts.Threads, func(i, df int, l *likelihood) {
-		var total, size float64
-		for _, g := range l.groups {
-			total, size = total+g.total, size+g.size
+	means, dfs, depth := make([]float64, len(rows)), make([]int, len(rows)), 0.0
+	for _, p := range r.parts {
+		for _, j := range p.samples {
+			depth += r.sizeFactors[j]
 		}
-		means[i], dfs[i] = total/size, df
-		if df > 0 {
-			d.Raw[i] = l.rawDispersion()
-		}
+	}
+	err := r.each(ctx, rows, func(i int, f *feature) {
+		means[i], dfs[i], d.Raw[i] = floats.Sum(f.groupReads)/depth, f.df, f.rawDispersion()
 	})
 	if err != nil {
 		return nil, err
 	}
-	if d.Trend, err = fitTrend(cmp.Or(opts.Trend, Local), means, d.Raw, 0); err != nil {
+	if d.Trend, err = fitTrend(cmp.Or(trend, Local), means, d.Raw, 0); err != nil {
 		return nil, err
 	}
 	for i, mean := range means {
@@ -46,11 +79,8 @@ func estimateDispersions(ctx context.Context, counts *study.Counts, sizeFactors 
 		}
 	}
 	d.PriorVariance = priorVariance(d, means, dfs)
-	return d, eachFeature(ctx, counts, sizeFactors, conditions, opts.Threads, func(i, df int, l *likelihood) {
-		d.Shrunken[i] = d.Fitted[i]
-		if df > 0 {
-			d.Shrunken[i] = l.shrunkenDispersion(d.Raw[i], d.Fitted[i], d.PriorVariance)
-		}
+	return d, r.each(ctx, rows, func(i int, f *feature) {
+		d.Shrunken[i] = f.shrunkenDispersion(d.Raw[i], d.Fitted[i], d.PriorVariance)
 	})
 }
 
@@ -81,13 +111,13 @@ func priorVariance(d *Dispersions, means []float64, dfs []int) float64 {
 // TypicalDispersion is the median raw dispersion, pooled within conditions, which
 // may be nil. It passes over features with under 10 reads, whose counts say next
 // to nothing of their dispersion, unless there are no others. Of more than 1,000
-// features it takes 1,000, evenly spaced by abundance.
+// features it takes 1,000, evenly spaced by abundance. Proportions must be at their resolution.
 func TypicalDispersion(ctx context.Context, counts *study.Counts, sizeFactors []float64, conditions *design.Factor, threads int) (float64, error) {
 	const (
 		minReads    = 10
 		maxFeatures = 1000 // fixes the median to within a few percent
 	)
-	conditions, err := checkSamples(counts, sizeFactors, conditions)
+	in, err := newInput(counts, sizeFactors, Options{Conditions: conditions, Threads: threads})
 	if err != nil {
 		return 0, err
 	}
@@ -108,16 +138,12 @@ func TypicalDispersion(ctx context.Context, counts *study.Counts, sizeFactors []
 	if enough > 0 {
 		order = order[:enough]
 	}
-	chosen := &study.Counts{Rows: make([]study.Row, min(len(order), maxFeatures))}
-	for k := range chosen.Rows {
-		chosen.Rows[k] = counts.Rows[order[k*len(order)/len(chosen.Rows)]]
+	chosen := make([]study.Row, min(len(order), maxFeatures))
+	for k := range chosen {
+		chosen[k] = counts.Rows[order[k*len(order)/len(chosen)]]
 	}
-	raw := slices.Repeat([]float64{math.NaN()}, len(chosen.Rows))
-	err = eachFeature(ctx, chosen, sizeFactors, conditions.Index, threads, func(k, df int, l *likelihood) {
-		if df > 0 {
-			raw[k] = l.rawDispersion()
-		}
-	})
+	raw := make([]float64, len(chosen))
+	err = in.newRegression(in.conditions.Index, 0).each(ctx, chosen, func(k int, f *feature) { raw[k] = f.rawDispersion() })
 	if err != nil {
 		return 0, err
 	}

@@ -1,6 +1,8 @@
 // Package model fits the gamma-Poisson model of McMurdie and Holmes (2014): the
 // count of feature i in sample j of condition c is negative binomial with mean
 // u_ic·s_j and variance u_ic·s_j + phi_ic·(u_ic·s_j)², where s_j is a size factor.
+// Covariates multiply the mean by a log-linear term. The fitter is that of the
+// default test in package diff.
 package model
 
 import (
@@ -10,9 +12,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -20,9 +22,12 @@ import (
 // Options says how to fit. The zero value takes all samples as one condition.
 type Options struct {
 	Conditions *design.Factor // nil puts all samples in one condition, named "all"
-	Sharing    Sharing        // empty means PerCondition
-	Trend      TrendKind      // empty means Local
-	Threads    int            // 0 means all cores; never changes the result
+	// Covariates are columns with an element per sample. Means are those where every
+	// covariate is 0, which for those of design.Conditions is their average.
+	Covariates [][]float64
+	Sharing    Sharing   // empty means PerCondition
+	Trend      TrendKind // empty means Local
+	Threads    int       // 0 means all cores; never changes the result
 }
 
 // Sharing says which samples a dispersion is estimated from.
@@ -46,7 +51,8 @@ type Condition struct {
 	Name    string
 	Samples int
 	// Mean is u per feature: the maximum-likelihood estimate, at the shrunken
-	// dispersion, of the count in a sample whose size factor is 1.
+	// dispersion, of the count in a sample whose size factor is 1. With covariates the
+	// dispersion is a shared one, and each coefficient is credited a hundredth of a read.
 	Mean        []float64
 	Dispersions *Dispersions // shared between conditions unless fitted PerCondition
 }
@@ -54,7 +60,7 @@ type Condition struct {
 // Dispersions holds the estimates of phi from one set of samples. Each slice has
 // one element per feature, which is NaN where those samples have no read of it.
 type Dispersions struct {
-	Moments  *Moments
+	Moments  *Moments  // not adjusted for covariates
 	Raw      []float64 // by Cox-Reid adjusted maximum likelihood; may be 0
 	Fitted   []float64 // Trend at the feature's mean
 	Shrunken []float64 // Raw drawn towards Fitted, the further the less the feature's own counts say
@@ -63,79 +69,73 @@ type Dispersions struct {
 	PriorVariance float64
 }
 
-var errNoReplicates = errors.New("a dispersion needs two or more samples of one condition, with reads")
+var errNoReplicates = errors.New("a dispersion needs two or more samples of one condition, with reads, and one more for each covariate")
+
+// ErrProportions is the error for a table that does not hold counts.
+var ErrProportions = errors.New("the model tells the noise of counting from the variation between samples, so it needs numbers of reads, and this table holds proportions")
 
 // Fit estimates the model's means and dispersions, given a size factor per sample.
 func Fit(ctx context.Context, counts *study.Counts, sizeFactors []float64, opts Options) (*Model, error) {
-	factor, err := checkSamples(counts, sizeFactors, opts.Conditions)
+	in, err := newInput(counts, sizeFactors, opts)
 	if err != nil {
 		return nil, err
 	}
-	estimate := func(conditions []int) (*Dispersions, error) {
-		return estimateDispersions(ctx, counts, sizeFactors, conditions, opts)
+	if counts.Kind == study.Proportions {
+		return nil, ErrProportions
 	}
-	var shared *Dispersions
-	opts.Sharing = cmp.Or(opts.Sharing, PerCondition)
-	switch opts.Sharing {
-	case PerCondition:
-	case Pooled:
-		shared, err = estimate(factor.Index)
+	sharing, groups := cmp.Or(opts.Sharing, PerCondition), in.conditions.Index
+	switch sharing {
+	case PerCondition, Pooled:
 	case Blind:
-		shared, err = estimate(make([]int, len(sizeFactors)))
+		groups = make([]int, len(groups))
 	default:
-		err = fmt.Errorf("unknown way to share dispersions %q", opts.Sharing)
+		return nil, fmt.Errorf("unknown way to share dispersions %q", sharing)
 	}
-	if err != nil {
-		return nil, err
-	}
+	shared := sync.OnceValues(func() (*Dispersions, error) {
+		return in.newRegression(groups, dispersionPenalty).dispersions(ctx, opts.Trend)
+	})
 	model := &Model{}
-	for c, name := range factor.Levels {
-		members, size := only(factor.Index, c)
+	for c, name := range in.conditions.Levels {
+		members, size := only(in.conditions.Index, c)
 		condition := Condition{Name: name, Samples: size}
-		switch {
-		case opts.Sharing == PerCondition && size > 1:
-			condition.Dispersions, err = estimate(members)
-		case opts.Sharing == PerCondition:
-			model.Notes = append(model.Notes, note.Remarkf("Condition %s has no replicate, so it takes the dispersions pooled over the others.", name))
-			if shared == nil {
-				shared, err = estimate(factor.Index)
+		if sharing != PerCondition || len(in.conditions.Levels) == 1 {
+			condition.Dispersions, err = shared()
+		} else if own := in.newRegression(members, dispersionPenalty); own.df() > 0 {
+			if condition.Dispersions, err = own.dispersions(ctx, opts.Trend); err != nil {
+				err = fmt.Errorf("condition %s: %w", name, err)
 			}
-			fallthrough
-		default:
-			condition.Dispersions = shared
+		} else {
+			model.Notes = append(model.Notes, borrowing(name, size))
+			condition.Dispersions, err = shared()
 		}
 		if err != nil {
-			return nil, fmt.Errorf("condition %s: %w", name, err)
-		}
-		if condition.Mean, err = fitMeans(ctx, counts, sizeFactors, members, condition.Dispersions.Shrunken, opts.Threads); err != nil {
 			return nil, err
 		}
 		model.Conditions = append(model.Conditions, condition)
 	}
+	phi := func(c, i int) float64 { return model.Conditions[c].Dispersions.Shrunken[i] }
+	if len(in.covariates) > 0 { // they tie the conditions into one regression
+		d, err := shared()
+		if err != nil {
+			return nil, err
+		}
+		phi = func(_, i int) float64 { return d.Shrunken[i] }
+	}
+	means, err := in.means(ctx, phi)
+	if err != nil {
+		return nil, err
+	}
+	for c := range means {
+		model.Conditions[c].Mean = means[c]
+	}
 	return model, nil
 }
 
-// checkSamples validates what a caller gives per sample, and returns the conditions.
-func checkSamples(counts *study.Counts, sizeFactors []float64, conditions *design.Factor) (*design.Factor, error) {
-	n := len(counts.Samples)
-	if conditions == nil {
-		conditions = &design.Factor{Levels: []string{"all"}, Index: make([]int, n)}
+func borrowing(condition string, samples int) note.Note {
+	if samples > 1 {
+		return note.Caveatf("Condition %s has too few samples to fit the covariates alone, so it takes the dispersions pooled over all conditions.", condition)
 	}
-	if len(sizeFactors) != n || len(conditions.Index) != n {
-		return nil, fmt.Errorf("the table has %d samples, but there are %d size factors and %d condition labels", n, len(sizeFactors), len(conditions.Index))
-	}
-	if n == 0 {
-		return nil, errors.New("the table has no samples")
-	}
-	for j, s := range sizeFactors {
-		if !(s > 0) || math.IsInf(s, 1) {
-			return nil, fmt.Errorf("sample %q has the size factor %v, which must be positive and finite", counts.Samples[j], s)
-		}
-		if c := conditions.Index[j]; c < 0 || c >= len(conditions.Levels) {
-			return nil, fmt.Errorf("sample %q is in condition %d, but there are %d", counts.Samples[j], c, len(conditions.Levels))
-		}
-	}
-	return conditions, nil
+	return note.Caveatf("Condition %s has no replicate, so it takes the dispersions pooled over the others.", condition)
 }
 
 // only returns conditions in which the samples of c are the sole one, and their number.
@@ -152,31 +152,21 @@ func only(conditions []int, c int) (members []int, size int) {
 
 // Means estimates u over all samples by maximum likelihood, given each feature's dispersion.
 func Means(ctx context.Context, counts *study.Counts, sizeFactors, phi []float64, threads int) ([]float64, error) {
-	all, err := checkSamples(counts, sizeFactors, nil)
+	in, err := newInput(counts, sizeFactors, Options{Threads: threads})
 	if err != nil {
 		return nil, err
 	}
 	if len(phi) != len(counts.Rows) {
 		return nil, fmt.Errorf("the table has %d features, but there are %d dispersions", len(counts.Rows), len(phi))
 	}
-	return fitMeans(ctx, counts, sizeFactors, all.Index, phi, threads)
-}
-
-// fitMeans estimates u over the members of one condition.
-func fitMeans(ctx context.Context, counts *study.Counts, sizeFactors []float64, members []int, phi []float64, threads int) ([]float64, error) {
-	means := make([]float64, len(counts.Rows))
-	return means, eachFeature(ctx, counts, sizeFactors, members, threads, func(i, _ int, l *likelihood) {
-		if len(l.sorted) > 0 {
-			l.groups[0].fitMean(phi[i])
-			means[i] = l.groups[0].mean
+	for i, row := range counts.Rows {
+		if len(row.Values) > 0 && (!(phi[i] >= 0) || math.IsInf(phi[i], 1)) {
+			return nil, fmt.Errorf("feature %q has the dispersion %v, which must be finite and not negative", counts.Features[i], phi[i])
 		}
-	})
-}
-
-// eachFeature calls work in parallel with each feature's likelihood and degrees of freedom.
-func eachFeature(ctx context.Context, counts *study.Counts, sizeFactors []float64, conditions []int, threads int, work func(i, df int, l *likelihood)) error {
-	return parallel.For(ctx, len(counts.Rows), threads, func() func(int) {
-		l := newLikelihood(sizeFactors, conditions)
-		return func(i int) { work(i, l.load(counts.Rows[i]), l) }
-	})
+	}
+	means, err := in.means(ctx, func(_, i int) float64 { return phi[i] })
+	if err != nil {
+		return nil, err
+	}
+	return means[0], nil
 }

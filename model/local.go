@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/wastenot-bio/wastenot/internal/smooth"
 )
 
 // The local trend is a gamma regression with log link, quadratic in the log mean,
@@ -47,11 +49,7 @@ func localTrend(means, dispersions []float64, shotNoise float64) *Trend {
 		value := localValue(nearestBins(bins, x, localSpan*float64(len(means))), x)
 		fitted[k] = max(value-shotNoise*math.Exp(-x), MinDispersion)
 	}
-	trend := &Trend{Kind: Local}
-	if trend.local.Fit(knots, fitted) != nil {
-		return nil
-	}
-	return trend
+	return &Trend{Kind: Local, local: smooth.Curve{X: knots, Y: fitted}}
 }
 
 // nearestBins reorders bins by distance from x and returns those that hold the given number of features.
@@ -71,8 +69,7 @@ func localValue(bins []bin, x float64) float64 {
 	var total, largest float64
 	for k, b := range bins {
 		offsets[k] = (b.logMean - x) / width
-		near := 1 - math.Abs(offsets[k]*offsets[k]*offsets[k])
-		weights[k] = b.features * near * near * near
+		weights[k] = b.features * smooth.Tricube(b.logMean-x, width)
 		total += weights[k] * b.value
 		largest = max(largest, b.value)
 	}

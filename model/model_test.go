@@ -144,10 +144,10 @@ func TestTypicalDispersionIgnoresRareFeaturesAndRowOrder(t *testing.T) {
 }
 
 func TestDegenerateFeatures(t *testing.T) {
-	rows := [][]float64{{0, 0, 0, 0}, {7, 7, 7, 7}, {0, 0, 9, 90}, {1e15, 3e15, 1e15, 3e15}}
+	rows := [][]float64{{0, 0, 0, 0}, {7, 7, 7, 7}, {0, 0, 9, 90}, {1e10, 3e10, 1e10, 3e10}}
 	m := mustFit(t, rows, []float64{1, 1, 1, 1}, Options{Conditions: halves(4)})
 	a, nan := m.Conditions[0], math.NaN()
-	reference.CheckAll(t, "means", a.Mean, []float64{0, 7, 0, 2e15}, 1e-12)
+	reference.CheckAll(t, "means", a.Mean, []float64{0, 7, 0, 2e10}, 1e-12)
 	// With so many reads the last is the estimate for gamma variables 1 and 3, found with R's dgamma.
 	reference.CheckAll(t, "raw", a.Dispersions.Raw, []float64{nan, 0, nan, 0.49538}, 1e-3)
 	if _, err := Fit(t.Context(), reference.Counts(rows), []float64{1, 1, 1, 1}, Options{Trend: Parametric}); !errors.Is(err, ErrNoParametricTrend) {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -19,17 +20,30 @@ type Moments struct {
 	// ShotNoise is the mean of the size factors' reciprocals: Poisson counts would
 	// have a Variance of ShotNoise·Mean.
 	ShotNoise float64
+
+	err error
 }
 
 // Unused marks a sample that belongs to no condition and takes no part.
 const Unused = -1
 
 // NewMoments pools the variance within conditions, which are numbered from 0 and
-// given per sample. With nil conditions it is blind to them.
+// given per sample. With nil conditions it is blind to them. If the arguments do
+// not fit one another the result has no features, and its Trend says why.
 func NewMoments(counts *study.Counts, sizeFactors []float64, conditions []int) *Moments {
 	if conditions == nil {
 		conditions = make([]int, len(sizeFactors))
 	}
+	n := len(sizeFactors)
+	if counts == nil || n == 0 || len(conditions) != n || slices.Min(conditions) < Unused || slices.ContainsFunc(counts.Rows, func(row study.Row) bool {
+		return len(row.Samples) != len(row.Values) || slices.ContainsFunc(row.Samples, func(j int32) bool { return j < 0 || int(j) >= n })
+	}) {
+		return &Moments{err: fmt.Errorf("the table's samples do not fit the %d size factors and %d condition labels", n, len(conditions))}
+	}
+	return newMoments(counts, sizeFactors, conditions)
+}
+
+func newMoments(counts *study.Counts, sizeFactors []float64, conditions []int) *Moments {
 	features := len(counts.Rows)
 	m := &Moments{Mean: make([]float64, features), Variance: make([]float64, features), Dispersion: make([]float64, features)}
 	sizes := make([]float64, slices.Max(conditions)+1)
@@ -72,11 +86,17 @@ func NewMoments(counts *study.Counts, sizeFactors []float64, conditions []int) *
 		}
 		m.Mean[i], m.Variance[i] = mean, variance
 		m.Dispersion[i] = (variance - m.ShotNoise*mean) / (mean * mean)
+		if math.Abs(variance-m.ShotNoise*mean) < 1e-12*variance { // rounding, which would follow the order of samples
+			m.Dispersion[i] = 0
+		}
 	}
 	return m
 }
 
 // Trend fits the dispersions against the means, as R's DESeq does.
 func (m *Moments) Trend(kind TrendKind) (*Trend, error) {
+	if m.err != nil {
+		return nil, m.err
+	}
 	return fitTrend(kind, m.Mean, m.Dispersion, m.ShotNoise)
 }

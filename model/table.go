@@ -1,42 +1,30 @@
 package model
 
 import (
-	"cmp"
-	"context"
-	"math"
-	"strconv"
-
 	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/table"
 )
 
-// WriteTable passes the model to write as rows of text: a header, and then one row
-// for each feature and condition. s is the study that was fitted.
-func (m *Model) WriteTable(ctx context.Context, s *study.Study, write func(cells ...string)) error {
-	const digits = 6 // more than the estimates are good for
-	cells := []string{"feature", "condition", "mean", "dispersion_raw", "dispersion_trend", "dispersion_shrunken", "dispersion_moments"}
+// Table returns one row for each feature and condition. s is the study that was fitted.
+func (m *Model) Table(s *study.Study) *table.Table {
+	n := len(m.Conditions)
+	estimate := func(name string, values func(c *Condition) []float64) table.Column {
+		return table.Numbers(name, table.Estimate, func(row int) float64 { return values(&m.Conditions[row%n])[row/n] })
+	}
+	t := &table.Table{Rows: n * len(s.Counts.Features), Columns: []table.Column{
+		table.Texts("feature", func(row int) string { return s.Counts.Features[row/n] }),
+		table.Texts("condition", func(row int) string { return m.Conditions[row%n].Name }),
+		estimate("mean", func(c *Condition) []float64 { return c.Mean }),
+		estimate("dispersion_raw", func(c *Condition) []float64 { return c.Dispersions.Raw }),
+		estimate("dispersion_trend", func(c *Condition) []float64 { return c.Dispersions.Fitted }),
+		estimate("dispersion_shrunken", func(c *Condition) []float64 { return c.Dispersions.Shrunken }),
+		estimate("dispersion_moments", func(c *Condition) []float64 { return c.Dispersions.Moments.Dispersion }),
+	}}
 	if s.Lineages != nil {
-		cells = append(cells, "taxonomy")
+		t.Columns = append(t.Columns, table.Texts("taxonomy", func(row int) string { return s.Lineages[row/n].String() }))
 	}
-	write(cells...)
-	for i, feature := range s.Counts.Features {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		for _, c := range m.Conditions {
-			d := c.Dispersions
-			cells = append(cells[:0], feature, c.Name)
-			for _, value := range [...]float64{c.Mean[i], d.Raw[i], d.Fitted[i], d.Shrunken[i], d.Moments.Dispersion[i]} {
-				text := "NA"
-				if !math.IsNaN(value) {
-					text = strconv.FormatFloat(value, 'g', digits, 64)
-				}
-				cells = append(cells, text)
-			}
-			if s.Lineages != nil {
-				cells = append(cells, cmp.Or(s.Lineages[i].String(), "NA"))
-			}
-			write(cells...)
-		}
+	if s.Names != nil {
+		t.Columns = append(t.Columns, table.Texts("name", func(row int) string { return s.Names[row/n] }))
 	}
-	return nil
+	return t
 }

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/interp"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/wastenot-bio/wastenot/internal/smooth"
 )
 
 // TrendKind names a form for the dependence of dispersion on the mean.
@@ -37,14 +38,14 @@ type Trend struct {
 	Kind                    TrendKind
 	Asymptote, ExtraPoisson float64 // not for a Local trend
 
-	local interp.PiecewiseLinear // dispersion against log mean
+	local smooth.Curve // dispersion against log mean
 }
 
 // At returns the dispersion at a mean. A Local trend is level beyond the means it was fitted to.
 func (t *Trend) At(mean float64) float64 {
 	switch t.Kind {
 	case Local:
-		return t.local.Predict(math.Log(mean))
+		return t.local.At(math.Log(mean))
 	case Parametric:
 		return t.Asymptote + t.ExtraPoisson/mean
 	default:

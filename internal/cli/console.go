@@ -32,13 +32,6 @@ func (c *console) notef(format string, args ...any) {
 	}
 }
 
-// notes prints the remarks of a library result.
-func (c *console) notes(notes []string) {
-	for _, note := range notes {
-		c.notef("%s", note)
-	}
-}
-
 // tableWouldBurySummary reports whether a long table would scroll past a person who
 // did not ask for it. A pipe, --quiet and "--out -" all get the table.
 func (c *console) tableWouldBurySummary(out outFile) bool {

@@ -3,25 +3,29 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"path/filepath"
-	"strconv"
 
+	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/model"
 	"github.com/wastenot-bio/wastenot/normalize"
 	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/table"
 )
 
 type fitCmd struct {
 	Input      inputFlags    `embed:""`
 	Model      modelFlags    `embed:""`
+	Term       string        `group:"Model" placeholder:"TERM" help:"The term of --design whose levels are the conditions (default: the last). The others are covariates."`
 	Dispersion model.Sharing `group:"Model" placeholder:"NAME" enum:"per-condition,pooled,blind" default:"per-condition" help:"per-condition (the default); pooled, from the variation within all conditions; or blind, ignoring them."`
 	Factors    outFile       `name:"size-factors-out" placeholder:"FILE" help:"Also write each sample's depth and size factor."`
 	outFileFlag
 }
 
 func (*fitCmd) Help() string {
-	return `A count has mean u·s and variance u·s + phi·(u·s)², where s is its sample's size factor. This writes u and phi for each feature and condition: phi raw, on the trend across features, and shrunken towards that trend.
+	return `A count has mean u·s and variance u·s + phi·(u·s)², where s is its sample's size factor. This writes u and phi for each feature and condition: phi raw, on the trend across features, and shrunken towards that trend. With covariates, as in --design '~ batch + age + group', u is at their average.
 
 Examples, on the files of "wastenot demo --out DIR":
 
@@ -34,30 +38,34 @@ func (c *fitCmd) Run(ctx context.Context, con *console) error {
 	if c.Factors != "" && c.Factors.sameAs(c.Out) {
 		return usageErrorf("--size-factors-out and --out must name different places")
 	}
-	s, conditions, err := con.loadConditions(ctx, &c.Input, c.Model.Design)
+	if c.Term != "" && c.Model.Design == "" {
+		return usageErrorf("--term needs --design")
+	}
+	if err := cmp.Or(c.Out.checkTable(), c.Factors.checkTable()); err != nil {
+		return err
+	}
+	s, conditions, err := c.load(ctx, con)
 	if err != nil {
 		return err
 	}
-	counts, empty, err := normalize.AtLeast(s.Counts, 1)
-	if err != nil {
-		return err
-	}
-	con.notes(describeLeftOut(empty)) // a design has already left them out, so its conditions still fit
+	counts := s.Counts
 	sizeFactors, notes, err := normalize.Estimate(ctx, counts, c.Model.SizeFactors, con.threads)
 	if err != nil {
 		return err
 	}
 	con.tell(notes...)
-	fitted, err := model.Fit(ctx, counts, sizeFactors, model.Options{Conditions: conditions, Sharing: c.Dispersion, Trend: c.Model.Trend, Threads: con.threads})
+	fitted, err := model.Fit(ctx, counts, sizeFactors, model.Options{
+		Conditions: conditions.Groups, Covariates: conditions.Covariates, Sharing: c.Dispersion, Trend: c.Model.Trend, Threads: con.threads,
+	})
 	if err != nil {
 		return err
 	}
 	if c.Factors != "" {
-		if err := con.writeFile(c.Factors, sizeFactorTable(string(c.Factors), counts, sizeFactors)); err != nil {
+		if err := con.writeTable(ctx, c.Factors, sizeFactorTable(counts, sizeFactors)); err != nil {
 			return err
 		}
 	}
-	if err := con.writeFile(c.Out, fitTable(ctx, string(c.Out), s, fitted)); err != nil {
+	if err := con.writeTable(ctx, c.Out, fitted.Table(s)); err != nil {
 		return err
 	}
 	con.tell(fitted.Notes...)
@@ -67,19 +75,43 @@ func (c *fitCmd) Run(ctx context.Context, con *console) error {
 	return nil
 }
 
-// fitTable returns the function that writes a fitted model to a file of that name.
-func fitTable(ctx context.Context, name string, s *study.Study, fitted *model.Model) func(io.Writer) error {
-	return textTable(name, func(write func(cells ...string)) error { return fitted.WriteTable(ctx, s, write) })
+// load reads the study and its conditions, and leaves out the samples that cannot be fitted.
+func (c *fitCmd) load(ctx context.Context, con *console) (s *study.Study, conditions design.Conditions, err error) {
+	if s, _, err = con.loadConditions(ctx, &c.Input, ""); err != nil {
+		return nil, conditions, err
+	}
+	told := len(s.LeftOut)
+	switch {
+	case s.Counts.Kind == study.Proportions:
+		err = fmt.Errorf("%w: give the counts that they came from. diff, community and transform take proportions", model.ErrProportions)
+	case c.Model.Design == "":
+		var empty []study.Exclusion
+		s.Counts, empty, err = normalize.AtLeast(s.Counts, 1)
+		s.LeftOut = append(s.LeftOut, empty...)
+	case s.Metadata == nil:
+		err = errNoSheet
+	default:
+		conditions, err = design.ConditionsInPlace(s, design.Spec{Formula: c.Model.Design, Term: c.Term})
+	}
+	if err != nil {
+		return nil, conditions, err
+	}
+	con.tell(leftOutNotes(s.LeftOut[told:])...)
+	con.tell(conditions.Notes...)
+	return s, conditions, nil
 }
 
-func sizeFactorTable(name string, counts *study.Counts, sizeFactors []float64) func(io.Writer) error {
-	return textTable(name, func(write func(cells ...string)) error {
-		write("sample", "depth", "size_factor")
-		for j, depth := range counts.Depths() {
-			write(counts.Samples[j], strconv.FormatFloat(depth, 'f', 0, 64), strconv.FormatFloat(sizeFactors[j], 'g', -1, 64))
-		}
-		return nil
-	})
+func sizeFactorTable(counts *study.Counts, sizeFactors []float64) *table.Table {
+	return &table.Table{Rows: len(sizeFactors), Columns: []table.Column{
+		table.Texts("sample", table.Of(counts.Samples)),
+		table.Numbers("depth", table.Integer, table.Of(counts.Depths())),
+		table.Numbers("size_factor", table.Exact, table.Of(sizeFactors)),
+	}}
+}
+
+// fitTable returns the function that writes a fitted model to a file of that name.
+func fitTable(ctx context.Context, name string, s *study.Study, fitted *model.Model) func(io.Writer) error {
+	return func(w io.Writer) error { return format.WriteTable(ctx, w, name, fitted.Table(s), 0) }
 }
 
 // sameAs reports whether two outputs would go to one place.

@@ -103,9 +103,6 @@ func (f *designFlags) given() bool {
 	return f.Design != "" || f.Term != "" || f.AllPairs || len(f.Reference)+len(f.Levels)+len(f.Subjects)+len(f.Contrast) > 0
 }
 
-// specFor is spec.
-func (f *designFlags) specFor(*inputFlags) (design.Spec, error) { return f.spec() }
-
 // spec is the design that the flags ask for.
 func (f *designFlags) spec() (design.Spec, error) {
 	spec := design.Spec{Formula: f.Design, Term: f.Term, Contrasts: f.Contrast, AllPairs: f.AllPairs, References: map[string]string{}}

@@ -13,7 +13,7 @@ import (
 
 // modelFlags say how fit and transform estimate the gamma-Poisson model.
 type modelFlags struct {
-	Design      string           `group:"Model" placeholder:"FORMULA" help:"The metadata column whose values are the conditions, or a combination such as 'site:diet' (default: all samples are one condition)."`
+	Design      string           `group:"Model" placeholder:"FORMULA" help:"The metadata column whose values are the conditions, a combination such as 'site:diet', or for fit and log2 a formula with covariates (default: all samples are one condition)."`
 	SizeFactors normalize.Method `group:"Model" placeholder:"NAME" enum:",total,median-of-ratios,positive-counts,gmpr,none" default:"" help:"total, median-of-ratios, positive-counts, gmpr or none (default: median-of-ratios, or total if the table has too many zeros for that)."`
 	Trend       model.TrendKind  `group:"Model" placeholder:"NAME" enum:",parametric,local,constant" default:"" help:"How dispersion depends on the mean: local (the default), parametric or constant."`
 }

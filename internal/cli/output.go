@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/format"
@@ -20,21 +19,6 @@ import (
 type output struct {
 	name  string
 	write func(w io.Writer) error
-}
-
-// textTable returns the function that writes a table's rows in the format that name's suffix asks for.
-func textTable(name string, rows func(write func(cells ...string)) error) func(w io.Writer) error {
-	return func(w io.Writer) error {
-		lines := [][]string{}
-		if err := rows(func(cells ...string) { lines = append(lines, slices.Clone(cells)) }); err != nil || len(lines) == 0 {
-			return errors.Join(err, format.CheckTableName(name))
-		}
-		t := &table.Table{Rows: len(lines) - 1}
-		for k, name := range lines[0] {
-			t.Columns = append(t.Columns, table.Texts(name, func(row int) string { return lines[row+1][k] }))
-		}
-		return format.WriteTable(context.Background(), w, name, t, 0)
-	}
 }
 
 // resultFile returns the output that writes t in the format that name's suffix asks for.

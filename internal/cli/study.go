@@ -51,19 +51,11 @@ func (c *console) applyDesign(s *study.Study, spec design.Spec) (*design.Design,
 
 // leftOutNotes names every sample, in one caveat for each reason.
 func leftOutNotes(leftOut []study.Exclusion) (notes []note.Note) {
-	for _, line := range describeLeftOut(leftOut) {
-		notes = append(notes, note.Caveatf("%s", line))
-	}
-	return notes
-}
-
-// describeLeftOut names every sample, on one line for each reason.
-func describeLeftOut(leftOut []study.Exclusion) []string {
-	var lines []string
+	var reasons []string
 	names := map[string][]string{}
 	for _, e := range leftOut {
 		if names[e.Reason] == nil {
-			lines = append(lines, e.Reason)
+			reasons = append(reasons, e.Reason)
 		}
 		name := e.Sample
 		if e.NearMiss != "" {
@@ -71,10 +63,10 @@ func describeLeftOut(leftOut []study.Exclusion) []string {
 		}
 		names[e.Reason] = append(names[e.Reason], name)
 	}
-	for k, reason := range lines {
-		lines[k] = fmt.Sprintf("Left out %s (%s): %s", plural(len(names[reason]), "sample"), reason, strings.Join(names[reason], ", "))
+	for _, reason := range reasons {
+		notes = append(notes, note.Caveatf("Left out %s (%s): %s", plural(len(names[reason]), "sample"), reason, strings.Join(names[reason], ", ")))
 	}
-	return lines
+	return notes
 }
 
 func plural(n int, noun string) string {
