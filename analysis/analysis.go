@@ -142,7 +142,7 @@ func Run(ctx context.Context, s *study.Study, d *design.Design, opts Options) (*
 		return nil, err
 	}
 	r.fitModel(ctx)
-	r.check(ctx)
+	r.check(ctx, d)
 	r.compareMethods(ctx)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -205,21 +205,27 @@ func (r *Result) compareCommunities(ctx context.Context, d *design.Design) error
 const (
 	maxCheckedCells    = 300_000
 	minCheckedFeatures = 200
+	// Pairs that were not asked for are checked too, unless they are this many, or this many times the samples.
+	maxFurtherPairs, maxFurtherSamples = 10, 3000
 )
 
 const optCheckRuns note.Option = "check runs"
 
-func (r *Result) check(ctx context.Context) {
+func (r *Result) check(ctx context.Context, asked *design.Design) {
 	o := r.Options
 	if o.CheckRuns == 0 {
 		r.Check.Err = note.Errorf("it was switched off with %v", optCheckRuns.Is(0))
 		return
 	}
+	d := r.Design
+	if further := len(d.Contrasts) - len(asked.Contrasts); further > maxFurtherPairs || further*len(d.Samples) > maxFurtherSamples {
+		d = asked
+	}
 	progress, end := o.stage("Checking")
 	defer end()
-	r.Check = partOf(check.Run(ctx, r.Study.Counts, r.Design, check.Options{
+	r.Check = partOf(check.Run(ctx, r.Study.Counts, d, check.Options{
 		Methods: o.methods(), Baseline: o.Baseline, MinFold: o.MinFold, FDR: o.FDR, Runs: o.CheckRuns,
-		MaxFeatures: max(minCheckedFeatures, maxCheckedCells/len(r.Design.Samples)/len(r.Diff.Comparisons)),
+		MaxFeatures: max(minCheckedFeatures, maxCheckedCells/len(d.Samples)/len(d.Contrasts)),
 		Seed:        o.Seed, Threads: o.Threads, Progress: progress,
 	}))
 	if r.Check.Err == nil && r.Check.Result.Methods[0].Name != o.Method {

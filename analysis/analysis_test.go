@@ -69,6 +69,17 @@ func TestEveryPairIsTestedAndTheAskedOnesAreThoseOfDiff(t *testing.T) {
 	}
 }
 
+func TestOfManyGroupsOnlyTheAskedPairsAreChecked(t *testing.T) {
+	s := simulated(8)
+	for j := range s.Metadata.Samples {
+		s.Metadata.Columns[0].Values[j] = string(rune('a' + j%7))
+	}
+	r, _ := analyse(t, s, "site", Options{Method: "loglinear", CheckRuns: 1})
+	if len(r.Design.Contrasts) != 21 || r.Checked("loglinear", "g vs a") == nil || r.Checked("loglinear", "g vs b") != nil {
+		t.Errorf("%d contrasts; check: %+v", len(r.Design.Contrasts), r.Check)
+	}
+}
+
 func TestThreadsDoNotChangeTheResult(t *testing.T) {
 	var results []string
 	for _, threads := range []int{1, 3} {
