@@ -30,7 +30,8 @@ func (r *Result) fitModel(ctx context.Context) {
 		r.Model.Err = err
 		return
 	}
-	r.Model = partOf(model.Fit(ctx, counts, sizes, model.Options{Conditions: r.Design.Groups, Sharing: model.Pooled, Threads: threads}))
+	c := r.Design.Repeated().Conditions() // as the default test has them
+	r.Model = partOf(model.Fit(ctx, counts, sizes, model.Options{Conditions: c.Groups, Covariates: c.Covariates, Sharing: model.Pooled, Threads: threads}))
 	if r.Model.Err != nil {
 		return
 	}

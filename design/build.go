@@ -167,7 +167,7 @@ func (d *Design) readTerms(meta *study.Metadata) error {
 	}
 	variables := make([]Variable, len(f.atoms))
 	for _, i := range product(nil).times(slices.Concat(f.terms...)) {
-		if variables[i], err = readVariable(meta, f.atoms[i], d.spec); err != nil {
+		if variables[i], err = readVariable(meta, f.atoms[i], d.spec, slices.Contains(tested, i)); err != nil {
 			return err
 		}
 		// As a covariate it stays a factor, which allows for more than a trend.

@@ -149,6 +149,10 @@ func TestHowColumnsAreRead(t *testing.T) {
 		{"v: 1 1 2 2 10 10", "numeric(v)", ""},
 		{"v: 1 1 2 2 10 10", "log2(v)", ""},
 		{"v: 0.5 0.5 0.5 2 2 2", "v", "0.5 2"},
+		{"v: 640 640 950 950 1200 1200 720 720 3100 3100", "v", ""},
+		{"cage: 640 640 950 950 1200 1200 720 720 3100 3100", "cage", "640 720 950 1200 3100"},
+		{"v: 101 101 102 102 201 201 202 202 301 301", "v", "101 102 201 202 301"},
+		{"v: 0 0 7 7 28 28 180 180 365 365", "v", "0 7 28 180 365"},
 		{"v: 23 45 31 52 45 60", "v", ""},
 		{"v: 0.5 0.5 1.5 1.5 3 3", "factor(v)", "0.5 1.5 3"},
 		{"v: none none 1 1 5 5 10 10", "v", "1 5 10 none"},
@@ -167,6 +171,13 @@ func TestHowColumnsAreRead(t *testing.T) {
 		if !slices.Equal(levels, strings.Fields(c.levels)) {
 			t.Errorf("%s as %s: levels %v, want %q", c.column, c.formula, levels, c.levels)
 		}
+	}
+}
+
+func TestScatteredNumbersThatRepeatStayLabelsInACovariate(t *testing.T) {
+	d := mustBuild(t, sheet("v: 640 640 950 950 120 120 720 720 310 310", "g: a b a b a b a b a b"), Spec{Formula: "v + g"})
+	if d.Terms[0].Variables[0].Factor == nil {
+		t.Error("the pairs' IDs were read as a number")
 	}
 }
 

@@ -44,7 +44,7 @@ func DescribeColumns(meta *study.Metadata) (notes []string) {
 			constant = append(constant, column.Name)
 			continue
 		default:
-			v, err := readVariable(&present, atom{column: column.Name}, Spec{})
+			v, err := readVariable(&present, atom{column: column.Name}, Spec{}, true)
 			switch {
 			case err != nil:
 				note = err.Error() + "."

@@ -62,7 +62,8 @@ func ConditionsInPlace(s *study.Study, spec Spec) (Conditions, error) {
 	summary := note.Remarkf("%s is a number, so all samples are one condition, at the average of %s. For groups, end the formula with a factor or name one with %v.",
 		d.Tested.Name, list(adjusted), optTerm)
 	if d.Groups != nil {
-		summary = note.Remarkf("The conditions are the levels of %s, each at the average of %s.", d.Groups.Name, list(adjusted))
+		summary = note.Remarkf("The conditions are the levels of %s, each at the average of %s. That is on the log scale, so a feature that is absent "+
+			"at some of their values has a mean near 0.", d.Groups.Name, list(adjusted))
 	}
 	conditions.Notes = slices.Concat(d.Notes, []note.Note{summary})
 	return conditions, nil
@@ -99,7 +100,7 @@ func readInPlace(s *study.Study, spec Spec) (*Design, choice, error) {
 		return nil, chosen, err
 	}
 	meta := chosen.from(inPlace(s)).Metadata
-	d := &Design{Samples: meta.Samples}
+	d := &Design{Samples: meta.Samples, describing: true}
 	if d.spec, err = spec.respelled(meta); err == nil {
 		err = d.readTerms(meta)
 	}

@@ -57,10 +57,11 @@ type Design struct {
 	Notes     []note.Note // how each term was read, and what to beware of
 	Findings  []Finding   // what may mislead this analysis; set by Apply
 
-	spec     Spec
-	allTerms []Term   // Terms, and those that were dropped since they add nothing
-	columns  []column // the recipe for each column of Matrix
-	testedAt string   // where the tested effect is measured, if it depends on other variables
+	spec       Spec
+	allTerms   []Term   // Terms, and those that were dropped since they add nothing
+	columns    []column // the recipe for each column of Matrix
+	describing bool     // nothing is tested, so there are no subjects to suggest
+	testedAt   string   // where the tested effect is measured, if it depends on other variables
 }
 
 // Formula is the formula as the user wrote it.

@@ -41,7 +41,7 @@ func (d *Design) confounded(t int, earlier []int, recipes [][]column, partly boo
 	case len(term.Variables) > 1 || slices.ContainsFunc(gather(d.Terms, earlier), func(t Term) bool { return t.contains(term) }):
 		cure = note.Messagef("An interaction needs samples in every combination of levels%s, and its main effects in the formula (write a*b): "+
 			"choose levels with %v or %v, or remove it", emptyCell(involved), optWhere, optReference)
-	case term.Name != d.Tested.Name:
+	case term.Name != d.Tested.Name || d.describing:
 		cure = note.Messagef("Remove one of them from the formula")
 	case len(earlier) == 1 && slices.Contains(d.spec.subjects(), other.Name):
 		cure = note.Messagef("Remove %s from the formula: %v already allows for it", other.Name, optSubject)

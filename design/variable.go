@@ -26,15 +26,16 @@ func parseNumber(text string) (float64, bool) {
 type census struct {
 	counts   map[string]int // samples per value
 	samples  int
-	words    []int // the samples whose value is no number
-	numbers  int   // distinct values that are numbers
-	repeated int   // samples that share their number with another
-	whole    bool  // every number is an integer
-	padded   bool  // some number is written like 007
+	words    []int   // the samples whose value is no number
+	numbers  int     // distinct values that are numbers
+	repeated int     // samples that share their number with another
+	whole    bool    // every number is an integer
+	least    float64 // the smallest number
+	padded   bool    // some number is written like 007
 }
 
 func takeCensus(values []string) census {
-	c := census{counts: map[string]int{}, whole: true}
+	c := census{counts: map[string]int{}, whole: true, least: math.Inf(1)}
 	for j, value := range values {
 		if value == "" {
 			continue
@@ -54,6 +55,7 @@ func takeCensus(values []string) census {
 		default:
 			c.repeated++
 		}
+		c.least = min(c.least, x)
 		c.whole = c.whole && x == math.Trunc(x)
 		c.padded = c.padded || len(value) > 1 && value[0] == '0' && strings.Trim(value, "0123456789") == ""
 	}
@@ -64,6 +66,18 @@ func takeCensus(values []string) census {
 func (c census) numbersAreLabels(name string) bool {
 	mostRepeat := 2*c.repeated > c.samples-len(c.words)
 	return c.numbers <= 2 || c.padded || c.whole && (namesLabel(name) || mostRepeat && c.numbers <= maxIntegerLevels)
+}
+
+// measured reports whether whole numbers that repeat still look like amounts: many values, with
+// too few samples each to be planned groups, too large to count visits, and no two in a row as codes are.
+func (c census) measured() bool {
+	const fewGroups, replicates, leastAmount = 4, 3, 100
+	for value := range c.counts {
+		if x, _ := parseNumber(value); c.counts[strconv.FormatFloat(x+1, 'f', -1, 64)] > 0 {
+			return false
+		}
+	}
+	return c.numbers > fewGroups && c.samples < replicates*c.numbers && c.least >= leastAmount && !c.padded
 }
 
 // evenlyRepeated reports whether four in five values have the same number of
@@ -79,7 +93,7 @@ func (c census) evenlyRepeated() bool {
 }
 
 // readVariable decides whether a is a factor or a number, and reads it.
-func readVariable(meta *study.Metadata, a atom, spec Spec) (Variable, error) {
+func readVariable(meta *study.Metadata, a atom, spec Spec, tested bool) (Variable, error) {
 	column, err := meta.Column(a.column)
 	if err != nil {
 		return Variable{}, err
@@ -100,6 +114,8 @@ func readVariable(meta *study.Metadata, a atom, spec Spec) (Variable, error) {
 			return Variable{}, notANumber(meta, column, c.words[0])
 		}
 	case column.Declared == study.Numeric && (!c.whole || !namesLabel(a.column)): // QIIME 2 declares cage numbers numeric too
+		return readNumber(meta, column, a)
+	case tested && c.numbers <= maxIntegerLevels && !namesLabel(a.column) && c.measured(): // a covariate might be IDs, and loses little as a factor
 		return readNumber(meta, column, a)
 	case c.numbersAreLabels(a.column):
 		guessed = true

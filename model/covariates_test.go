@@ -95,12 +95,20 @@ func TestUnitsReferencesAndOrderChangeNothing(t *testing.T) {
 }
 
 func TestABatchWithoutReadsLeavesTheDispersion(t *testing.T) {
-	counts, ones := []float64{0, 0, 300, 0, 0, 0, 0, 0, 9, 0}, slices.Repeat([]float64{1}, 16)
+	counts, ones := []float64{0, 0, 300, 0, 0, 1, 0, 0, 9, 0}, slices.Repeat([]float64{1}, 16)
 	want := mustFit(t, [][]float64{counts}, ones[:10], Options{}).Conditions[0].Dispersions.Raw[0]
 	m := fitFormula(t, reference.Counts([][]float64{append(counts, 0, 0, 0, 0, 0, 0), slices.Repeat([]float64{5}, 16)}), ones, Blind, design.Spec{Formula: "batch + group"},
 		column("batch", strings.Split("aaaaaaaaaabbccdd", "")), column("group", strings.Split("xxxxxxxxxxxyxyxy", "")))
 	reference.Check(t, "dispersion", m.Conditions[0].Dispersions.Raw[0], want, 2e-3)
 	reference.Check(t, "mean of a condition without reads", m.Conditions[1].Mean[0], 0, 0)
+}
+
+func TestAFeatureTooRareForTheCovariatesTakesTheTrend(t *testing.T) {
+	counts := reference.Counts([][]float64{{0, 0, 0, 12, 0, 0, 0, 0}, {5, 50, 9, 20, 3, 70, 11, 8}})
+	m := fitFormula(t, counts, slices.Repeat([]float64{1}, 8), Pooled, design.Spec{Formula: "age + dose"},
+		column("age", []int{1, 9, 2, 5, 8, 3, 7, 4}), column("dose", []int{1, 2, 8, 5, 9, 4, 6, 3}))
+	d := m.Conditions[0].Dispersions
+	reference.CheckAll(t, "raw and shrunken", []float64{d.Raw[0], d.Shrunken[0]}, []float64{math.NaN(), d.Raw[1]}, 0)
 }
 
 func TestPairsTakeThePooledDispersion(t *testing.T) {

@@ -28,7 +28,7 @@ const (
 
 // rawDispersion maximises the adjusted likelihood. It is NaN without degrees of freedom.
 func (f *feature) rawDispersion() float64 {
-	if f.df <= 0 || len(f.present) == 0 {
+	if f.df <= 0 {
 		return math.NaN()
 	}
 	start, negligible := f.present.Rough()

@@ -61,7 +61,7 @@ type Condition struct {
 // one element per feature, which is NaN where those samples have no read of it.
 type Dispersions struct {
 	Moments  *Moments  // not adjusted for covariates
-	Raw      []float64 // by Cox-Reid adjusted maximum likelihood; may be 0
+	Raw      []float64 // by Cox-Reid adjusted maximum likelihood; may be 0, or NaN with too few reads for the covariates
 	Fitted   []float64 // Trend at the feature's mean
 	Shrunken []float64 // Raw drawn towards Fitted, the further the less the feature's own counts say
 	Trend    *Trend

@@ -164,12 +164,14 @@ func (r *regression) each(ctx context.Context, rows []study.Row, work func(i int
 				clear(fit.Counts)
 			}
 			clear(f.groupReads)
+			withReads := 0
 			values := rows[i].Values
 			for k, j := range rows[i].Samples {
 				if g := r.groups[j]; g != Unused {
 					count := math.RoundToEven(values[k]) // proportions at their resolution need not be whole
 					f.fits[r.part[j]].Counts[r.place[j]] = count
 					f.groupReads[g] += count
+					withReads++
 				}
 			}
 			f.present, f.df = f.present[:0], df
@@ -182,6 +184,11 @@ func (r *regression) each(ctx context.Context, rows []study.Row, work func(i int
 				if reads == 0 {
 					f.df -= max(r.groupSizes[g]-1, 0)
 				}
+			}
+			// As phi grows, each count above zero costs log phi and each coefficient's adjustment
+			// gives half of that back. With too few such counts the likelihood has no maximum.
+			if len(f.present) == 0 || 2*withReads <= len(f.present[0].Axes) {
+				f.df = 0
 			}
 			work(i, f)
 		}

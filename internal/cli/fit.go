@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"path/filepath"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/model"
 	"github.com/wastenot-bio/wastenot/normalize"
 	"github.com/wastenot-bio/wastenot/study"
@@ -107,11 +105,6 @@ func sizeFactorTable(counts *study.Counts, sizeFactors []float64) *table.Table {
 		table.Numbers("depth", table.Integer, table.Of(counts.Depths())),
 		table.Numbers("size_factor", table.Exact, table.Of(sizeFactors)),
 	}}
-}
-
-// fitTable returns the function that writes a fitted model to a file of that name.
-func fitTable(ctx context.Context, name string, s *study.Study, fitted *model.Model) func(io.Writer) error {
-	return func(w io.Writer) error { return format.WriteTable(ctx, w, name, fitted.Table(s), 0) }
 }
 
 // sameAs reports whether two outputs would go to one place.

@@ -132,7 +132,7 @@ func (c *console) analysisFiles(ctx context.Context, a *analysis.Result) []outpu
 		files = append(files, c.resultFile(ctx, "compare.tsv", a.Agreement.Table()))
 	}
 	add("check.tsv", a.Check.Err, func(name string) output { return c.resultFile(ctx, name, a.Check.Result.Table()) })
-	add("fit.tsv", a.Model.Err, func(name string) output { return output{name, fitTable(ctx, name, s, a.Model.Result)} })
+	add("fit.tsv", a.Model.Err, func(name string) output { return c.resultFile(ctx, name, a.Model.Result.Table(s)) })
 	add("transform.tsv", a.Transform.Err, func(name string) output { return c.transformFile(ctx, name, s, a.Transform.Result) })
 	for k, part := range a.Communities {
 		for _, t := range cmp.Or(part.Result, new(community.Result)).Tables() { // an empty result still names its tables
