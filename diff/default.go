@@ -16,13 +16,15 @@ import (
 
 // defaultTest is the method of docs/default-test.md. It honours every design,
 // and draws nothing from the seed.
-type defaultTest struct{}
+type defaultTest struct {
+	prevalence bool // it compares the odds of being found
+}
 
 func (defaultTest) accepts(*design.Design) error { return nil }
 
-func (defaultTest) test(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
+func (t defaultTest) test(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
 	tested, notes := AsTested(counts, d)
-	p, err := prepareDefault(ctx, tested, notes, d, opts)
+	p, err := t.prepare(ctx, tested, notes, d, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -43,8 +45,8 @@ type defaultPlan struct {
 	Notes    []note.Note
 }
 
-// prepareDefault takes what AsTested returned.
-func prepareDefault(ctx context.Context, counts *study.Counts, notes []note.Note, d *design.Design, opts Options) (*defaultPlan, error) {
+// prepare takes what AsTested returned.
+func (t defaultTest) prepare(ctx context.Context, counts *study.Counts, notes []note.Note, d *design.Design, opts Options) (*defaultPlan, error) {
 	depths, err := positiveDepths(counts)
 	if err != nil {
 		return nil, err
@@ -54,10 +56,12 @@ func prepareDefault(ctx context.Context, counts *study.Counts, notes []note.Note
 		return nil, err
 	}
 	settings := scoretest.Options{Baseline: scoretest.Given, Sizes: p.Sizes, MinLog: math.Log(p.MinFold), SignOnly: opts.PValuesOnly, Threads: opts.Threads}
-	switch p.Baseline {
-	case AutoBaseline:
+	switch {
+	case t.prevalence:
+		settings.Prevalence = true
+	case p.Baseline == AutoBaseline:
 		settings.Baseline = scoretest.Auto
-	case TypicalBaseline:
+	case p.Baseline == TypicalBaseline:
 		settings.Baseline = scoretest.Typical
 	}
 	if p.Plan, err = scoretest.Prepare(ctx, counts, depths, d, settings); err != nil {
@@ -87,10 +91,11 @@ func (p *defaultPlan) test(ctx context.Context, rows []study.Row, d *design.Desi
 	return p.Test(ctx, rows, d, opts.Threads, tested)
 }
 
-// The statuses that only the default test gives.
+// The statuses that only the default test and prevalence give.
 const (
-	StatusNoReplicates Status = "no_replicates" // other terms leave the comparison without any
-	StatusBaseline     Status = "baseline"      // the feature is taken as unchanged, and so not tested
+	StatusNoReplicates Status = "no_replicates"   // other terms leave the comparison without any
+	StatusEverywhere   Status = "in_every_sample" // so its prevalence cannot differ
+	StatusBaseline     Status = "baseline"        // the feature is taken as unchanged, and so not tested
 )
 
 // result turns the findings for every feature, by comparison, into a result.
@@ -119,6 +124,8 @@ func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Count
 			switch {
 			case planned.Samples == nil:
 				*e = untested(StatusNoReplicates)
+			case f.Everywhere && p.Prevalence:
+				*e = untested(StatusEverywhere)
 			case math.IsNaN(f.P):
 				*e = untested(StatusTooRare)
 			default:
@@ -140,6 +147,8 @@ func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Count
 // used is the kind of baseline that a comparison ended with.
 func (p *defaultPlan) used(c *scoretest.Comparison) BaselineKind {
 	switch {
+	case p.Prevalence:
+		return ""
 	case c.Typical:
 		return TypicalBaseline
 	case p.Baseline == AutoBaseline:

@@ -54,15 +54,15 @@ type tester interface {
 
 const (
 	reimplemented = "wastenot’s implementation of "
+	thenTwoStage  = "; p-values were adjusted for the false discovery rate in two stages (%s), with weights that depend on rarity alone (%s)"
 	thenBH        = "; p-values were adjusted by the method of Benjamini and Hochberg (%s)"
 )
 
 var methods = map[string]Method{
 	DefaultMethod: {
 		Summary: "a score test of a gamma-Poisson model that uses every read (%s), with moderated variances (%s) and a null distribution " +
-			"from rearranged labels, pooled over similar features; the fold change and its interval come from inverting that test, " +
-			"and p-values were adjusted by the weighted method of Benjamini and Hochberg (%s; %s)",
-		Sources:     []Source{mcmurdie2014, smyth2004, benjamini1995, genovese2006},
+			"from rearranged labels, pooled over similar features; the fold change and its interval come from inverting that test" + thenTwoStage,
+		Sources:     []Source{mcmurdie2014, smyth2004, benjamini2006, genovese2006},
 		Proportions: true, Baselines: true, tester: defaultTest{},
 	},
 	"betabinomial": {
@@ -92,6 +92,11 @@ var methods = map[string]Method{
 	"metastats": {
 		Summary: reimplemented + "Metastats (%s), which gives Storey’s q-values",
 		Sources: []Source{white2009}, tester: metastats{},
+	},
+	"prevalence": {
+		Summary: "a score test of a logistic regression on its presence, with depths evened out in expectation and a null distribution from " +
+			"rearranged labels; the odds ratio and its interval come from inverting that test" + thenTwoStage,
+		Sources: []Source{benjamini2006, genovese2006}, Effect: OddsRatio, Proportions: true, tester: defaultTest{prevalence: true},
 	},
 	"rarefy": {
 		Summary: "Wilcoxon’s rank test after rarefying to a common depth" + thenBH,

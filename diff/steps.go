@@ -29,7 +29,7 @@ func Prepare(ctx context.Context, counts *study.Counts, d *design.Design, opts O
 		return nil, err
 	}
 	tested, notes := AsTested(counts, d)
-	plan, err := prepareDefault(ctx, tested, notes, d, opts)
+	plan, err := defaultTest{}.prepare(ctx, tested, notes, d, opts)
 	if err != nil {
 		return nil, err
 	}

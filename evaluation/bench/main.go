@@ -1,5 +1,5 @@
 // Command bench times wastenot beside DESeq2, edgeR and glmGamPoi, and prints the
-// tables of docs/performance.md. From the top of the repository: go run ./evaluation/bench
+// tables of README.md. From the top of the repository: go run ./evaluation/bench
 package main
 
 import (
@@ -17,12 +17,13 @@ import (
 )
 
 type benchmark struct {
-	Parts   []string `default:"peers,threads,scaling" enum:"peers,threads,scaling,catalogue" help:"What to measure: ${enum}. The catalogue writes 2 GB."`
+	Parts   []string `default:"peers,threads,scaling,designs" enum:"peers,threads,scaling,designs,catalogue,report,unifrac,unifrac-large" help:"What to measure: ${enum}. The catalogue writes 2 GB, and the report 600 MB."`
 	Tables  []string `default:"dense,sparse,mouse" enum:"dense,sparse,mouse" help:"Tables to use. The last needs R's metagenomeSeq."`
 	Methods []string `default:"default,deseq2" help:"Methods of wastenot diff."`
 	Peers   []string `default:"DESeq2,edgeR,glmGamPoi" enum:"DESeq2,edgeR,glmGamPoi" help:"R packages to compare with."`
 	Repeats int      `default:"15" help:"Runs of wastenot, of which the fastest counts. Each peer and the catalogue run once."`
 	Dir     string   `type:"path" help:"Keep the tables here, and use them again next time. By default they are deleted."`
+	unifracFlags
 
 	binary string
 }
@@ -53,7 +54,10 @@ func (b *benchmark) run(ctx context.Context) error {
 	for _, part := range []struct {
 		name    string
 		measure func(context.Context) error
-	}{{"peers", b.peers}, {"threads", b.threads}, {"scaling", b.scaling}, {"catalogue", b.catalogue}} {
+	}{
+		{"peers", b.peers}, {"threads", b.threads}, {"scaling", b.scaling}, {"designs", b.designs}, {"catalogue", b.catalogue}, {"report", b.report},
+		{"unifrac", func(ctx context.Context) error { return b.unifrac(ctx, b.unifracFlags) }}, {"unifrac-large", b.largeUnifrac},
+	} {
 		if slices.Contains(b.Parts, part.name) {
 			if err := part.measure(ctx); err != nil {
 				return err

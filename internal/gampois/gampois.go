@@ -6,6 +6,8 @@ package gampois
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
@@ -49,6 +51,7 @@ const (
 	maxStep = 2
 	// Newton's error is about the square of its last step.
 	meanTolerance = 0.03
+	roughTolerance = 0.3
 	phiTolerance  = 0.05
 	maxRounds     = 100
 )
@@ -110,34 +113,29 @@ func (f *Fit) Continue(prior Prior) {
 			break
 		}
 	}
-	f.settleMean()
+	f.settleMean(meanTolerance)
 }
 
-// Refit finds the means for other Sizes, with Phi held.
+// Refit finds the means for other Sizes to within a few percent, with Phi held.
 func (f *Fit) Refit() {
 	f.setMean()
-	f.settleMean()
+	f.settleMean(roughTolerance)
 }
 
-func (f *Fit) settleMean() {
-	for round := 0; round < maxRounds && f.stepMean() > meanTolerance; {
+func (f *Fit) settleMean(tolerance float64) {
+	for round := 0; round < maxRounds && f.stepMean() > tolerance; {
 		round++
 	}
 }
 
 func (f *Fit) setMean() {
 	if len(f.Axes) == 1 {
-		level := math.Exp(f.beta[0] * f.Axes[0][0])
-		for j, size := range f.Sizes {
-			f.Mean[j] = level * size
-		}
+		floats.ScaleTo(f.Mean, math.Exp(f.beta[0]*f.Axes[0][0]), f.Sizes)
 		return
 	}
 	f.matrix.Combine(f.predictor, f.beta)
 	vec.Exp(f.Mean, f.predictor)
-	for j, size := range f.Sizes {
-		f.Mean[j] *= size
-	}
+	vec.ProductAtLeast(f.Mean, f.Mean, f.Sizes, 0)
 }
 
 // stepMean takes one Newton step in the coefficients, and returns the largest change it asked of a log mean.
@@ -149,8 +147,8 @@ func (f *Fit) stepMean() (largest float64) {
 		residual[j] = (y - m) * shrink
 		weight[j] = m * (1 + phi*y) * shrink * shrink
 	}
-	f.regress(residual, weight)
-	for _, change := range f.predictor {
+	f.Weigh(weight)
+	for _, change := range f.Regress(residual) {
 		if change = math.Abs(change); change > largest {
 			largest = change
 		}
@@ -163,22 +161,18 @@ func (f *Fit) stepMean() (largest float64) {
 	return largest
 }
 
-// regress sets step to (X′WX)⁻¹X′r, and predictor to X times that.
-func (f *Fit) regress(r, weights []float64) {
-	f.matrix.Project(f.step, r)
+// Weigh sets the weights W of Regress.
+func (f *Fit) Weigh(weights []float64) {
 	f.matrix.Gram(f.gram.Cells, weights)
 	f.gram.Factor()
-	f.gram.Solve(f.step)
-	f.matrix.Combine(f.predictor, f.step)
 }
 
-// Detrend takes from scores what an error in the coefficients would have put in, where
-// a score's mean moves by its weight times the error in its log mean.
-func (f *Fit) Detrend(scores, weights []float64) {
-	f.regress(scores, weights)
-	for j, w := range weights {
-		scores[j] -= w * f.predictor[j]
-	}
+// Regress returns X(X′WX)⁻¹X′r, which holds until the next call of any method.
+func (f *Fit) Regress(r []float64) []float64 {
+	f.matrix.Project(f.step, r)
+	f.gram.Solve(f.step)
+	f.matrix.Combine(f.predictor, f.step)
+	return f.predictor
 }
 
 // stepDispersion returns a Newton step in log phi on the posterior, with the

@@ -5,84 +5,74 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wastenot-bio/wastenot/internal/gampois"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
-// try weighs the loaded feature's evidence against a coefficient of the tested column. If
-// that is the truth, cutting the higher side's reads by as much leaves the sides alike.
+// try tests a coefficient by cutting the higher side's reads by as much. If it is the truth, that leaves the sides alike.
 //
 // A mean falls as much when every sample loses reads as when some samples lose them all,
 // but a bounded score falls less. So the cut takes whole samples as far as that
 // leaves the feature in the same share of samples on both sides.
-func (s *scorer) try(coefficient, gapInPresence float64) {
-	x := s.tested[0]
-	whole := 0.0
-	floats.AddScaledTo(s.kept, s.depths, coefficient, x)
-	sign := math.Copysign(1, coefficient)
-	if left := sign * s.presenceGap(evenOut(s.kept)); left > 0 {
-		overshoot := math.Abs(coefficient)*s.distance() - sign*gapInPresence // of a cut of whole samples alone
-		whole = left / (left + max(overshoot, 0))
-		evenOut(floats.AddScaledTo(s.kept, s.depths, (1-whole)*coefficient, x))
+func (a *abundance) try(coefficient float64) {
+	x, sign := a.tested[0], math.Copysign(1, coefficient)
+	if math.IsNaN(a.gap) {
+		a.gap = a.presenceGap(a.even)
 	}
-	evenOut(floats.ScaleTo(s.spared, whole*coefficient, x))
-	s.offset(coefficient)
-	s.fit.Refit()
-	s.weigh()
+	evenOut(floats.AddScaledTo(a.kept, a.depths, coefficient, x))
+	whole := 0.0
+	if sign*a.gap > 0 {
+		if left := sign * a.presenceGap(a.kept); left > 0 {
+			overshoot := math.Abs(coefficient)*a.distance - sign*a.gap // of a cut of whole samples alone
+			whole = left / (left + max(overshoot, 0))
+			evenOut(floats.AddScaledTo(a.kept, a.depths, (1-whole)*coefficient, x))
+		}
+	}
+	if whole > 0 || floats.Min(a.spared) < 1 {
+		evenOut(floats.ScaleTo(a.spared, whole*coefficient, x))
+	}
+	a.offset(coefficient)
+	a.fit.Refit()
+	a.weigh()
+}
+
+func (a *abundance) dispersion(coefficient float64) float64 {
+	a.offset(coefficient)
+	a.fit.Continue(gampois.Vague)
+	return a.fit.Phi
 }
 
 // offset puts a coefficient into the null fit's sizes.
-func (s *scorer) offset(coefficient float64) {
-	vec.Exp(s.tmp, floats.ScaleTo(s.tmp, coefficient, s.tested[0]))
-	floats.MulTo(s.fit.Sizes[:len(s.tmp)], s.tmp, s.sizes)
+func (a *abundance) offset(coefficient float64) {
+	sizes := a.fit.Sizes[:len(a.sizes)]
+	vec.Exp(sizes, floats.ScaleTo(sizes, coefficient, a.tested[0]))
+	for j, size := range a.sizes {
+		sizes[j] *= size
+	}
 }
 
-// distance is how far the tested column's high side lies above its low side.
-func (s *scorer) distance() float64 {
-	return -lowSide(s.tested[0]) - lowSide(floats.ScaleTo(s.tmp, -1, s.tested[0]))
-}
-
-// presenceGap is the log ratio, of the tested column's high side to its low side, of the share of
-// samples in which a read is kept. Each side gains half a sample with one, which keeps it finite.
-func (s *scorer) presenceGap(kept []float64) float64 {
-	counts, missed := s.fit.Counts[:len(kept)], s.tmp[:len(kept)]
-	for j, p := range kept {
-		missed[j] = max(1-p, math.SmallestNonzeroFloat64*0x1p52)
+// presenceGap is the log ratio, of the tested column's high side to its low side, of the share of samples in which a read is kept.
+func (a *abundance) presenceGap(kept []float64) float64 {
+	missed := a.missed[:len(a.found)]
+	for i, j := range a.found {
+		missed[i] = 1 - kept[j] + smallestP // the kernel is slow on a logarithm of zero
 	}
 	vec.Log(missed, missed)
-	floats.Mul(missed, counts)
+	for i, j := range a.found {
+		missed[i] *= a.fit.Counts[j]
+	}
 	vec.Exp(missed, missed)
-	var seen, all, squares [2]float64
-	for j, x := range s.tested[0] {
-		side := sideOf(x)
-		x = math.Abs(x)
-		seen[side], all[side], squares[side] = seen[side]+x*(1-missed[j]), all[side]+x, squares[side]+x*x
+	var seen [2]float64
+	for i, j := range a.found {
+		seen[low] += a.share[low][j] * (1 - missed[i])
+		seen[high] += a.share[high][j] * (1 - missed[i])
 	}
-	share := func(side int) float64 {
-		half := squares[side] / all[side] / 2
-		return (seen[side] + half) / (all[side] + half)
-	}
-	return math.Log(share(1) / share(0))
+	// Each side gains half a sample with a read, which keeps the ratio finite.
+	return math.Log((seen[high]*a.count[high] + 0.5) / (a.count[high] + 0.5) * (a.count[low] + 0.5) / (seen[low]*a.count[low] + 0.5))
 }
 
-func sideOf(x float64) int {
-	if x > 0 {
-		return 1
-	}
-	return 0
-}
-
-// reach is the size of the coefficient, of the given sign, at which the higher side's
-// rate would give the lower side so many reads in all.
-func (s *scorer) reach(sign, reads float64) float64 {
-	var rate, size [2]float64
-	var lower, squares float64
-	for j, x := range s.tested[0] {
-		side := sideOf(sign * x)
-		x = math.Abs(x)
-		rate[side], size[side] = rate[side]+x*s.fit.Counts[j], size[side]+x*s.sizes[j]
-		if side == 0 {
-			lower, squares = lower+x, squares+x*x
-		}
-	}
-	return math.Log(rate[1]/size[1]*size[0]*lower/squares/reads) / s.distance()
+func (a *abundance) reach(sign, reads float64) float64 {
+	higher, lower := a.towards(sign)
+	rate := vec.Dot(a.share[higher], a.fit.Counts) / vec.Dot(a.share[higher], a.sizes)
+	return math.Log(rate*vec.Dot(a.share[lower], a.sizes)*a.count[lower]/reads) / a.distance
 }

@@ -21,8 +21,8 @@ func (v *inversion) estimate(from point, limit float64) point {
 }
 
 // interval returns the ends on either side of the last of the known points, which rise from zero to
-// the estimate. The low end is beyond one of them exactly if it and all before it are significant.
-func (v *inversion) interval(known []point, critical, lowest, highest float64) (low, high float64) {
+// the estimate. The near end is beyond one of them exactly if it and all before it are significant.
+func (v *inversion) interval(known []point, critical, lowest, highest float64) (near, beyond float64) {
 	zero, estimate := known[0], known[len(known)-1]
 	// Lines through these points give the first guesses.
 	slope := zero.factor / v.deviation
@@ -31,21 +31,21 @@ func (v *inversion) interval(known []point, critical, lowest, highest float64) (
 	}
 	room, above := critical/slope, func(p point) float64 { return p.t() - critical }
 	if above(zero) <= 0 {
-		low = v.cross(zero, above(zero)/slope, point{at: min(lowest, -room)}, above).at
+		near = v.cross(zero, above(zero)/slope, point{at: min(lowest, -room)}, above).at
 	} else {
 		k := 1
 		for k < len(known)-1 && above(known[k]) > 0 {
 			k++
 		}
-		low = v.cross(known[k], estimate.at-room, known[k-1], above).at
+		near = v.cross(known[k], estimate.at-room, known[k-1], above).at
 	}
 	below := func(p point) float64 { return p.t() + critical }
-	return low, v.cross(estimate, 2*estimate.at-low, point{at: max(highest, estimate.at+room)}, below).at
+	return near, v.cross(estimate, 2*estimate.at-near, point{at: max(highest, estimate.at+room)}, below).at
 }
 
 const (
-	// From within a tenth of a standard error, one more secant step is good to about a hundredth.
-	crossTolerance = 0.1
+	// From within a fifth of a standard error, one more secant step is good to about a hundredth.
+	crossTolerance = 0.2
 	maxCrossSteps  = 40
 )
 
@@ -71,7 +71,7 @@ func (v *inversion) cross(from point, guess float64, limit point, excess func(po
 		}
 		share := excess(p) / (excess(last) - excess(p))
 		next := point{p.at + share*(p.at-last.at), p.own + share*(p.own-last.own), p.factor}
-		if excess(p) == 0 || math.Abs(excess(p)) < crossTolerance && between(next.at) && math.Abs(next.at-p.at) < crossTolerance*v.deviation {
+		if excess(p) == 0 || math.Abs(excess(p)) < crossTolerance && between(next.at) && math.Abs(share) < 1 {
 			return next
 		}
 		last, guess = p, next.at

@@ -14,17 +14,18 @@ import (
 // layout is what all questions about a design share.
 type layout struct {
 	*design.Design
-	order   []int       // the samples, by ID, so that the order of a table's columns changes nothing
-	columns [][]float64 // of the model matrix
-	own     []int       // the columns of the intercept, of the tested term and of the terms that it contains
-	blocks  []int       // each sample's block of the exchange
+	prevalence bool        // the response is presence alone
+	order      []int       // the samples, by ID, so that the order of a table's columns changes nothing
+	columns    [][]float64 // of the model matrix
+	own        []int       // the columns of the intercept, of the tested term and of the terms that it contains
+	blocks     []int       // each sample's block of the exchange
 }
 
 // sharedBlock gathers the subjects within which the tested variable varies.
 const sharedBlock = -1
 
-func newLayout(d *design.Design) *layout {
-	l := &layout{Design: d.Repeated(), order: make([]int, len(d.Samples)), blocks: make([]int, len(d.Samples)), own: []int{0}}
+func newLayout(d *design.Design, prevalence bool) *layout {
+	l := &layout{Design: d.Repeated(), prevalence: prevalence, order: make([]int, len(d.Samples)), blocks: make([]int, len(d.Samples)), own: []int{0}}
 	for j := range l.order {
 		l.order[j] = j
 	}

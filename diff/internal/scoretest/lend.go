@@ -17,7 +17,7 @@ const enoughSamples = 24
 // lenders returns the samples of other groups that a question borrows from, or nil. Whole
 // groups are taken in the order of their samples' IDs, which the reference level cannot change.
 func (l *layout) lenders(q *question) *subset {
-	if len(q.samples) >= enoughSamples || l.Groups == nil {
+	if len(q.samples) >= enoughSamples || l.Groups == nil || l.prevalence {
 		return nil
 	}
 	var groups, samples []int
@@ -58,11 +58,15 @@ func (s *subset) newLenderFit(sizes []float64) *lenderFit {
 	return f
 }
 
-// hint is the log of a feature's squared coefficient of variation among the lenders, or NaN if they cannot tell.
-func (f *lenderFit) hint(row study.Row) float64 {
+// hint is what the lenders show of a feature: the logarithms of its mean count, and
+// of its squared coefficient of variation. That is NaN if they cannot tell.
+type hint struct{ level, spread float64 }
+
+func (f *lenderFit) hint(row study.Row) hint {
 	if f == nil || f.gather(row, f.fit.Counts) < 2 {
-		return math.NaN()
+		return hint{spread: math.NaN()}
 	}
 	f.fit.Run(gampois.Vague)
-	return math.Log(f.fit.Phi + float64(len(f.samples))/floats.Sum(f.fit.Counts))
+	mean := floats.Sum(f.fit.Counts) / float64(len(f.samples))
+	return hint{math.Log(mean), math.Log(f.fit.Phi + 1/mean)}
 }

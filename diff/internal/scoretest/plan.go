@@ -19,11 +19,12 @@ const (
 
 // Options says how to test.
 type Options struct {
-	Baseline Baseline
-	Sizes    []float64 // by sample: what counts are in proportion to if nothing changes
-	MinLog   float64   // the log fold change, over a number's whole range, that a hit must exceed
-	SignOnly bool      // give each change as its sign, with no interval
-	Threads  int
+	Prevalence bool // compare the odds of being found, not abundance; Baseline must be Given
+	Baseline   Baseline
+	Sizes      []float64 // by sample: what counts are in proportion to if nothing changes
+	MinLog     float64   // the log fold change, over a number's whole range, that a hit must exceed
+	SignOnly   bool      // give each change as its sign, with no interval
+	Threads    int
 }
 
 // Plan is what the test learns from a whole table. With it, any feature can be tested alone.
@@ -31,6 +32,7 @@ type Plan struct {
 	Comparisons []Comparison // the overall test, if the term has several columns, and then each contrast
 	MinLog      float64
 	SignOnly    bool
+	Prevalence  bool
 }
 
 // Comparison is the plan for one question.
@@ -54,8 +56,8 @@ type Comparison struct {
 
 // Prepare learns what features share from counts, whose samples must be those of d and have the given depths.
 func Prepare(ctx context.Context, counts *study.Counts, depths []float64, d *design.Design, opts Options) (*Plan, error) {
-	l, rows := newLayout(d), pick(counts.Rows, shuffled(counts))
-	plan := &Plan{Comparisons: make([]Comparison, l.comparisons()), MinLog: opts.MinLog, SignOnly: opts.SignOnly}
+	l, rows := newLayout(d, opts.Prevalence), pick(counts.Rows, shuffled(counts))
+	plan := &Plan{Comparisons: make([]Comparison, l.comparisons()), MinLog: opts.MinLog, SignOnly: opts.SignOnly, Prevalence: opts.Prevalence}
 	return plan, eachComparison(ctx, len(plan.Comparisons), opts.Threads, func(k, threads int) error {
 		q, opts := l.question(k), opts
 		if opts.Threads = threads; q == nil {

@@ -32,9 +32,9 @@ func (u *units) fitPriors(all []evidence) (own, lent Prior) {
 	var hinted, hints []float64
 	for i := range all {
 		e, p := &all[i], &all[i].by[abundanceScore]
-		abundance[i], logs[i] = e.abundance, math.Log(max(u.residual(p, p.squares), tieFloor*e.counting))-bias
-		if !math.IsNaN(e.hint) {
-			hinted, hints = append(hinted, e.abundance), append(hints, e.hint)
+		abundance[i], logs[i] = e.level, math.Log(max(u.residual(p, p.squares), tieFloor*e.counting))-bias
+		if !math.IsNaN(e.hint.spread) {
+			hinted, hints = append(hinted, e.hint.level), append(hints, e.hint.spread)
 		}
 	}
 	own.Trend = smooth.Lines(abundance, logs)
@@ -64,14 +64,14 @@ func (u *units) fitPriors(all []evidence) (own, lent Prior) {
 
 // surplus is how far a feature's hint lies above those of similar abundance.
 func (p *Prior) surplus(e *evidence) float64 {
-	if p.HintTrend.X == nil || math.IsNaN(e.hint) {
+	if p.HintTrend.X == nil || math.IsNaN(e.hint.spread) {
 		return 0
 	}
-	return e.hint - p.HintTrend.At(e.abundance)
+	return e.hint.spread - p.HintTrend.At(e.hint.level)
 }
 
 func (p *Prior) logScale(e *evidence) float64 {
-	return p.Trend.At(e.abundance) + p.HintSlope*p.surplus(e) + p.Offset
+	return p.Trend.At(e.level) + p.HintSlope*p.surplus(e) + p.Offset
 }
 
 // logChiSquaredBias is the mean of log(χ²/df).

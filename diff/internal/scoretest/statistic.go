@@ -40,14 +40,18 @@ func (c *Comparison) errorVariance(u *units, scale float64, p *part) float64 {
 // The first depends on the question's own samples alone, and so does its root, the estimate.
 func (c *Comparison) statistic(u *units, e *evidence) (own, factor float64) {
 	var t, variance [scores]float64
-	for k, scale := range c.Prior.scales(e) {
+	scales := c.Prior.scales(e)
+	for k, scale := range scales {
 		variance[k] = c.errorVariance(u, scale, &e.by[k])
 		t[k] = size(e.by[k].u) / math.Sqrt(variance[k])
 	}
 	factor = 1
 	if c.Inflation > 1 || c.Lent.HintSlope > 0 {
 		p := &e.by[abundanceScore]
-		lent := c.Lent.moderate(c.Lent.scales(e)[abundanceScore], u.residual(p, p.squares), u.df)
+		if c.Lent.HintSlope > 0 {
+			scales = c.Lent.scales(e)
+		}
+		lent := c.Lent.moderate(scales[abundanceScore], u.residual(p, p.squares), u.df)
 		factor = math.Sqrt(variance[abundanceScore] / (c.Inflation*lent + p.unseen + c.BaselineVariance))
 	}
 	return combine(t[abundanceScore], t[presenceScore]), factor

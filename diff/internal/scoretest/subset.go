@@ -10,13 +10,14 @@ import (
 
 // subset is some of a design's samples, and a model of them.
 type subset struct {
-	samples  []int   // of the design, by ID
-	position []int32 // of each of the design's samples in samples, or -1
-	null     *gampois.Regression
+	samples    []int   // of the design, by ID
+	position   []int32 // of each of the design's samples in samples, or -1
+	null       *gampois.Regression
+	prevalence bool
 }
 
 func (l *layout) subset(samples []int, columns [][]float64) subset {
-	s := subset{samples, slices.Repeat([]int32{-1}, len(l.order)), gampois.NewRegression(pickAll(columns, samples))}
+	s := subset{samples, slices.Repeat([]int32{-1}, len(l.order)), gampois.NewRegression(pickAll(columns, samples)), l.prevalence}
 	for o, j := range samples {
 		s.position[j] = int32(o)
 	}
@@ -49,6 +50,9 @@ func (s *subset) gather(row study.Row, dst []float64) (present int) {
 // testable reports whether a feature seen in so many samples is tested. Two samples of
 // five or more cannot tell a group from chance, whatever their counts.
 func (s *subset) testable(present int) bool {
+	if s.prevalence && present == len(s.samples) {
+		return false
+	}
 	return present >= MinPresent || present == 2 && len(s.samples) <= 4
 }
 

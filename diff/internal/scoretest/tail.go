@@ -39,7 +39,7 @@ const Level = 0.05
 const smallestP = 1e-300
 
 // fitTail puts a knot wherever the share of larger values has halved, and at the largest. The
-// real labels' own statistic counts as half a larger one, as in a mid-p value.
+// real labels' own statistic counts as a larger one, as in any permutation test.
 func fitTail(h *histogram, total int, law dist.F) Tail {
 	t := Tail{Law: law, Surprise: smooth.Curve{X: []float64{0}, Y: []float64{0}}, Slope: 1}
 	beyond, next := total, total/2
@@ -48,20 +48,20 @@ func fitTail(h *histogram, total int, law dist.F) Tail {
 			break
 		}
 		if beyond <= next || beyond == int(h[bin]) {
-			nominal, seen := -law.LogSurvival(binEdge(bin)), math.Log(float64(total+1)/(float64(beyond)+0.5))
+			nominal, seen := -law.LogSurvival(binEdge(bin)), math.Log(float64(total+1)/(float64(beyond)+1))
 			t.Surprise.X, t.Surprise.Y = append(t.Surprise.X, nominal), append(t.Surprise.Y, seen)
 			t.Slope, next = min(seen/nominal, 1), beyond/2
 		}
 	}
-	low, high := -30.0, 30.0 // logarithms of the statistic
+	from, to := -30.0, 30.0 // logarithms of the statistic
 	for range 50 {
-		if middle := (low + high) / 2; t.p(math.Exp(middle)) < Level {
-			high = middle
+		if middle := (from + to) / 2; t.p(math.Exp(middle)) < Level {
+			to = middle
 		} else {
-			low = middle
+			from = middle
 		}
 	}
-	t.Critical = math.Exp(high)
+	t.Critical = math.Exp(to)
 	return t
 }
 

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/internal/gampois"
 	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -18,6 +17,7 @@ type Finding struct {
 	Change, Low, High float64 // the log fold change and its interval
 	P                 float64
 	Dispersion        float64
+	Everywhere        bool // it is untested, and in every sample
 	Reads             float64
 	Present           int // subjects, or independent samples, that have the feature
 }
@@ -25,7 +25,7 @@ type Finding struct {
 // Test tests any rows of the table that p was prepared from, and returns the findings by
 // comparison. It calls tested, which may be nil, after each.
 func (p *Plan) Test(ctx context.Context, rows []study.Row, d *design.Design, threads int, tested func()) ([][]Finding, error) {
-	l, nan := newLayout(d), math.NaN()
+	l, nan := newLayout(d, p.Prevalence), math.NaN()
 	findings := make([][]Finding, len(p.Comparisons))
 	return findings, eachComparison(ctx, len(findings), threads, func(k, threads int) error {
 		c := &p.Comparisons[k]
@@ -39,6 +39,8 @@ func (p *Plan) Test(ctx context.Context, rows []study.Row, d *design.Design, thr
 			return func(i int) {
 				if s.load(rows[i]) {
 					c.test(s, p, &findings[k][i])
+				} else {
+					findings[k][i].Everywhere = s.present == len(s.samples)
 				}
 				if tested != nil {
 					tested()
@@ -57,11 +59,11 @@ func (c *Comparison) test(s *scorer, p *Plan, f *Finding) {
 		return
 	}
 	// The search runs in the direction of the change, so that it is the same for either reference level.
-	sign, gap := math.Copysign(1, own), s.presenceGap(s.even)
+	sign := math.Copysign(1, own)
 	search := inversion{
 		deviation: math.Sqrt(c.errorVariance(s.units, c.Prior.scales(&s.evidence)[abundanceScore], &s.by[abundanceScore])) / s.gain,
 		try: func(at float64) point {
-			s.try(sign*at, gap)
+			s.try(sign * at)
 			own, factor := c.statistic(s.units, &s.evidence)
 			return point{at, sign * own, factor}
 		},
@@ -79,14 +81,12 @@ func (c *Comparison) test(s *scorer, p *Plan, f *Finding) {
 	}
 	estimate := search.estimate(known[len(known)-1], s.reach(sign, halfRead))
 	known = append(known, estimate)
-	low, high := search.interval(known, math.Sqrt(tail.Critical), -s.reach(-sign, leastReads), s.reach(sign, leastReads))
-	f.Change, f.Low, f.High = sign*estimate.at*s.perUnit, sign*low*s.perUnit, sign*high*s.perUnit
+	near, beyond := search.interval(known, math.Sqrt(tail.Critical), -s.reach(-sign, leastReads), s.reach(sign, leastReads))
+	f.Change, f.Low, f.High = sign*estimate.at*s.perUnit, sign*near*s.perUnit, sign*beyond*s.perUnit
 	if sign < 0 {
 		f.Low, f.High = f.High, f.Low
 	}
-	s.offset(sign * estimate.at)
-	s.fit.Continue(gampois.Vague)
-	f.Dispersion = s.fit.Phi
+	f.Dispersion = s.dispersion(sign * estimate.at)
 }
 
 // A side with no read, or next to none, sets no bound on a fold change. The estimate stops
