@@ -147,8 +147,7 @@ func (f *Fit) stepMean() (largest float64) {
 		residual[j] = (y - m) * shrink
 		weight[j] = m * (1 + phi*y) * shrink * shrink
 	}
-	f.Weigh(weight)
-	for _, change := range f.Regress(residual) {
+	for _, change := range f.regress(residual, weight) {
 		if change = math.Abs(change); change > largest {
 			largest = change
 		}
@@ -159,6 +158,11 @@ func (f *Fit) stepMean() (largest float64) {
 	}
 	f.setMean()
 	return largest
+}
+
+func (f *Fit) regress(r, weights []float64) []float64 {
+	f.Weigh(weights)
+	return f.Regress(r)
 }
 
 // Weigh sets the weights W of Regress.
