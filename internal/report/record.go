@@ -157,6 +157,8 @@ func (r *Report) recordDesign(d *record) {
 	for _, v := range drawnVariables(design) {
 		if v.Factor != nil {
 			d.add("The reference level of %s was %s.", v.Name, v.Factor.Levels[0])
+		} else if v.Steps != nil {
+			d.add("The levels of %s were taken as equal steps, in the order %s.", v.Column, list(v.Steps.Levels, maxNamed))
 		}
 	}
 	switch subjects := design.Repeated().Subjects; {

@@ -40,9 +40,14 @@ func TestAHitIsPutInWords(t *testing.T) {
 		"visit":               {"8.0 times as high in later (95% interval 4.0 to 16; q = 3.0 × 10⁻⁸)", "8.0 times as high in before (95% interval 4.0 to 16;"},
 		"numeric(day)":        {"rises 8.0-fold from day 0 to 1350", "falls 8.0-fold from day 0 to 1350"},
 		"cage * numeric(day)": {"the ratio of y to x grows 8.0-fold from day 0 to 1230", "the ratio of x to y grows 8.0-fold from day 0 to 1230"},
+		"ordered(site)":       {"rises 8.0-fold from site b to a", "falls 8.0-fold"},
 		"cage * visit":        {"the ratio of y to x grows 8.0-fold from visit before to later", "the ratio of x to y grows"},
 	} {
-		r := reportOf(t, exampleStudy(), design.Spec{Formula: formula}, analysis.Options{})
+		spec := design.Spec{Formula: formula}
+		if formula == "ordered(site)" {
+			spec.Levels = []design.LevelOrder{{Column: "site", Levels: []string{"b", hostileGroup, "a"}}}
+		}
+		r := reportOf(t, exampleStudy(), spec, analysis.Options{})
 		contains(t, withResult(r, 1), "one differs", "It is Fusobacterium_nucleatum (f1): "+want[0])
 		contains(t, withResult(r, -1), want[1])
 		if formula == "visit" {

@@ -42,8 +42,10 @@ func (r *Report) wordingOf(c diff.Comparison) wording {
 	}
 	contrast := d.Contrasts[k]
 	steps := slices.Clone(contrast.Steps)
-	for _, step := range steps {
+	for k, step := range steps {
 		w.Span *= step.Span
+		ordered := slices.ContainsFunc(d.Tested.Variables, func(v design.Variable) bool { return v.Column == step.Variable && v.Steps != nil })
+		steps[k].Numeric = step.Numeric || ordered // a trend over levels reads as one over a number
 	}
 	if len(steps) == 2 && steps[0].Numeric {
 		slices.Reverse(steps)
