@@ -87,6 +87,7 @@ var remarks = map[diff.Status]string{
 	diff.StatusTooRare:       "too rare",
 	diff.StatusAbsentInGroup: "absent from one group",
 	diff.StatusNoReplicates:  "no replicates",
+	diff.StatusEverywhere:    "found in every sample",
 	diff.StatusBaseline:      "taken as unchanged",
 	diff.StatusOutlier:       "one sample dominates",
 	diff.StatusNotConverged:  "the fit did not settle",

@@ -164,7 +164,7 @@ func (r *Report) recordDesign(d *record) {
 	switch subjects := design.Repeated().Subjects; {
 	case subjects == nil:
 		d.add("Samples were treated as independent.")
-	case design.Subjects == nil && !r.method().Baselines: // only wastenot's own tests read a term as the subject
+	case design.Subjects == nil && !r.method().Baselines && r.method().Effect != diff.OddsRatio: // only wastenot's own tests read a term as the subject
 		d.add("The column %s names the %s; the test of single features took it as a plain term.", subjects.Name, plural(len(subjects.Levels), "subject"))
 	default:
 		d.add("Samples that share a value of %s were treated as coming from one subject (%s).", subjects.Name, plural(len(subjects.Levels), "subject"))

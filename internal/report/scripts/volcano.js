@@ -13,17 +13,19 @@ const FONT = { size: 11 };
 // In a larger table, points that would hide each other are drawn once.
 const MANY_ROWS = 3000;
 
-// names labels as many of the first hits as there is room for: on a side of its point that covers no other.
+// names labels as many of the first hits as there is room for: beside or below its point, where it covers no other.
 function names(hits, pixelOf, area) {
   const pixels = hits.map(pixelOf);
   const taken = [];
   for (const [k, [x, y]] of pixels.slice(0, 3 * MAX_LABELS).entries()) {
     const text = hits[k].feature.name;
     const width = widthOf(text, FONT);
-    const free = [x + 9, x - 9 - width].map((left) => ({ text, left, right: left + width, y })).find((box) =>
-      box.left > area.left + 2 && box.right < area.left + area.width
-      && pixels.every(([px, py]) => px < box.left - 4 || px > box.right + 4 || Math.abs(py - y) > 9)
-      && taken.every((other) => Math.abs(other.y - y) >= LINE || other.right + 6 < box.left || box.right + 6 < other.left));
+    const centred = Math.min(Math.max(x - width / 2, area.left + 3), area.left + area.width - width - 1);
+    const places = [[x + 10, y], [x - 10 - width, y], [centred, y + LINE]].map(([left, middle]) => ({ text, left, right: left + width, y: middle }));
+    const free = places.find((box) =>
+      box.left > area.left + 2 && box.right < area.left + area.width && box.y < area.top + area.height - LINE / 2
+      && pixels.every(([px, py]) => px < box.left - 4 || px > box.right + 4 || Math.abs(py - box.y) > 9)
+      && taken.every((other) => Math.abs(other.y - box.y) >= LINE || other.right + 6 < box.left || box.right + 6 < other.left));
     if (free && taken.length < MAX_LABELS) taken.push(free);
   }
   return taken.map(({ text, left, y }) => label(text, left, y, { align: "left", ...FONT }));
