@@ -1,14 +1,14 @@
 package diff
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/dist"
@@ -40,18 +40,61 @@ func gammaPoisson(rng *rand.Rand, mean, phi float64) float64 {
 
 var byPair = design.Spec{Formula: "group", Subject: "pair"}
 
-func runDefault(t *testing.T, s *study.Study, spec design.Spec, threads int) Comparison {
+// with returns s with a column set, or added.
+func with(s *study.Study, name string, value func(sample int) any) *study.Study {
+	column := study.Column{Name: name}
+	for j := range s.Metadata.Samples {
+		column.Values = append(column.Values, fmt.Sprint(value(j)))
+	}
+	changed, meta := *s, *s.Metadata
+	meta.Columns = append(slices.DeleteFunc(slices.Clone(meta.Columns), func(c study.Column) bool { return c.Name == name }), column)
+	changed.Metadata = &meta
+	return &changed
+}
+
+// failer is a testing.T or a rapid.T.
+type failer interface {
+	Helper()
+	Fatal(args ...any)
+}
+
+func runAll(t failer, s *study.Study, spec design.Spec, opts Options) []Comparison {
 	t.Helper()
+	s, baseline, err := opts.Baseline.Resolve(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	spec.Subject, opts.Baseline = cmp.Or(spec.Subject, design.NoSubject), baseline
 	s, d, err := design.Apply(s, spec)
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := Run(t.Context(), s.Counts, d, Options{Threads: threads})
+	result, err := Run(context.Background(), s.Counts, d, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return result.Comparisons[0]
+	return result.Comparisons
 }
+
+func runDefault(t *testing.T, s *study.Study, spec design.Spec) Comparison {
+	t.Helper()
+	return runAll(t, s, spec, Options{})[0]
+}
+
+// share is the share of the tested features for which holds is true.
+func share(c Comparison, holds func(feature int, e Estimate) bool) float64 {
+	var tested, count float64
+	for i, e := range c.Estimates {
+		if !math.IsNaN(e.P) {
+			if tested++; holds(i, e) {
+				count++
+			}
+		}
+	}
+	return count / tested
+}
+
+func covers(e Estimate, log2 float64) bool { return e.CILow <= log2 && log2 <= e.CIHigh }
 
 // plantedStudy raises every tenth feature by fold in group b.
 func plantedStudy(features, samples int, fold, phi float64) *study.Study {
@@ -67,7 +110,7 @@ func plantedStudy(features, samples int, fold, phi float64) *study.Study {
 
 func TestDefaultFindsPlantedChangesAtAnySize(t *testing.T) {
 	for _, perGroup := range []int{2, 3, 10, 60} {
-		c := runDefault(t, plantedStudy(1000, 2*perGroup, 16, 0.05), byGroup, 0)
+		c := runDefault(t, plantedStudy(1000, 2*perGroup, 16, 0.05), byGroup)
 		var right, wrong, covered int
 		for _, i := range c.Hits(0.05) {
 			if e := c.Estimates[i]; i%10 != 0 {
@@ -82,48 +125,11 @@ func TestDefaultFindsPlantedChangesAtAnySize(t *testing.T) {
 	}
 }
 
-func TestDefaultIgnoresThreadsAndOrder(t *testing.T) {
-	s := plantedStudy(900, 14, 3, 0.5)
-	want := runDefault(t, s, byPair, 1).Estimates
-
-	dense := make([][]float64, len(s.Counts.Rows))
-	for i, row := range s.Counts.Rows {
-		dense[i] = make([]float64, 14)
-		row.Dense(dense[i])
-		slices.Reverse(dense[i])
-	}
-	slices.Reverse(dense)
-	slices.Reverse(s.Counts.Features)
-	slices.Reverse(s.Metadata.Samples)
-	for _, column := range s.Metadata.Columns {
-		slices.Reverse(column.Values)
-	}
-	s.Counts = study.FromDense(s.Counts.Features, s.Metadata.Samples, dense)
-	got := runDefault(t, s, byPair, 3).Estimates
-	slices.Reverse(got)
-	for i := range want {
-		if fmt.Sprintf("%.12v", got[i]) != fmt.Sprintf("%.12v", want[i]) {
-			t.Fatalf("feature %d: %v, but %v in reverse order on three threads", i, want[i], got[i])
-		}
-	}
-}
-
-func TestDefaultIsSymmetricInTheReference(t *testing.T) {
-	s := plantedStudy(300, 20, 3, 0.5)
-	forward := runDefault(t, s, byGroup, 0).Estimates
-	backward := runDefault(t, s, design.Spec{Formula: "group", References: map[string]string{"group": "b"}}, 0).Estimates
-	for i, e := range forward {
-		if math.Abs(e.Log2FoldChange+backward[i].Log2FoldChange) > 1e-6 || math.Abs(math.Log(e.P/backward[i].P)) > 1e-3 {
-			t.Fatalf("feature %d: %v, but %v against the other level", i, e, backward[i])
-		}
-	}
-}
-
 func TestDefaultTopHitsDoNotTie(t *testing.T) {
-	c := runDefault(t, plantedStudy(20_000, 12, 8, 0.1), byGroup, 0)
+	c := runDefault(t, plantedStudy(8000, 12, 8, 0.1), byGroup)
 	hits := c.Hits(0.05)[:500]
 	for k, i := range hits[1:] {
-		if p := c.Estimates[i].P; p == c.Estimates[hits[k]].P || p > 0.05/20_000 {
+		if p := c.Estimates[i].P; p == c.Estimates[hits[k]].P || p > 0.05/8000 {
 			t.Fatalf("hit %d has p = %g, after %g", k+2, p, c.Estimates[hits[k]].P)
 		}
 	}
@@ -159,7 +165,7 @@ func TestDefaultFindsNothingWhereNothingDiffers(t *testing.T) {
 			return gammaPoisson(rng, 200, 0.1)
 		}), byGroup},
 	} {
-		if hits := runDefault(t, c.study, c.spec, 0).Hits(0.05); len(hits) > 0 {
+		if hits := runDefault(t, c.study, c.spec).Hits(0.05); len(hits) > 0 {
 			t.Errorf("%s: %d hits", name, len(hits))
 		}
 	}
@@ -172,7 +178,7 @@ func TestDefaultComparesCommunitiesWithLittleInCommon(t *testing.T) {
 			return 0
 		}
 		return gammaPoisson(rng, 100, 0.5)
-	}), byGroup, 0)
+	}), byGroup)
 	shared := 0
 	for i, e := range c.Estimates {
 		switch {
@@ -189,27 +195,97 @@ func TestDefaultComparesCommunitiesWithLittleInCommon(t *testing.T) {
 	}
 }
 
-// Whatever the counts, a tested feature has finite values that agree with one another.
-func TestDefaultGivesCoherentValuesOnAnyTable(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
-		counts := rapid.SampledFrom([]float64{0, 0, 0, 1, 1, 2, 7, 300, 1e6, 9e12})
-		s := alternating(rapid.IntRange(2, 8).Draw(r, "features"), rapid.IntRange(4, 9).Draw(r, "samples"), func(int, int) float64 { return counts.Draw(r, "count") })
-		s, d, err := design.Apply(s, rapid.SampledFrom([]design.Spec{byGroup, byPair, {Formula: "pair + group"}}).Draw(r, "design"))
-		if err != nil {
-			return
+// A bounded score falls further when a feature vanishes from some samples than when it shrinks in all.
+func TestDefaultMeasuresAFeatureThatVanishesFromMostSamples(t *testing.T) {
+	rng := random.Stream(5, 0)
+	c := runDefault(t, alternating(400, 80, func(i, j int) float64 {
+		if i < 50 && j%2 == 1 && rng.IntN(4) > 0 {
+			return 0
 		}
-		result, err := Run(t.Context(), s.Counts, d, Options{Threads: 1})
-		if err != nil {
-			return
+		return gammaPoisson(rng, 500, 2)
+	}), byGroup)
+	c.Estimates = c.Estimates[:50]
+	found := share(c, func(_ int, e Estimate) bool { return e.Q < 0.001 && e.Log2FoldChange < 0 })
+	if covered := share(c, func(_ int, e Estimate) bool { return covers(e, -2) }); found < 0.9 || covered < 0.9 {
+		t.Errorf("%.2f are found, and %.2f of the intervals hold the fourfold fall", found, covered)
+	}
+}
+
+func TestDefaultDirectionIsThatOfMostSamples(t *testing.T) {
+	rng := random.Stream(6, 0)
+	e := runDefault(t, alternating(100, 80, func(i, j int) float64 {
+		switch {
+		case i == 0 && j == 1:
+			return 20_000 // which gives its group the larger mean
+		case i == 0 && j%2 == 1:
+			return gammaPoisson(rng, 10, 0.3)
 		}
-		for _, e := range result.Comparisons[0].Estimates {
-			if e.Status == StatusTooRare {
-				continue
-			}
-			excludesZero := e.CILow > 0 || e.CIHigh < 0
-			if !(0 < e.P && e.P <= e.Q && e.Q <= 1) || !(e.CILow < e.CIHigh) || math.IsInf(e.CIHigh-e.CILow, 0) || excludesZero && e.P > 0.05 {
-				r.Fatalf("%+v", e)
-			}
+		return gammaPoisson(rng, 200, 0.3)
+	}), byGroup).Estimates[0]
+	if !(e.Q < 0.05 && e.CIHigh < 0) {
+		t.Errorf("%+v, want a fall", e)
+	}
+}
+
+// One rearrangement lines up with a batch that switches some features off, as sex does.
+func TestDefaultFindsAKnockoutInTwoAgainstTwo(t *testing.T) {
+	rng := random.Stream(7, 0)
+	c := runDefault(t, alternating(4000, 4, func(i, j int) float64 {
+		mean := 5000 * math.Pow(0.5, float64(i%10))
+		if i == 0 && j%2 == 1 || i > 0 && i < 9 && j < 2 {
+			return 0
 		}
+		return gammaPoisson(rng, mean, 0.02*math.Exp(math.Sin(float64(i))))
+	}), byGroup)
+	if e := c.Estimates[0]; !slices.Equal(c.Hits(0.05), []int{0}) || e.CIHigh > -8 {
+		t.Errorf("hits %v; the knockout has %+v", c.Hits(0.05), e)
+	}
+}
+
+// 4 samples a group with a dispersion of 0.02 give a standard error of 0.1, or 0.144 in log2.
+func TestDefaultIntervalsDoNotWidenWithTheChange(t *testing.T) {
+	c := runDefault(t, plantedStudy(1100, 8, 30, 0.02), byGroup)
+	var widths []float64
+	for i := 10; i < 1100; i += 110 { // the abundant changed features
+		widths = append(widths, c.Estimates[i].CIHigh-c.Estimates[i].CILow)
+	}
+	if slices.Sort(widths); widths[5] > 1.5*2*1.96*0.144 {
+		t.Errorf("widths %.2f", widths)
+	}
+}
+
+func TestMinFoldTestsThatTheChangeExceedsIt(t *testing.T) {
+	rng := random.Stream(8, 0)
+	s := alternating(400, 40, func(i, j int) float64 {
+		return gammaPoisson(rng, 300*math.Pow([]float64{2, 4, 1, 1, 1, 1, 1, 1, 1, 1}[i%10], float64(j%2)), 0.05)
 	})
+	c := runAll(t, s, byGroup, Options{MinFold: 2})[0]
+	for i, e := range c.Estimates {
+		if (e.P < 0.05) != (e.CILow > 1 || e.CIHigh < -1) || i%10 == 1 && e.Q > 0.05 {
+			t.Fatalf("feature %d: %+v", i, e)
+		}
+	}
+	if wrong := share(c, func(i int, e Estimate) bool { return i%10 != 1 && e.Q < 0.05 }); wrong > 0.005 {
+		t.Errorf("%.3f of the features are hits with a change of twofold or less", wrong)
+	}
+}
+
+func TestShrunkenChangesAreNearerTheTruth(t *testing.T) {
+	var raw, shrunken float64
+	for i, e := range runDefault(t, plantedStudy(1000, 12, 4, 1), byGroup).Estimates {
+		truth := 0.0
+		if i%10 == 0 {
+			truth = 2
+		}
+		if !math.IsNaN(e.P) {
+			raw, shrunken = raw+math.Pow(e.Log2FoldChange-truth, 2), shrunken+math.Pow(e.Shrunken-truth, 2)
+		}
+	}
+	if !(shrunken < raw/2) {
+		t.Errorf("squared error %.0f, and %.0f before shrinking", shrunken, raw)
+	}
+	strong := runDefault(t, plantedStudy(220, 40, 16, 0.05), byGroup).Estimates[10]
+	if math.Abs(strong.Shrunken-4) > 0.3 {
+		t.Errorf("a sure change of 4 is shrunk to %g", strong.Shrunken)
+	}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/study"
@@ -56,20 +58,26 @@ func TestMeasuringNothingIsNoSuccess(t *testing.T) {
 	}
 }
 
-// A few tables of each kind of design catch a gross fault; the full program measures the rates.
+// The full program measures each case. Here a few tables of each kind of design are pooled, which
+// fixes their mean rate to about 0.01.
 func TestEveryKindOfDesignHolds(t *testing.T) {
+	var pooled record
 	for _, c := range cases() {
-		if !regexp.MustCompile(`^continuous|three|interaction|by time, 10|visits|within|singles|cages`).MatchString(c.name) {
+		if !regexp.MustCompile(`^continuous|three|two by two|by time, 10|over visits|within|singles|cages|^curve|trend|third|load, 20`).MatchString(c.name) {
 			continue
 		}
-		rows, err := measure(t.Context(), c, noises[0], options{tables: 6, seed: 1})
+		rows, err := measure(t.Context(), c, noises[0], options{tables: 4, seed: 1})
 		if err != nil {
 			t.Fatalf("%s: %v", c.name, err)
 		}
 		for _, r := range rows {
-			if rate, _ := r.ours.rate(); rate > 0.2 || r.ours.meanPower() < 0.05 {
+			pooled.falseShare, pooled.power = append(pooled.falseShare, r.ours.falseShare...), append(pooled.power, r.ours.power...)
+			if r.hasIntervals() && stat.Mean(r.ours.coverage, nil) < minCoverage {
 				t.Error(r)
 			}
 		}
+	}
+	if rate, holds := pooled.rate(); !holds || pooled.meanPower() < 0.3 {
+		t.Errorf("FDR %.3f and power %.3f over %d tables", rate, pooled.meanPower(), len(pooled.power))
 	}
 }

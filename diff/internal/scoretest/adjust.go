@@ -19,15 +19,16 @@ func (c *Comparison) QValues(findings []Finding) []float64 {
 	// A weight is a half where 2^-j is the first hit's bar. A small study's p-values
 	// come from similar features, so there it is enough to be seen in a third of the subjects.
 	bar := math.Log2(tested / Level)
-	p, mean := make([]float64, len(findings)), 0.0
+	const grain = 0x1p-26 // weights are summed as whole numbers, so that the order of rows changes no digit
+	p, grains := make([]float64, len(findings)), 0.0
 	for i, f := range findings {
 		if p[i] = f.P; !math.IsNaN(f.P) {
 			weight := step(f.Reads/bar) * step(float64(f.Present)/min(bar, float64(c.Subjects)/3))
-			p[i], mean = f.P/weight, mean+weight/tested
+			p[i], grains = f.P/weight, grains+math.Ceil(weight/grain)
 		}
 	}
 	for i := range p {
-		p[i] *= mean
+		p[i] *= grains * grain / tested
 	}
 	q := fdr.SecondStage(fdr.BenjaminiHochberg(p))
 	for i, f := range findings {

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/internal/gampois"
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
@@ -21,7 +22,7 @@ func (a *abundance) try(coefficient float64) {
 	}
 	evenOut(floats.AddScaledTo(a.kept, a.depths, coefficient, x))
 	whole := 0.0
-	if sign*a.gap > 0 {
+	if sign*a.gap > linalg.RankTolerance {
 		if left := sign * a.presenceGap(a.kept); left > 0 {
 			overshoot := math.Abs(coefficient)*a.distance - sign*a.gap // of a cut of whole samples alone
 			whole = left / (left + max(overshoot, 0))

@@ -17,7 +17,7 @@ func (p point) t() float64 { return p.own * p.factor }
 // that leaves no room was set by a few reads on the other side, and the statistic's own step replaces it.
 func (v *inversion) estimate(from point, limit float64) point {
 	limit = max(limit, from.at+min(from.own, 2)*v.deviation)
-	return v.cross(from, from.at+from.own*v.deviation, point{at: limit}, func(p point) float64 { return p.own })
+	return v.cross(from, from.at+from.own*v.deviation, point{at: limit}, func(p point) float64 { return estimatePrecision * p.own })
 }
 
 // interval returns the ends on either side of the last of the known points, which rise from zero to
@@ -38,15 +38,18 @@ func (v *inversion) interval(known []point, critical, lowest, highest float64) (
 			k++
 		}
 		near = v.cross(known[k], estimate.at-room, known[k-1], above).at
+		room = estimate.at - near
 	}
 	below := func(p point) float64 { return p.t() + critical }
-	return near, v.cross(estimate, 2*estimate.at-near, point{at: max(highest, estimate.at+room)}, below).at
+	return near, v.cross(estimate, estimate.at+room, point{at: max(highest, estimate.at+room)}, below).at
 }
 
 const (
-	// From within a fifth of a standard error, one more secant step is good to about a hundredth.
+	// From within a fifth of a standard error, one more secant step is nearly always good to a twentieth.
 	crossTolerance = 0.2
-	maxCrossSteps  = 40
+	// The estimate is the number that is quoted, so it is sought this many times more closely.
+	estimatePrecision = 4
+	maxCrossSteps     = 40
 )
 
 // cross returns where excess is zero between from and limit, by secant steps from a guess. If the

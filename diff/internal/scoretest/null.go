@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	// So many null statistics give a class 30 beyond about p = 0.0005, near which the first hits lie.
+	// So many null statistics have 30 beyond p = 0.0001, near which the first hits lie.
 	nullBudget = 300_000
-	// Features are correlated, so many features do not make up for few rearrangements.
-	minArrangements, maxArrangements = 200, 5000
+	// Features are correlated, so many features do not make up for few rearrangements. The first
+	// hit's bar is what one rearrangement in twenty passes, and 30 such fix it to within a fifth.
+	minArrangements, maxArrangements = 200, 600
 	// So many rearrangements at a time stay in the processor's cache while all features pass by.
 	arrangementsPerBatch = 16
 )

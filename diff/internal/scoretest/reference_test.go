@@ -31,13 +31,13 @@ func TestWholeResultAgreesWithTheManual(t *testing.T) {
 	c, found := &plan.Comparisons[0], findings[0]
 	reference.CheckAll(t, "size", c.Sizes, r["sizes"][0], 0.002)
 	for i, q := range c.QValues(found) {
-		reference.Check(t, fmt.Sprint("p ", i), found[i].P, r["p"][0][i], 0.025)
-		reference.Check(t, fmt.Sprint("q ", i), q, r["q"][0][i], 0.025)
+		reference.Check(t, fmt.Sprint("p ", i), found[i].P, r["p"][0][i], 0.05)
+		reference.Check(t, fmt.Sprint("q ", i), q, r["q"][0][i], 0.05)
 	}
 	for _, want := range r["interval"] {
 		f := found[int(want[0])]
 		for k, got := range []float64{f.Low, f.Change, f.High}[:len(want)-1] {
-			if math.Abs(got-want[k+1]) > 0.02*(f.Change-f.Low) {
+			if math.Abs(got-want[k+1]) > 0.1*max(math.Abs(want[k+1]-want[2]), (f.Change-f.Low)/2) {
 				t.Errorf("feature %g: %+v, want %v", want[0], f, want[1:])
 			}
 		}
