@@ -104,10 +104,13 @@ func readVariable(meta *study.Metadata, a atom, spec Spec, tested bool) (Variabl
 	}
 	_, hasReference := spec.References[a.column]
 	guessed := false
+	bare, percentages := withoutPercentSigns(column)
 	switch {
 	case a.reading == asNumber:
-		return readNumber(meta, column, a)
+		return readNumber(meta, bare, a)
 	case a.reading != "" || hasReference || spec.order(a.column) != nil || slices.Contains(spec.subjects(), a.column) || column.Declared == study.Categorical:
+	case percentages && len(c.counts) > min(maxIntegerLevels, c.samples/2): // too many to be planned concentrations
+		return readNumber(meta, bare, a)
 	case len(c.words) > 0:
 		// Words among measurements, or a single word among any numbers, are a slip.
 		if 3*len(c.words) <= c.samples && c.numbers > 2 && (len(c.words) == 1 || !c.numbersAreLabels(a.column)) {
@@ -126,6 +129,20 @@ func readVariable(meta *study.Metadata, a atom, spec Spec, tested bool) (Variabl
 	}
 	f, err := readFactor(column, a, spec, guessed)
 	return Variable{Name: a.name(), Column: column.Name, Factor: f, guessed: guessed}, err
+}
+
+// withoutPercentSigns returns the numbers of a column whose every value is like 73.1%, and any other column as it is.
+func withoutPercentSigns(column *study.Column) (bare *study.Column, percentages bool) {
+	bare = &study.Column{Name: column.Name}
+	for _, value := range column.Values {
+		number, signed := strings.CutSuffix(value, "%")
+		number = strings.TrimSpace(number)
+		if _, isNumber := parseNumber(number); !signed || !isNumber {
+			return column, false
+		}
+		bare.Values = append(bare.Values, number)
+	}
+	return bare, true
 }
 
 func readFactor(column *study.Column, a atom, spec Spec, numbers bool) (f *Factor, err error) {
