@@ -78,8 +78,8 @@ func (e *Exact) profile(phi float64) (slope, curvature float64) {
 		weight := w / (1 + phi*m) // the derivative of w in the log mean
 		observed[j], pull[j] = weight*(1+phi*y), phi*weight*(m-y)
 	}
-	e.regress(pull, observed) // how far each log mean moves with log phi
-	for j, moved := range e.predictor[:n] {
+	drift := e.regress(pull, observed)[:n] // how far each log mean moves with log phi
+	for j, moved := range drift {
 		w := expected[j]
 		decline[j] -= w * (1 - phi*w) * moved
 	}
@@ -89,7 +89,7 @@ func (e *Exact) profile(phi float64) (slope, curvature float64) {
 	adjustment := e.information.TraceOfSolve(&e.change, e.scratch) / 2
 	saturation := 2 * adjustment / float64(len(e.Axes))
 	return rising.Slope + means.Slope + adjustment,
-		rising.Curvature + means.Curvature + vec.Dot(pull, e.predictor) + adjustment*(1-saturation)
+		rising.Curvature + means.Curvature + vec.Dot(pull, drift) + adjustment*(1-saturation)
 }
 
 // Shared is sets of samples, each started, with their own coefficients and one dispersion.
@@ -120,6 +120,7 @@ func (s Shared) Dispersion(prior Prior, low, start, high float64) float64 {
 	floor, ceiling := math.Log(low), math.Log(high)
 	below, above := math.Inf(-1), math.Inf(1) // the slope is known to be positive, and negative
 	x := min(max(math.Log(start), floor), ceiling)
+	last, lastSlope := math.Inf(1), 0.0
 	for range maxRounds {
 		slope, curvature := (prior.Mean-x)/prior.Variance, -1/prior.Variance
 		for _, e := range s {
@@ -131,15 +132,19 @@ func (s Shared) Dispersion(prior Prior, low, start, high float64) float64 {
 		} else {
 			above = x
 		}
+		// With few samples for each coefficient the curvature is rough, and a short secant is better.
+		if math.Abs(x-last) < 0.3 {
+			curvature = (slope - lastSlope) / (x - last)
+		}
 		step := -slope / curvature
 		// Towards Poisson counts the likelihood levels off as phi does, and Newton's steps would all be 1.
 		if !(curvature < 0 && step > -0.9 && step < maxStep) {
 			step = math.Copysign(maxStep, slope)
 		}
-		last := x
-		if x = min(max(x+step, floor), ceiling); x != last && (x <= below || x >= above) {
-			x = (below + above) / 2
+		if math.Abs(step) > 0.9*(above-below) { // it could swing from end to end
+			step = (below+above)/2 - x
 		}
+		last, lastSlope, x = x, slope, min(max(x+step, floor), ceiling)
 		if !(math.Abs(x-last) >= exactPhiTolerance) {
 			break
 		}
