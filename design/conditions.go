@@ -59,11 +59,10 @@ func ConditionsInPlace(s *study.Study, spec Spec) (Conditions, error) {
 		return Conditions{}, chosen.explain(err)
 	}
 	conditions := d.Conditions()
-	summary := note.Remarkf("%s is a number, so all samples are one condition, at the average of %s. For groups, end the formula with a factor or name one with %v.",
+	summary := note.Remarkf("%s is a number, so all samples are one condition, averaged over their %s. For groups, end the formula with a factor or name one with %v.",
 		d.Tested.Name, list(adjusted), optTerm)
 	if d.Groups != nil {
-		summary = note.Remarkf("The conditions are the levels of %s, each at the average of %s. That is on the log scale, so a feature that is absent "+
-			"at some of their values has a mean near 0.", d.Groups.Name, list(adjusted))
+		summary = note.Remarkf("The conditions are the levels of %s, each averaged over all samples' %s.", d.Groups.Name, list(adjusted))
 	}
 	conditions.Notes = slices.Concat(d.Notes, []note.Note{summary})
 	return conditions, nil

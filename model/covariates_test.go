@@ -116,7 +116,7 @@ func TestPairsTakeThePooledDispersion(t *testing.T) {
 	m := fitFormula(t, counts, ones, PerCondition, design.Spec{Formula: "patient + tissue"},
 		column("patient", strings.Split("abcabc", "")), column("tissue", halves(6).Index))
 	a, b := m.Conditions[0], m.Conditions[1]
-	reference.CheckAll(t, "means", []float64{a.Mean[0], b.Mean[0]}, []float64{101, 202}, 0.01) // the patients' geometric mean
+	reference.CheckAll(t, "means", []float64{a.Mean[0], b.Mean[0]}, []float64{370, 737}, 0.001) // each tissue's mean over the patients
 	if a.Dispersions != b.Dispersions || a.Dispersions.Raw[0] != 0 || len(m.Notes) != 2 {
 		t.Errorf("dispersion %g, notes %v", a.Dispersions.Raw[0], m.Notes)
 	}

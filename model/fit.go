@@ -22,8 +22,8 @@ import (
 // Options says how to fit. The zero value takes all samples as one condition.
 type Options struct {
 	Conditions *design.Factor // nil puts all samples in one condition, named "all"
-	// Covariates are columns with an element per sample. Means are those where every
-	// covariate is 0, which for those of design.Conditions is their average.
+	// Covariates are columns with an element per sample. Means are averaged over the
+	// factors that they put on all samples.
 	Covariates [][]float64
 	Sharing    Sharing   // empty means PerCondition
 	Trend      TrendKind // empty means Local

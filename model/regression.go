@@ -209,6 +209,7 @@ func (in *input) means(ctx context.Context, phi func(c, i int) float64) ([][]flo
 	}
 	return means, r.each(ctx, in.counts.Rows, func(i int, f *feature) {
 		var coefficients []float64
+		average := 1.0
 		for c, reads := range f.groupReads {
 			switch {
 			case reads == 0:
@@ -217,10 +218,25 @@ func (in *input) means(ctx context.Context, phi func(c, i int) float64) ([][]flo
 				coefficients = f.fits[c].Coefficients(phi(c, i))
 			case coefficients == nil:
 				coefficients = f.fits[0].Coefficients(phi(0, i))
+				average = r.averageEffect(logMeans, coefficients)
 			}
-			means[c][i] = math.Exp(linalg.ShortDot(logMeans[c], coefficients))
+			means[c][i] = average * math.Exp(linalg.ShortDot(logMeans[c], coefficients))
 		}
 	})
+}
+
+// averageEffect is the mean over all samples of the factor that their covariates put on a count. The
+// factor at the mean of the covariates would be near 0 for any feature that one batch lacks.
+func (r *regression) averageEffect(logMeans [][]float64, coefficients []float64) (average float64) {
+	p := &r.parts[0]
+	for place, j := range p.samples {
+		effect := 0.0
+		for k, axis := range p.Axes {
+			effect += (axis[place] - logMeans[r.groups[j]][k]) * coefficients[k]
+		}
+		average += math.Exp(effect) / float64(len(p.samples))
+	}
+	return average
 }
 
 // logMeans returns for each group the weights that turn its part's coefficients

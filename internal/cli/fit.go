@@ -23,7 +23,7 @@ type fitCmd struct {
 }
 
 func (*fitCmd) Help() string {
-	return `A count has mean u·s and variance u·s + phi·(u·s)², where s is its sample's size factor. This writes u and phi for each feature and condition: phi raw, on the trend across features, and shrunken towards that trend. With covariates, as in --design '~ batch + age + group', u is at their average.
+	return `A count has mean u·s and variance u·s + phi·(u·s)², where s is its sample's size factor. This writes u and phi for each feature and condition: phi raw, on the trend across features, and shrunken towards that trend. With covariates, as in --design '~ batch + age + group', u is averaged over their values.
 
 Examples, on the files of "wastenot demo --out DIR":
 

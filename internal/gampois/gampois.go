@@ -50,10 +50,10 @@ const (
 	// Newton's method on a logistic term diverges from more than 2.18 away.
 	maxStep = 2
 	// Newton's error is about the square of its last step.
-	meanTolerance = 0.03
+	meanTolerance  = 0.03
 	roughTolerance = 0.3
-	phiTolerance  = 0.05
-	maxRounds     = 100
+	phiTolerance   = 0.05
+	maxRounds      = 100
 )
 
 // Fit is one worker's workspace. Its vectors have an element for each sample, and are padded with zeros.

@@ -6,7 +6,7 @@ counts <- get("counts")
 s <- drop(get("sizes"))
 group <- factor(rep(1:2, each = 8))
 
-# With covariates: the Cox-Reid estimate, and each group's mean at their average with that dispersion.
+# With covariates: the Cox-Reid estimate, and each group's mean, averaged over them, with that dispersion.
 batch <- factor(c(1, 1, 1, 2, 2, 3, 3, 3, 1, 2, 2, 2, 2, 3, 3, 1))
 age <- round(runif(16, 20, 70))
 put("batch", batch)
@@ -17,6 +17,8 @@ for (formula in c("~batch+age+group", "~batch+age*group")) {
   for (i in which(rowMeans(counts) > 100)[1:20]) {
     y <- counts[i, , drop = FALSE]
     phi <- exp(optimize(function(t) edgeR::adjustedProfileLik(exp(t), y, x, log(s)), c(-12, 6), maximum = TRUE, tol = 1e-8)$maximum)
-    put(formula, c(i - 1, phi, exp(edgeR::mglmLevenberg(y, x, phi, log(s), tol = 1e-15)$coefficients %*% at)))
+    beta <- drop(edgeR::mglmLevenberg(y, x, phi, log(s), tol = 1e-15)$coefficients)
+    level <- drop(beta %*% at)
+    put(formula, c(i - 1, phi, exp(level) * mean(exp(x %*% beta - level[group]))))
   }
 }

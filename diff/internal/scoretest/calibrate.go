@@ -2,6 +2,7 @@ package scoretest
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -69,14 +70,17 @@ func (c *Comparison) calibrate(ctx context.Context, u *units, panel []evidence, 
 	return nil
 }
 
-// withoutWildest drops so many of the rearrangements with the largest sums.
+// withoutWildest drops so many of the rearrangements with the largest sums of |T|. A sum of
+// squares would pick those with one chance extreme, which the tail is there to count.
 func withoutWildest(null [][]float64, drop int) (kept [][]float64) {
 	if drop == 0 {
 		return null
 	}
 	sums := make([]float64, len(null))
 	for b, statistics := range null {
-		sums[b] = floats.Sum(statistics)
+		for _, square := range statistics {
+			sums[b] += math.Sqrt(square)
+		}
 	}
 	largest := vec.Select(slices.Clone(sums), len(sums)-1-drop)
 	for b, statistics := range null {
