@@ -3,6 +3,7 @@
 import io
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tarfile
@@ -134,6 +135,7 @@ def test_missing_other_or_interrupted_program(counts, monkeypatch, tmp_path):
         f"#!/bin/sh\n[ $1 = --version ] && echo wastenot v{wastenot.__version__} && exit\n"
         f"echo $$ >{tmp_path}/pid; {sleep} 0.5; kill -INT $PPID; exec {sleep} 60"
     )
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts with it ignored
     with pytest.raises(KeyboardInterrupt):
         wastenot.transform(counts)
     with pytest.raises(ProcessLookupError):
