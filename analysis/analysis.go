@@ -12,6 +12,7 @@ import (
 	"github.com/wastenot-bio/wastenot/community"
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/model"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
@@ -137,11 +138,14 @@ func Run(ctx context.Context, s *study.Study, d *design.Design, opts Options) (*
 	if err := r.test(ctx, d); err != nil {
 		return nil, err
 	}
-	r.describeSamples()
-	if err := r.compareCommunities(ctx, d); err != nil {
+	var err error
+	parallel.Beside(opts.Threads, func() { // each has steps on one core, which the other fills
+		r.describeSamples()
+		r.fitModel(ctx)
+	}, func() { err = r.compareCommunities(ctx, d) })
+	if err != nil {
 		return nil, err
 	}
-	r.fitModel(ctx)
 	r.check(ctx, d)
 	r.compareMethods(ctx)
 	if err := ctx.Err(); err != nil {

@@ -24,7 +24,7 @@ function names(hits, pixelOf, area) {
     const places = [[x + 10, y], [x - 10 - width, y], [centred, y + LINE]].map(([left, middle]) => ({ text, left, right: left + width, y: middle }));
     const free = places.find((box) =>
       box.left > area.left + 2 && box.right < area.left + area.width && box.y < area.top + area.height - LINE / 2
-      && pixels.every(([px, py]) => px < box.left - 4 || px > box.right + 4 || Math.abs(py - box.y) > 9)
+      && pixels.every(([px, py], other) => other === k || px < box.left - 10 || px > box.right + 10 || Math.abs(py - box.y) > 9)
       && taken.every((other) => Math.abs(other.y - box.y) >= LINE || other.right + 6 < box.left || box.right + 6 < other.left));
     if (free && taken.length < MAX_LABELS) taken.push(free);
   }
