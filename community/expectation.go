@@ -81,8 +81,9 @@ func (s *branchSums) spreads(ctx context.Context, o outcomes, panel []branch) ([
 			reads, sp := panel[b].reads, &spreads[b]
 			sp.bands, sp.starts, chances = make([]vec.Band, len(reads.Samples)), make([]int32, len(reads.Samples)), chances[:0]
 			for k, j := range reads.Samples {
-				before, first := len(chances), 0
-				first, chances = o.chances(chances, reads.Values[k], s.totals[j], s.depth)
+				first, grown := o.chances(chances, reads.Values[k], s.totals[j], s.depth)
+				before := len(chances)
+				chances = grown
 				sp.bands[k] = vec.Band{Row: j, First: int32(first), Count: int32(len(chances) - before)}
 				sp.starts[k] = int32(before)
 				sp.reach = max(sp.reach, sp.bands[k].First+sp.bands[k].Count)

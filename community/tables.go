@@ -104,7 +104,7 @@ func (r *Result) diversityTable() *table.Table {
 	}
 	columns := []table.Column{
 		table.Texts("sample", table.Of(samples)),
-		table.Texts("group", table.Of(append(groups, r.leftOutGroups...))),
+		table.Texts("group", table.Of(slices.Concat(groups, r.leftOutGroups))),
 		table.Numbers("reads", table.Integer, table.Of(slices.Concat(r.Reads, r.leftOutReads))),
 		table.Numbers("common_depth", table.Integer, func(int) float64 { return r.Depth }),
 		values("richness", &r.Richness), values("shannon", &r.Shannon), values("distance_to_centre", r.Dispersion),

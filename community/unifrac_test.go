@@ -56,6 +56,16 @@ func TestEvenTableAgreesWithScikitBioAndSSU(t *testing.T) {
 	}
 }
 
+func likelyCounts(count, total, depth float64) map[float64]float64 {
+	h, likely := dist.Hypergeometric{Total: total, Marked: count, Draws: depth}, map[float64]float64{}
+	for x := max(h.Mode()-90, 0); x <= h.Mode()+90; x++ {
+		if p := math.Exp(h.LogProb(x)); p > 1e-13 {
+			likely[x] = p
+		}
+	}
+	return likely
+}
+
 // The means are summed here over every count that rarefying can leave on every branch.
 func TestUniFracIsTheMeanOverRarefying(t *testing.T) {
 	const features = 12
@@ -74,17 +84,8 @@ func TestUniFracIsTheMeanOverRarefying(t *testing.T) {
 		}
 		mean := func(i, j int, f func(x, y float64) float64) (sum float64) {
 			for k, node := range nodes {
-				chances := func(j int) map[float64]float64 {
-					h, likely := dist.Hypergeometric{Total: specimens[j].reads, Marked: reads[k][j], Draws: depth}, map[float64]float64{}
-					for x := max(h.Mode()-90, 0); x <= h.Mode()+90; x++ {
-						if p := math.Exp(h.LogProb(x)); p > 1e-13 {
-							likely[x] = p
-						}
-					}
-					return likely
-				}
-				others := chances(j)
-				for x, p := range chances(i) {
+				others := likelyCounts(reads[k][j], specimens[j].reads, depth)
+				for x, p := range likelyCounts(reads[k][i], specimens[i].reads, depth) {
 					for y, q := range others {
 						if x+y > 0 {
 							sum += node.Length * p * q * f(x, y)
