@@ -15,6 +15,7 @@ import (
 func TestDefaultKeepsItsLevelWhereSamplesDiffer(t *testing.T) {
 	rng := random.Stream(9, 0)
 	logNormal := func(spread float64) float64 { return math.Exp(spread * rng.NormFloat64()) }
+	subject := func(j int) int { return max(j/8, j-105) }
 	lastTen := func(j int) any { return j >= 40 }
 	for name, c := range map[string]struct {
 		study *study.Study
@@ -30,9 +31,13 @@ func TestDefaultKeepsItsLevelWhereSamplesDiffer(t *testing.T) {
 		"a small group with a twentieth of the reads": {study: with(alternating(2000, 50, func(i, j int) float64 {
 			return gammaPoisson(rng, float64(1+i%8)/float64(1+19*(j/40)), 0.1)
 		}), "group", lastTen), spec: byGroup},
-		"eight visits against one": {study: with(with(alternating(2000, 135, func(i, _ int) float64 {
-			return gammaPoisson(rng, 100, float64(20+i%20))
-		}), "group", func(j int) any { return j >= 120 }), "pair", func(j int) any { return max(j/8, j-105) }), spec: byPair},
+		// The common features follow the subject, so its eight visits count for little more than one.
+		"eight visits against one": {study: with(with(alternating(2000, 135, func(i, j int) float64 {
+			if i < 100 {
+				return gammaPoisson(random.Stream(uint64(i), subject(j)), 1000, 1) + float64(rng.IntN(200))
+			}
+			return gammaPoisson(rng, 10, float64(30+i%20))
+		}), "group", func(j int) any { return j >= 120 }), "pair", func(j int) any { return subject(j) }), spec: byPair},
 		"a small group that varies more": {study: with(alternating(2000, 50, func(_, j int) float64 {
 			return gammaPoisson(rng, 1000, 0.002*float64(1+5*(j/40)))
 		}), "group", lastTen), spec: byGroup},
@@ -40,6 +45,20 @@ func TestDefaultKeepsItsLevelWhereSamplesDiffer(t *testing.T) {
 		result := runAll(t, c.study, c.spec, c.opts)[0]
 		if low := share(result, func(_ int, e Estimate) bool { return e.P < 0.01 }); low > 35./2000 || len(result.Hits(0.05)) > 0 {
 			t.Errorf("%s: %.3f of the p-values are under 0.01, and %d features are hits", name, low, len(result.Hits(0.05)))
+		}
+	}
+}
+
+// In lopsided groups a rare feature's statistic has a far longer tail than a common one's.
+func TestDefaultCalibratesRareFeaturesApartFromCommonOnes(t *testing.T) {
+	rng := random.Stream(15, 0)
+	c := runDefault(t, with(alternating(4000, 64, func(i, _ int) float64 {
+		return gammaPoisson(rng, 100, []float64{0.2, 120}[i%2])
+	}), "group", func(j int) any { return j < 6 }), byGroup)
+	for kind, name := range []string{"common", "rare"} {
+		tested := share(c, func(i int, _ Estimate) bool { return i%2 == kind })
+		if low := share(c, func(i int, e Estimate) bool { return i%2 == kind && e.P < 0.01 }) / tested; low < 0.004 || low > 0.0175 {
+			t.Errorf("%.4f of the %s features' p-values are under 0.01", low, name)
 		}
 	}
 }
@@ -66,17 +85,19 @@ func TestDefaultAllowsForAHiddenBatchAmongFewSamples(t *testing.T) {
 	}
 }
 
-// One rearrangement in 462 is the hidden factor itself, and has most features far beyond the changed ones.
+// One rearrangement in 462 is the hidden factor itself, and has many features far beyond the changed ones.
 func TestDefaultIsNotBlindedByOneWildRearrangement(t *testing.T) {
 	rng := random.Stream(11, 0)
 	s := alternating(400, 12, func(i, j int) float64 {
 		switch {
-		case i == 0 && j%2 == 1:
-			return gammaPoisson(rng, 400, 0.05)
-		case i%4 > 0 && (j < 6) == (i%8 < 4):
-			return gammaPoisson(rng, 3000, 0.05)
+		case i == 0:
+			return gammaPoisson(rng, float64(500+1000*(j%2)), 0.03)
+		case i%4 != 1:
+			return gammaPoisson(rng, 1000, 0.03)
+		case (j < 6) == (i%8 < 4):
+			return gammaPoisson(rng, 1950, 0.03)
 		}
-		return gammaPoisson(rng, 100, 0.05)
+		return gammaPoisson(rng, 50, 0.03)
 	})
 	if e := runDefault(t, s, byGroup).Estimates[0]; e.Q > 0.05 {
 		t.Errorf("%+v", e)
