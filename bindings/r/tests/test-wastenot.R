@@ -65,7 +65,7 @@ if (requireNamespace("DESeq2", quietly = TRUE)) {
   # Here a longer transcript explains the change, and rowData names the genes.
   lengths <- 0 * counts + 1000
   lengths["007", ] <- c(1000, 10000)
-  SummarizedExperiment::assay(dataset, "avgTxLength") <- lengths
+  SummarizedExperiment::assays(dataset)[["avgTxLength"]] <- lengths
   SummarizedExperiment::rowData(dataset)$gene_name <- paste0("gene", 1:80)
   scaled <- wastenot_diff(dataset, ~group)
   stopifnot(abs(scaled$log2_fold_change[1]) < 0.5, identical(scaled$name, paste0("gene", 1:80)))
