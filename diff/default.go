@@ -162,7 +162,7 @@ func (p *defaultPlan) notes() []note.Note {
 	if len(p.Sizes) <= 4 {
 		least--
 	}
-	notes := append(p.Notes, note.Remarkf("Features seen in fewer than %d of the compared samples were not tested.", least))
+	notes := append(slices.Clip(p.Notes), note.Remarkf("Features seen in fewer than %d of the compared samples were not tested.", least))
 	if p.MinFold > 1 {
 		notes = append(notes, note.Caveatf("The p-values test that a change exceeds %g-fold, up or down; for a number, over its whole range. An overall test asks for any change.", p.MinFold))
 	}

@@ -278,7 +278,8 @@ func TestShrunkenChangesAreNearerTheTruth(t *testing.T) {
 			truth = 2
 		}
 		if !math.IsNaN(e.P) {
-			raw, shrunken = raw+math.Pow(e.Log2FoldChange-truth, 2), shrunken+math.Pow(e.Shrunken-truth, 2)
+			before, after := e.Log2FoldChange-truth, e.Shrunken-truth
+			raw, shrunken = raw+before*before, shrunken+after*after
 		}
 	}
 	if !(shrunken < raw/2) {
