@@ -104,6 +104,18 @@ func TestDefaultIsNotBlindedByOneWildRearrangement(t *testing.T) {
 	}
 }
 
+// Swapping the two samples of the first batch leaves a rearrangement much like the real labels.
+func TestDefaultKeepsRealChangesOutOfTheNullDistribution(t *testing.T) {
+	rng := random.Stream(16, 0)
+	s := alternating(2000, 8, func(i, j int) float64 {
+		return gammaPoisson(rng, 1000*math.Pow([]float64{2, 0.5, 1, 1, 1}[i%5], float64(j%2)), 0.02)
+	})
+	c := runDefault(t, with(s, "batch", func(j int) any { return j < 2 }), design.Spec{Formula: "batch + group"})
+	if found := share(c, func(i int, e Estimate) bool { return i%5 < 2 && e.Q < 0.05 }); found < 0.38 {
+		t.Errorf("%.3f of the features are true hits, and 0.4 change", found)
+	}
+}
+
 // In batch 1 the labels are lopsided and the noise is small, so shuffling across batches would misjudge them.
 func TestDefaultShufflesWithinBatches(t *testing.T) {
 	rng := random.Stream(12, 0)

@@ -12,6 +12,11 @@ import (
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
+// A rearrangement that shares more than half its variance with the real labels
+// would carry real effects into the null distribution. Leaving it out biases
+// nothing: under the null hypothesis every arrangement gives the same distribution.
+const maxSharedVariance = 0.5
+
 // drawsPerArrangement bounds the search where few arrangements exist. Each is
 // then missed with a chance of under e^-4.
 const drawsPerArrangement = 4
@@ -40,14 +45,7 @@ func (u *units) rearrangements(count int) (columns [][]float64) {
 	for i := range probe {
 		probe[i] = rng.NormFloat64()
 	}
-	key := func(columns [][]float64) int64 {
-		squares := 0.0
-		for _, column := range columns {
-			squares += vec.Dot(column, probe) * vec.Dot(column, probe)
-		}
-		return int64(1e7 * squares)
-	}
-	seen := map[int64]bool{key(u.x): true}
+	seen := map[int64]bool{}
 	source, k := make([]int, u.means), len(u.x)
 	drawn := make([][]float64, k)
 	for c := range drawn {
@@ -69,11 +67,15 @@ func (u *units) rearrangements(count int) (columns [][]float64) {
 				drawn[c][i] = sign * column[i]
 			}
 		}
-		known := key(drawn)
-		if seen[known] {
+		var key float64
+		for _, column := range drawn {
+			key += math.Pow(vec.Dot(column, probe), 2)
+		}
+		if seen[int64(1e7*key)] {
 			continue
 		}
-		if seen[known] = true; normalise(drawn, nuisance) {
+		seen[int64(1e7*key)] = true
+		if normalise(drawn, nuisance) && sharedVariance(drawn, u.x) <= maxSharedVariance+linalg.RankTolerance {
 			for _, column := range drawn {
 				columns = append(columns, slices.Clone(column))
 			}
@@ -107,4 +109,14 @@ func normalise(columns, nuisance [][]float64) bool {
 		floats.Scale(1/math.Sqrt(squared), lost[c])
 	}
 	return true
+}
+
+func sharedVariance(a, b [][]float64) (shared float64) {
+	for _, x := range a {
+		for _, y := range b {
+			overlap := vec.Dot(x, y)
+			shared += overlap * overlap
+		}
+	}
+	return shared / float64(len(a))
 }
