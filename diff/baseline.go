@@ -144,16 +144,16 @@ func (c Comparison) DescribeBaseline() string {
 	agreeing := math.Round(100 * c.Agreeing)
 	switch c.Baseline {
 	case TypicalBaseline:
-		return fmt.Sprintf("Baseline: the typical feature, whose share of the reads is %s; %g%% of common features move with it.", change(c.Shift), agreeing)
+		return fmt.Sprintf("Baseline: the typical feature, whose share of the total is %s; %g%% of common features move with it.", change(c.Shift), agreeing)
 	case ProportionBaseline:
 		if c.Agreeing > 0 {
-			return "Baseline: proportions, with no shift, since the features do not demonstrably move together. Changes are of each one's share of the reads."
+			return "Baseline: proportions, with no shift, since the features do not demonstrably move together. Changes are of each one's share of the total."
 		}
-		return "Baseline: proportions, with no shift. Changes are of each feature's share of the reads."
+		return "Baseline: proportions, with no shift. Changes are of each feature's share of the total."
 	case LoadBaseline:
 		return fmt.Sprintf("Baseline: the measured load, which is %s. Fold changes are absolute.", change(-c.Shift))
 	case FeatureBaseline:
-		return fmt.Sprintf("Baseline: the named features, whose share of the reads is %s. Fold changes are absolute.", change(c.Shift))
+		return fmt.Sprintf("Baseline: the named features, whose share of the total is %s. Fold changes are absolute.", change(c.Shift))
 	}
 	return ""
 }

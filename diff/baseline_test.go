@@ -66,7 +66,7 @@ func TestBaselinesMeasureWhatTheySay(t *testing.T) {
 		change, shift float64
 		inTheSummary  string
 	}{
-		{Baseline{}, 0, -2, "typical feature, whose share of the reads is 4"},
+		{Baseline{}, 0, -2, "typical feature, whose share of the total is 4"},
 		{Baseline{Kind: ProportionBaseline}, -2, 0, "proportions"},
 		{Baseline{Kind: LoadBaseline, Column: "load"}, -3, 1, "absolute"},
 		{Baseline{Kind: FeatureBaseline, Features: []string{"f0"}}, -math.Log2(10), math.Log2(2.5), "absolute"},

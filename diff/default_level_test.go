@@ -104,14 +104,14 @@ func TestDefaultIsNotBlindedByOneWildRearrangement(t *testing.T) {
 	}
 }
 
-// Swapping the two samples of the first batch leaves a rearrangement much like the real labels.
+// In batches of three and four, two of the 17 rearrangements are nearly the real labels reversed.
 func TestDefaultKeepsRealChangesOutOfTheNullDistribution(t *testing.T) {
 	rng := random.Stream(16, 0)
-	s := alternating(2000, 8, func(i, j int) float64 {
+	s := alternating(2000, 7, func(i, j int) float64 {
 		return gammaPoisson(rng, 1000*math.Pow([]float64{2, 0.5, 1, 1, 1}[i%5], float64(j%2)), 0.02)
 	})
-	c := runDefault(t, with(s, "batch", func(j int) any { return j < 2 }), design.Spec{Formula: "batch + group"})
-	if found := share(c, func(i int, e Estimate) bool { return i%5 < 2 && e.Q < 0.05 }); found < 0.38 {
+	c := runDefault(t, with(s, "batch", func(j int) any { return j < 3 }), design.Spec{Formula: "batch + group"})
+	if found := share(c, func(i int, e Estimate) bool { return i%5 < 2 && e.Q < 0.05 }); found < 0.36 {
 		t.Errorf("%.3f of the features are true hits, and 0.4 change", found)
 	}
 }

@@ -29,8 +29,8 @@ func (a *abundance) try(coefficient float64) {
 			evenOut(floats.AddScaledTo(a.kept, a.depths, (1-whole)*coefficient, x))
 		}
 	}
-	if whole > 0 || floats.Min(a.spared) < 1 {
-		evenOut(floats.ScaleTo(a.spared, whole*coefficient, x))
+	if a.spared = a.all; whole > 0 {
+		a.spared = evenOut(floats.ScaleTo(a.some, whole*coefficient, x))
 	}
 	a.offset(coefficient)
 	a.fit.Refit()

@@ -2,6 +2,7 @@ package scoretest
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -37,13 +38,14 @@ type abundance struct {
 
 	// A cut spares a sample with the chance spared, and then each of its reads with the chance kept.
 	spared, kept []float64
+	all, some    []float64 // what spared is set to: ones, or a workspace
 	mean, empty  []float64
 	found        []int32   // the samples that have the feature
 	missed       []float64 // by those
 }
 
 func (s *scorer) newAbundance() *abundance {
-	return &abundance{scorer: s, sides: newSides(s.tested[0]), spared: s.long(), kept: s.long(), mean: s.long(), empty: s.long(), missed: s.long()}
+	return &abundance{scorer: s, sides: newSides(s.tested[0]), all: slices.Repeat([]float64{1}, len(s.samples)), some: s.long(), kept: s.long(), mean: s.long(), empty: s.long(), missed: s.long()}
 }
 
 func (a *abundance) start() {
@@ -54,8 +56,9 @@ func (a *abundance) start() {
 		a.unseen[which] = math.Exp(-math.Log1p(c*a.fit.Phi) / a.fit.Phi)
 	}
 	copy(a.kept, a.even)
-	for j := range a.spared {
-		if a.spared[j] = 1; a.fit.Counts[j] > 0 {
+	a.spared = a.all
+	for j, count := range a.fit.Counts {
+		if count > 0 {
 			a.found = append(a.found, int32(j))
 		}
 	}
