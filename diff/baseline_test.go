@@ -37,13 +37,14 @@ func TestAutoBaselineMustBeEarned(t *testing.T) {
 		study *study.Study
 		want  BaselineKind
 	}{
-		"one feature blooms":              {shifted(40, 0.2, bloom(3, still)), TypicalBaseline},
-		"a third clearly fall with it":    {shifted(40, 0.2, bloom(3, func(i int) float64 { return -2 * float64(i%3/2) })), TypicalBaseline},
-		"all move, each its own way":      {shifted(40, 0.2, func(i int) float64 { return 2 * wave(i) }), ProportionBaseline},
-		"they spread about a large shift": {shifted(40, 1, bloom(3, func(i int) float64 { return 0.6 * wave(i) })), ProportionBaseline},
-		"they spread about a small one":   {shifted(40, 1, func(i int) float64 { return 0.6 * wave(i) }), TypicalBaseline},
-		"errors too wide to tell":         {shifted(8, 2, bloom(6, still)), ProportionBaseline},
-		"all move a little, precisely":    {shifted(40, 0.001, func(i int) float64 { return 0.15 * wave(i) }), TypicalBaseline},
+		"one feature blooms":                {shifted(40, 0.2, bloom(3, still)), TypicalBaseline},
+		"a third clearly fall with it":      {shifted(40, 0.2, bloom(3, func(i int) float64 { return -2 * float64(i%3/2) })), TypicalBaseline},
+		"all move, each its own way":        {shifted(40, 0.2, func(i int) float64 { return 2 * wave(i) }), ProportionBaseline},
+		"they spread about a large shift":   {shifted(40, 1, bloom(3, func(i int) float64 { return 0.6 * wave(i) })), ProportionBaseline},
+		"they spread about a small one":     {shifted(40, 1, func(i int) float64 { return 0.6 * wave(i) }), TypicalBaseline},
+		"they spread about one of 1.3-fold": {shifted(40, 0.2, bloom(0.65, func(i int) float64 { return 0.33 * wave(i) })), TypicalBaseline},
+		"errors too wide to tell":           {shifted(8, 2, bloom(6, still)), ProportionBaseline},
+		"all move a little, precisely":      {shifted(40, 0.001, func(i int) float64 { return 0.15 * wave(i) }), TypicalBaseline},
 	} {
 		if got := runDefault(t, c.study, byGroup); got.Baseline != c.want {
 			t.Errorf("%s: %s", name, got.DescribeBaseline())

@@ -108,11 +108,14 @@ func TestDefaultIsNotBlindedByOneWildRearrangement(t *testing.T) {
 func TestDefaultKeepsRealChangesOutOfTheNullDistribution(t *testing.T) {
 	rng := random.Stream(16, 0)
 	s := alternating(2000, 7, func(i, j int) float64 {
-		return gammaPoisson(rng, 1000*math.Pow([]float64{2, 0.5, 1, 1, 1}[i%5], float64(j%2)), 0.02)
+		if i%10 == 0 && j%2 == 1 { // from 1.5-fold to 30-fold
+			return gammaPoisson(rng, 1500*math.Pow(20, math.Pow(float64(i)/2000, 2)), 0.02)
+		}
+		return gammaPoisson(rng, 1000, 0.02)
 	})
 	c := runDefault(t, with(s, "batch", func(j int) any { return j < 3 }), design.Spec{Formula: "batch + group"})
-	if found := share(c, func(i int, e Estimate) bool { return i%5 < 2 && e.Q < 0.05 }); found < 0.36 {
-		t.Errorf("%.3f of the features are true hits, and 0.4 change", found)
+	if found := share(c, func(i int, e Estimate) bool { return i%10 == 0 && e.Q < 0.001 }); found < 0.075 {
+		t.Errorf("%.4f of the features are true hits, and a tenth change", found)
 	}
 }
 

@@ -30,6 +30,8 @@ const (
 	// A shift is small below this many standard errors of a typical feature. Even if it is
 	// wrong, three in four such features still have an interval that holds zero.
 	smallShift = 1.25
+	// So is one under this many times, as between most RNA-seq libraries, where either baseline tells the same story of any large change.
+	smallFold = 1.4
 	// Features that move as one leave a twentieth unclear by chance, and a little more since
 	// the law is approximate. Real changes add about one for every two that are clear.
 	unclearShare, unclearPerClear = 0.1, 0.5
@@ -44,7 +46,7 @@ func (t typical) earned() bool {
 	switch {
 	case 2*t.agreeing <= t.features:
 		return false
-	case t.shift < smallShift*t.deviation:
+	case t.shift < max(smallShift*t.deviation, math.Log(smallFold)):
 		return true
 	case t.shift > math.Log(manyFold) && t.deviation > math.Ln2:
 		return false
