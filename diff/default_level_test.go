@@ -63,6 +63,21 @@ func TestDefaultCalibratesRareFeaturesApartFromCommonOnes(t *testing.T) {
 	}
 }
 
+// An outlier in a group's only sample looks like a change, and eight other samples cannot say how rare that is.
+func TestDefaultTrustsNoOutlierInACellOfOne(t *testing.T) {
+	rng := random.Stream(17, 0)
+	s := alternating(200, 25, func(i, j int) float64 {
+		if i == 0 && j == 24 {
+			return 3000
+		}
+		return gammaPoisson(rng, 1000, 0.05)
+	})
+	s = with(with(s, "site", func(j int) any { return j < 16 }), "group", func(j int) any { return j < 8 || j == 24 })
+	if e := runDefault(t, s, design.Spec{Formula: "site * group"}).Estimates[0]; e.Q < 0.05 {
+		t.Errorf("%+v", e)
+	}
+}
+
 // loaded has a hidden factor on which features load at random, and maybe some that change.
 func loaded(rng *rand.Rand, features int, factor []float64, fold float64) *study.Study {
 	var loading float64

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/wastenot-bio/wastenot/dist"
-	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
@@ -60,7 +59,7 @@ func (c *Comparison) calibrate(ctx context.Context, u *units, panel []evidence, 
 		}
 		pooled, left = pooled+len(features)*len(null), left-len(features)*len(null)
 		if class == 0 || min(pooled, left) >= minClassStatistics {
-			tail := fitTail(pool, pooled, dist.F{DF1: float64(len(u.x)), DF2: c.Lent.DF + u.df})
+			tail := fitTail(pool, pooled, u.repeats(len(null)), dist.F{DF1: float64(len(u.x)), DF2: c.Lent.DF + u.df})
 			for ; open > class; open-- {
 				c.Tails[open-1] = tail
 			}
@@ -115,23 +114,4 @@ func bulk(squares []float64) float64 {
 	squares = slices.Clone(squares)
 	limit := 16 * vec.Median(squares)
 	return vec.Median(slices.DeleteFunc(squares, func(v float64) bool { return v > limit }))
-}
-
-// imbalance is the features' mean ratio of the sandwich estimate of U's variance to the pooled one. It
-// exceeds 1 where the units with most leverage vary most, as a small and unsettled group's do.
-// Rearranged labels mix those units with the others, and so cannot show it.
-func (u *units) imbalance(features []evidence) (ratio float64) {
-	x, residuals, leverages := linalg.Basis(u.x), make([]float64, len(u.rows)), make([]float64, len(u.rows))
-	for i := range leverages {
-		leverages[i] = x.Leverage(i)
-	}
-	for _, e := range features {
-		copy(residuals, e.by[abundanceScore].values)
-		x.Remove(residuals)
-		floats.Mul(residuals, residuals)
-		if pooled := vec.Dot(u.spread, residuals) * float64(len(x)); pooled > 0 {
-			ratio += vec.Dot(leverages, residuals) / pooled * floats.Sum(u.spread) / float64(len(features))
-		}
-	}
-	return ratio
 }

@@ -120,3 +120,20 @@ func sharedVariance(a, b [][]float64) (shared float64) {
 	}
 	return shared / float64(len(a))
 }
+
+// repeats is how many of so many rearrangements are in effect the same one. If a single unit carries most
+// of the tested columns, as a cell of one sample does, they can only differ in which unit takes its place.
+func (u *units) repeats(arrangements int) float64 {
+	for i, row := range u.rows[:u.means] {
+		if linalg.Basis(u.x).Leverage(i) > maxSharedVariance*float64(len(u.x)) {
+			places := 0.0
+			for _, other := range u.rows[:u.means] {
+				if u.blocks[other.members[0]] == u.blocks[row.members[0]] {
+					places++
+				}
+			}
+			return max(float64(arrangements)/places, 1)
+		}
+	}
+	return 1
+}

@@ -39,8 +39,8 @@ const Level = 0.05
 const smallestP = 1e-300
 
 // fitTail puts a knot wherever the share of larger values has halved, and at the largest. The
-// real labels' own statistic counts as a larger one, as in any permutation test.
-func fitTail(h *histogram, total int, law dist.F) Tail {
+// real labels' own statistic counts as a larger one, as in any permutation test, and as many times as each null one is repeated.
+func fitTail(h *histogram, total int, repeats float64, law dist.F) Tail {
 	t := Tail{Law: law, Surprise: smooth.Curve{X: []float64{0}, Y: []float64{0}}, Slope: 1}
 	beyond, next := total, total/2
 	for bin := 1; bin < histogramBins; bin++ {
@@ -48,7 +48,7 @@ func fitTail(h *histogram, total int, law dist.F) Tail {
 			break
 		}
 		if beyond <= next || beyond == int(h[bin]) {
-			nominal, seen := -law.LogSurvival(binEdge(bin)), math.Log(float64(total+1)/(float64(beyond)+1))
+			nominal, seen := -law.LogSurvival(binEdge(bin)), math.Log((float64(total)+repeats)/(float64(beyond)+repeats))
 			t.Surprise.X, t.Surprise.Y = append(t.Surprise.X, nominal), append(t.Surprise.Y, seen)
 			t.Slope, next = min(seen/nominal, 1), beyond/2
 		}
