@@ -55,7 +55,7 @@ func cases() []simulation {
 		{name: "20 v 20, 15 features, two dominant", spec: plain, samples: fixed(20, 20), dominated: true},
 		{name: "15 subjects with 8 visits v 15 with one", spec: nested, samples: visited(15, 8, 1)},
 		{name: "6 v 6 and a failed sample", spec: plain, samples: withFailure},
-		{name: "curve, 60 samples", spec: design.Spec{Formula: "ns(x, 3)"}, samples: continuous(60, (*rand.Rand).Float64)},
+		{name: "curve, 60 samples", spec: design.Spec{Formula: "ns(x, 3)"}, samples: continuous(60, evenly)},
 		{name: "treatment by curve, 12 v 12 subjects, uneven visits", spec: design.Spec{Formula: "group * ns(month, 3)", Subject: "subject"}, samples: curved},
 		{name: "trend over four ordered levels of 10", samples: staged,
 			spec: design.Spec{Formula: "ordered(stage)", Levels: []design.LevelOrder{{Column: "stage", Levels: stages}}}},

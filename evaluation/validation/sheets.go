@@ -67,6 +67,9 @@ func continuous(size int, draw func(*rand.Rand) float64) func(*rand.Rand) []samp
 	}
 }
 
+// evenly is uniform about 0, with the unit variance that exposurePerUnit assumes.
+func evenly(rng *rand.Rand) float64 { return math.Sqrt(12) * (rng.Float64() - 0.5) }
+
 // confounded has a covariate whose correlation with the group is 0.6.
 func confounded(rng *rand.Rand) []sample {
 	samples := groups(25, 25)
