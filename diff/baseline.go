@@ -131,29 +131,33 @@ func (b Baseline) sizes(counts *study.Counts, depths []float64) (sizes []float64
 // DescribeBaseline says in a sentence what the fold changes are measured against, and how far
 // that is from proportions. It is empty if the comparison has no Baseline.
 func (c Comparison) DescribeBaseline() string {
-	change := func(log2 float64) string {
-		text := fmt.Sprintf("%.3g-fold higher", math.Exp2(log2))
+	shift := func(of string, log2 float64) string {
+		direction, over := "higher", ""
 		if log2 < 0 {
-			text = fmt.Sprintf("%.3g-fold lower", math.Exp2(-log2))
+			direction = "lower"
 		}
 		if c.Sloped {
-			text += " over the whole range"
+			over = " over the whole range"
 		}
-		return text
+		if c.Overall {
+			return ""
+		}
+		return fmt.Sprintf(", %s is %.3g-fold %s%s", of, math.Exp2(math.Abs(log2)), direction, over)
 	}
-	agreeing := math.Round(100 * c.Agreeing)
+	const share = "whose share of the total"
 	switch c.Baseline {
 	case TypicalBaseline:
-		return fmt.Sprintf("Baseline: the typical feature, whose share of the total is %s; %g%% of common features move with it.", change(c.Shift), agreeing)
+		return fmt.Sprintf("Baseline: the typical feature%s; %.0f%% of common features move with it.", shift(share, c.Shift), 100*c.Agreeing)
 	case ProportionBaseline:
+		why := ""
 		if c.Agreeing > 0 {
-			return "Baseline: proportions, with no shift, since the features do not demonstrably move together. Changes are of each one's share of the total."
+			why = ", since the features do not demonstrably move together"
 		}
-		return "Baseline: proportions, with no shift. Changes are of each feature's share of the total."
+		return "Baseline: proportions, with no shift" + why + ". Changes are of each feature's share of the total."
 	case LoadBaseline:
-		return fmt.Sprintf("Baseline: the measured load, which is %s. Fold changes are absolute.", change(-c.Shift))
+		return fmt.Sprintf("Baseline: the measured load%s. Changes are absolute.", shift("which", -c.Shift))
 	case FeatureBaseline:
-		return fmt.Sprintf("Baseline: the named features, whose share of the total is %s. Fold changes are absolute.", change(c.Shift))
+		return fmt.Sprintf("Baseline: the named features%s. Changes are absolute.", shift(share, c.Shift))
 	}
 	return ""
 }

@@ -108,11 +108,11 @@ func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Count
 	}
 	for k, found := range findings {
 		planned := &p.Comparisons[k]
-		c := Comparison{Label: overallLabel(d), Overall: true}
+		c := Comparison{Label: overallLabel(d), Overall: true, Baseline: p.used(planned), Agreeing: planned.Agreeing}
 		contrast := design.Contrast{High: design.NoGroup, Low: design.NoGroup}
 		if k -= len(findings) - len(d.Contrasts); k >= 0 {
 			contrast = d.Contrasts[k]
-			c = Comparison{Label: contrast.Label, Baseline: p.used(planned), Shift: planned.Shift / math.Ln2, Agreeing: planned.Agreeing}
+			c.Label, c.Overall, c.Shift = contrast.Label, false, planned.Shift/math.Ln2
 			c.Sloped = slices.ContainsFunc(contrast.Steps, func(s design.Step) bool { return s.Numeric || s.Span != 1 })
 		}
 		for _, i := range p.Anchors {

@@ -24,9 +24,9 @@ type Comparison struct {
 	Label     string
 	Overall   bool       // a test without a fold change
 	Estimates []Estimate // one per feature, in the table's order
-	// Baseline is the kind that was used. It is empty for an overall test and for a method with a baseline of its own.
+	// Baseline is the kind that was used. It is empty for a method with a baseline of its own.
 	Baseline BaselineKind
-	// Shift is the log2 fold change of the baseline's share of the reads, over the whole range of a number.
+	// Shift is the log2 fold change of the baseline's share of the reads, over the whole range of a number. An overall test has none.
 	Shift  float64
 	Sloped bool // fold changes are per unit or step of a number, and Shift is not
 	// Agreeing is the share of common features that move with the typical one. It is 0 if that was not sought.

@@ -24,7 +24,8 @@ Examples, on the files of "wastenot demo --out DIR":
 
   wastenot diff counts.tsv --metadata samples.tsv --design diet --subject mouse
   wastenot diff counts.tsv --metadata samples.tsv --design diet --where day=77 --reference diet=Western
-  wastenot diff counts.tsv --metadata samples.tsv --design '~ day + diet' --subject mouse --taxonomy taxonomy.tsv --rank genus --out genera.csv`
+  wastenot diff counts.tsv --metadata samples.tsv --design '~ day + diet' --subject mouse --taxonomy taxonomy.tsv --rank genus --out genera.csv
+  wastenot diff counts.tsv --metadata samples.tsv --design diet --subject mouse --min-fold 2 --baseline proportion --fdr 0.1`
 }
 
 func (c *diffCmd) Run(ctx context.Context, con *console) error {
