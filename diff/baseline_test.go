@@ -32,6 +32,7 @@ func TestAutoBaselineMustBeEarned(t *testing.T) {
 			return rest(i)
 		}
 	}
+	rng := random.Stream(22, 0)
 	still := func(int) float64 { return 0 }
 	for name, c := range map[string]struct {
 		study *study.Study
@@ -43,8 +44,11 @@ func TestAutoBaselineMustBeEarned(t *testing.T) {
 		"they spread about a large shift":   {shifted(40, 1, bloom(3, func(i int) float64 { return 0.6 * wave(i) })), ProportionBaseline},
 		"they spread about a small one":     {shifted(40, 1, func(i int) float64 { return 0.6 * wave(i) }), TypicalBaseline},
 		"they spread about one of 1.3-fold": {shifted(40, 0.2, bloom(0.65, func(i int) float64 { return 0.33 * wave(i) })), TypicalBaseline},
-		"errors too wide to tell":           {shifted(8, 2, bloom(6, still)), ProportionBaseline},
-		"all move a little, precisely":      {shifted(40, 0.001, func(i int) float64 { return 0.15 * wave(i) }), TypicalBaseline},
+		"four of six agree": {alternating(6, 40, func(i, j int) float64 {
+			return gammaPoisson(rng, 1000*[]float64{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 8, 0.125}[i+6*(j%2)], 0.05)
+		}), ProportionBaseline},
+		"errors too wide to tell":      {shifted(8, 2, bloom(6, still)), ProportionBaseline},
+		"all move a little, precisely": {shifted(40, 0.001, func(i int) float64 { return 0.15 * wave(i) }), TypicalBaseline},
 	} {
 		if got := runDefault(t, c.study, byGroup); got.Baseline != c.want {
 			t.Errorf("%s: %s", name, got.DescribeBaseline())

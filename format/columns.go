@@ -16,7 +16,9 @@ func (l *loader) findIDColumn(columns []column, rows []delimited.Record, a *acco
 	name, cells := columns[first].name, columnOf(rows, first)
 	named := slices.IndexFunc(columns, func(c column) bool { return featureHeadings.has(c.name) || sampleHeadings.has(c.name) })
 	numbersRows := (name == "" || name == "X") && areRowNumbers(cells)
-	isSample := !isIDHeading(name) && most(cells, isNumber) && l.samples.knows(name)
+	// Beside columns of ranks, fractions are a sample's estimated reads, even with no sheet to name it.
+	estimated := most(cells, isFraction) && slices.ContainsFunc(columns, func(c column) bool { return rankOf(c.name) != "" })
+	isSample := !isIDHeading(name) && most(cells, isNumber) && (estimated || l.samples.knows(name))
 	other := -1
 	if named >= 0 && (numbersRows || isSample || name != "" && !isIDHeading(name) || lineageHeadings.has(name)) &&
 		areDistinct(columnOf(rows, named)) && (featureHeadings.has(columns[named].name) || most(columnOf(rows, named), isText)) {
@@ -79,14 +81,15 @@ func (l *loader) classify(t *layout, rows []delimited.Record) error {
 	return nil
 }
 
+func isFraction(cell string) bool {
+	_, decimals, _ := strings.Cut(cell, ".")
+	return strings.Trim(decimals, "0") != "" && isDigits(decimals)
+}
+
 // setAsideMeasurements finds a few columns that are mostly fractions, where many
 // others hold only whole numbers. Estimated counts have fractions in every sample.
 func (t *layout) setAsideMeasurements(rows []delimited.Record, samples *sheet) {
 	const enough = 10 // rows, for "only" and "mostly" to mean something
-	isFraction := func(cell string) bool {
-		_, decimals, _ := strings.Cut(cell, ".")
-		return strings.Trim(decimals, "0") != "" && isDigits(decimals)
-	}
 	var measured []int
 	whole := 0
 	for k, c := range t.columns {

@@ -44,7 +44,7 @@ const (
 func (t typical) earned() bool {
 	apart := t.features - t.agreeing - t.unclear
 	switch {
-	case 2*t.agreeing <= t.features:
+	case float64(2*t.agreeing-t.features) <= math.Sqrt(float64(t.features)): // a majority by one standard error of a coin's
 		return false
 	case t.shift < max(smallShift*t.deviation, math.Log(smallFold)):
 		return true

@@ -38,17 +38,21 @@ const Level = 0.05
 // smallestP keeps a p-value from printing as zero.
 const smallestP = 1e-300
 
+// minPool null statistics have five beyond p = 0.05. Where a tiny table gives fewer, the F distribution stands in for the rest.
+const minPool = 100
+
 // fitTail puts a knot wherever the share of larger values has halved, and at the largest. The
 // real labels' own statistic counts as a larger one, as in any permutation test, and as many times as each null one is repeated.
 func fitTail(h *histogram, total int, repeats float64, law dist.F) Tail {
 	t := Tail{Law: law, Surprise: smooth.Curve{X: []float64{0}, Y: []float64{0}}, Slope: 1}
-	beyond, next := total, total/2
+	beyond, next, lacking := total, total/2, float64(max(minPool-total, 0))
 	for bin := 1; bin < histogramBins; bin++ {
 		if beyond -= int(h[bin-1]); beyond == 0 {
 			break
 		}
 		if beyond <= next || beyond == int(h[bin]) {
-			nominal, seen := -law.LogSurvival(binEdge(bin)), math.Log((float64(total)+repeats)/(float64(beyond)+repeats))
+			nominal := -law.LogSurvival(binEdge(bin))
+			seen := math.Log((float64(total) + repeats + lacking) / (float64(beyond) + repeats + lacking*math.Exp(-nominal)))
 			t.Surprise.X, t.Surprise.Y = append(t.Surprise.X, nominal), append(t.Surprise.Y, seen)
 			t.Slope, next = min(seen/nominal, 1), beyond/2
 		}
