@@ -26,17 +26,17 @@ const (
 	// times of it: in a precise study, few features are exactly unchanged.
 	agreeingFold = 1.25
 	// A feature clearly differs at a hundredth of Level, which chance gives to no feature in most tables.
-	clearLevel = Level / 100
+	// In a small study few changes reach that, so it also does at Level if it lies fourfold away.
+	clearLevel, clearFold = Level / 100, 4
 	// A shift is small below this many standard errors of a typical feature. Even if it is
 	// wrong, three in four such features still have an interval that holds zero.
 	smallShift = 1.25
 	// So is one under this many times, as between most RNA-seq libraries, where either baseline tells the same story of any large change.
 	smallFold = 1.4
-	// Features that move as one leave a twentieth unclear by chance, and a little more since
-	// the law is approximate. Real changes add about one for every two that are clear.
-	unclearShare, unclearPerClear = 0.1, 0.5
-	// Wide errors pass for agreement, so a shift of over fourfold needs features measured to within twofold.
-	manyFold = 4
+	// Real changes leave about one feature unclear for every four that are clear.
+	unclearPerClear = 0.25
+	// Wide errors pass for agreement, so a shift of over tenfold needs features measured to within twofold.
+	manyFold = 10
 )
 
 // earned reports whether most features demonstrably move together. For a large
@@ -51,7 +51,8 @@ func (t typical) earned() bool {
 	case t.shift > math.Log(manyFold) && t.deviation > math.Ln2:
 		return false
 	}
-	return float64(t.unclear-1) <= unclearShare*float64(t.features)+unclearPerClear*float64(apart)
+	chance := Level * float64(t.features) // a Poisson count, which is allowed two standard errors
+	return float64(t.unclear) <= chance+2*math.Sqrt(chance)+unclearPerClear*float64(apart)
 }
 
 // centreRounds: a score measures a large change too small, so the centre is sought again from where it was found.
@@ -88,7 +89,7 @@ func (u *units) typicalBaseline(ctx context.Context, common []study.Row, depths 
 		squares := m.squares(i, centre)
 		if p := law.Survival(squares / variance); p > Level || math.Sqrt(squares)*toFold < math.Log(agreeingFold) {
 			t.agreeing++
-		} else if p > clearLevel {
+		} else if p > clearLevel && math.Sqrt(squares)*toFold < math.Log(clearFold) {
 			t.unclear++
 		}
 	}
