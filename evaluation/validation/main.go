@@ -1,6 +1,6 @@
 // Validation measures the default test's false discovery rate and power on
 // simulated studies of every supported design, beside a linear model on log
-// proportions. It prints the Markdown tables of README.md and exits with
+// proportions. It prints a table of evaluation/README.md and exits with
 // status 1 if a target is missed.
 //
 //	go run ./evaluation/validation
