@@ -48,8 +48,8 @@ func TestAutoBaselineMustBeEarned(t *testing.T) {
 			return gammaPoisson(rng, 1000*[]float64{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 8, 0.125}[i+6*(j%2)], 0.05)
 		}), ProportionBaseline},
 		"a quarter rise tenfold in a small study": {shifted(20, 1.5, func(i int) float64 { return math.Log(10) * float64(i%4/3) }), TypicalBaseline},
-		"errors too wide to tell":      {shifted(8, 2, bloom(6, still)), ProportionBaseline},
-		"all move a little, precisely": {shifted(40, 0.001, func(i int) float64 { return 0.15 * wave(i) }), TypicalBaseline},
+		"errors too wide to tell":                 {shifted(8, 2, bloom(6, still)), ProportionBaseline},
+		"all move a little, precisely":            {shifted(40, 0.001, func(i int) float64 { return 0.15 * wave(i) }), TypicalBaseline},
 	} {
 		if got := runDefault(t, c.study, byGroup); got.Baseline != c.want {
 			t.Errorf("%s: %s", name, got.DescribeBaseline())
