@@ -21,9 +21,12 @@ type Baseline struct {
 // BaselineKind is one way to set a baseline.
 type BaselineKind string
 
+// BlendedBaseline is what a Comparison reports where AutoBaseline ended between its two ends. It cannot be asked for.
+const BlendedBaseline BaselineKind = "blend"
+
 // The kinds of baseline. With the last two, fold changes are absolute.
 const (
-	AutoBaseline       BaselineKind = ""           // TypicalBaseline where most features demonstrably move together, or else ProportionBaseline
+	AutoBaseline       BaselineKind = ""           // TypicalBaseline as far as the common features move together, and for the rest ProportionBaseline
 	TypicalBaseline    BaselineKind = "typical"    // the typical common feature is unchanged
 	ProportionBaseline BaselineKind = "proportion" // changes are of each feature's share of the reads
 	LoadBaseline       BaselineKind = "load"       // shares times a measured total, as from qPCR or flow cytometry
@@ -126,38 +129,4 @@ func (b Baseline) sizes(counts *study.Counts, depths []float64) (sizes []float64
 		return nil, nil, fmt.Errorf("sample %s has nothing to measure the baseline by: leave it out", counts.Samples[j])
 	}
 	return sizes, rows, nil
-}
-
-// DescribeBaseline says in a sentence what the fold changes are measured against, and how far
-// that is from proportions. It is empty if the comparison has no Baseline.
-func (c Comparison) DescribeBaseline() string {
-	shift := func(of string, log2 float64) string {
-		direction, over := "higher", ""
-		if log2 < 0 {
-			direction = "lower"
-		}
-		if c.Sloped {
-			over = " over the whole range"
-		}
-		if c.Overall {
-			return ""
-		}
-		return fmt.Sprintf(", %s is %.3g-fold %s%s", of, math.Exp2(math.Abs(log2)), direction, over)
-	}
-	const share = "whose share of the total"
-	switch c.Baseline {
-	case TypicalBaseline:
-		return fmt.Sprintf("Baseline: the typical feature%s; %.0f%% of common features move with it.", shift(share, c.Shift), 100*c.Agreeing)
-	case ProportionBaseline:
-		why := ""
-		if c.Agreeing > 0 {
-			why = ", since the features do not demonstrably move together"
-		}
-		return "Baseline: proportions, with no shift" + why + ". Changes are of each feature's share of the total."
-	case LoadBaseline:
-		return fmt.Sprintf("Baseline: the measured load%s. Changes are absolute.", shift("which", -c.Shift))
-	case FeatureBaseline:
-		return fmt.Sprintf("Baseline: the named features%s. Changes are absolute.", shift(share, c.Shift))
-	}
-	return ""
 }

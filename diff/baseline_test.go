@@ -1,9 +1,13 @@
 package diff
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/random"
@@ -22,38 +26,118 @@ func shifted(samples int, phi float64, change func(feature int) float64) *study.
 	})
 }
 
-func TestAutoBaselineMustBeEarned(t *testing.T) {
-	wave := func(i int) float64 { return math.Sin(float64(i)) }
-	bloom := func(by float64, rest func(int) float64) func(int) float64 {
-		return func(i int) float64 {
-			if i == 0 {
-				return by
-			}
-			return rest(i)
+func bloom(by float64, rest func(int) float64) func(int) float64 {
+	return func(i int) float64 {
+		if i == 0 {
+			return by
 		}
+		return rest(i)
 	}
-	rng := random.Stream(22, 0)
-	still := func(int) float64 { return 0 }
+}
+
+func wave(size float64) func(int) float64 {
+	return func(i int) float64 { return size * math.Sin(float64(i)) }
+}
+
+func TestAutoBaselineTrustsFeaturesThatMoveTogether(t *testing.T) {
 	for name, c := range map[string]struct {
 		study *study.Study
 		want  BaselineKind
+		shift float64
 	}{
-		"one feature blooms":                {shifted(40, 0.2, bloom(3, still)), TypicalBaseline},
-		"a third clearly fall with it":      {shifted(40, 0.2, bloom(3, func(i int) float64 { return -2 * float64(i%3/2) })), TypicalBaseline},
-		"all move, each its own way":        {shifted(40, 0.2, func(i int) float64 { return 2 * wave(i) }), ProportionBaseline},
-		"they spread about a large shift":   {shifted(40, 1, bloom(3, func(i int) float64 { return 0.6 * wave(i) })), ProportionBaseline},
-		"they spread about a small one":     {shifted(40, 1, func(i int) float64 { return 0.6 * wave(i) }), TypicalBaseline},
-		"they spread about one of 1.3-fold": {shifted(40, 0.2, bloom(0.65, func(i int) float64 { return 0.33 * wave(i) })), TypicalBaseline},
-		"four of six agree": {alternating(6, 40, func(i, j int) float64 {
-			return gammaPoisson(rng, 1000*[]float64{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 8, 0.125}[i+6*(j%2)], 0.05)
-		}), ProportionBaseline},
-		"a quarter rise tenfold in a small study": {shifted(20, 1.5, func(i int) float64 { return math.Log(10) * float64(i%4/3) }), TypicalBaseline},
-		"errors too wide to tell":                 {shifted(8, 2, bloom(6, still)), ProportionBaseline},
-		"all move a little, precisely":            {shifted(40, 0.001, func(i int) float64 { return 0.15 * wave(i) }), TypicalBaseline},
+		"one feature blooms":                      {shifted(40, 0.2, bloom(3, wave(0))), TypicalBaseline, -2.9},
+		"a third fall threefold as it does":       {shifted(80, 0.3, bloom(3, func(i int) float64 { return -1.1 * float64(i%3/2) })), TypicalBaseline, -2.7},
+		"all move, each its own way":              {shifted(40, 0.2, wave(2)), ProportionBaseline, 0},
+		"a quarter rise tenfold in a small study": {shifted(20, 0.5, func(i int) float64 { return math.Log(10) * float64(i%4/3) }), TypicalBaseline, -1.3},
+		"all move a little, precisely":            {shifted(40, 0.001, bloom(1, wave(0.15))), TypicalBaseline, -0.66},
 	} {
-		if got := runDefault(t, c.study, byGroup); got.Baseline != c.want {
+		if got := runDefault(t, c.study, byGroup); got.Baseline != c.want || math.Abs(got.Shift-c.shift) > 0.3 {
 			t.Errorf("%s: %s", name, got.DescribeBaseline())
 		}
+	}
+}
+
+// As the features drift apart, the baseline goes from one end to the other. On the way, neither end may make hits.
+func TestAutoBaselineIsCautiousWhereItIsUnsure(t *testing.T) {
+	last, blends := 1.0, 0
+	for spread := 0.3; spread < 1.1; spread += 0.05 {
+		c := runDefault(t, shifted(200, 0.05, bloom(2, func(i int) float64 { return spread * []float64{-1.2, -0.9, -0.6, 0, 0, 0, 0.6, 0.9, 1.2}[i%9] })), byGroup)
+		if last-c.Trust > 0.3 || c.Trust > last {
+			t.Errorf("at a spread of %.2f, the trust goes from %.2f to %.2f", spread, last, c.Trust)
+		}
+		if last = c.Trust; 0.3 < c.Trust && c.Trust < 0.9 {
+			blends++
+			if wrong := share(c, func(i int, e Estimate) bool { return i%9 == 4 && e.Q < 0.05 }); wrong > 0 || c.Baseline != BlendedBaseline {
+				t.Errorf("at a trust of %.2f, %.2f of the features are unchanged hits. %s", c.Trust, wrong, c.DescribeBaseline())
+			}
+		}
+	}
+	if last != 0 || blends < 2 {
+		t.Errorf("the trust ends at %g, after %d blends", last, blends)
+	}
+}
+
+func TestOneSampleLessMovesNoResultALot(t *testing.T) {
+	sometimes(t, func(r *rapid.T) {
+		changed, fold := rapid.IntRange(0, 100).Draw(r, "changed"), rapid.Float64Range(0, 2).Draw(r, "log fold")
+		s := shifted(40, 0.5, bloom(rapid.Float64Range(0, 2).Draw(r, "bloom"), func(i int) float64 { return fold * float64(min(changed/i, 1)) }))
+		keep := slices.Repeat([]bool{true}, 40)
+		keep[rapid.IntRange(0, 39).Draw(r, "sample")] = false
+		all, less := runAll(r, s, byGroup, Options{})[0], runAll(r, s.KeepSamples(keep, ""), byGroup, Options{})[0]
+		for i, e := range all.Estimates {
+			if moved := math.Abs(less.Estimates[i].BaselineShift - e.BaselineShift); moved > e.StandardError {
+				r.Fatalf("the baseline moves feature %d by %.2f more, with a standard error of %.2f", i, moved, e.StandardError)
+			}
+		}
+	})
+}
+
+func TestAContrastsScaleChangesNoPValue(t *testing.T) {
+	sometimes(t, func(r *rapid.T) {
+		s := shifted(42, 0.2, bloom(2, wave(rapid.Float64Range(0, 1).Draw(r, "spread"))))
+		s = with(s, "group", func(j int) any { return []string{"A", "C", "B", "C"}[j%4] })
+		scale := rapid.SampledFrom([]float64{0.01, 2, 50}).Draw(r, "scale")
+		got := runAll(r, s, design.Spec{Formula: "group", Contrasts: []string{fmt.Sprintf("%g*(A + B)/2 - %[1]g*C", scale)}}, Options{})
+		alike(r, got[1], runAll(r, s, design.Spec{Formula: "group", Contrasts: []string{"(A + B)/2 - C"}}, Options{})[1], scale)
+	})
+}
+
+// Four pairs, in which a third of the genes change, the pairs respond unequally, and half of the genes have next to no reads.
+func TestFilteringRareFeaturesCostsNoHits(t *testing.T) {
+	sometimes(t, func(r *rapid.T) {
+		rng := random.Stream(anySeed.Draw(r, "seed"), 0)
+		var change, quirk float64
+		s := alternating(3000, 8, func(i, j int) float64 {
+			if j == 0 {
+				change, quirk = rng.NormFloat64()*float64(i%3/2), 0.15*rng.NormFloat64()
+			}
+			mean := []float64{0.8, 50 * math.Pow(2, float64(i%7))}[i%2]
+			return gammaPoisson(rng, mean*math.Exp(float64(j%2)*(change+quirk*float64(j/4*2-1))), 0.01)
+		})
+		var keep []bool
+		for _, row := range s.Counts.Rows {
+			keep = append(keep, row.Total() >= 10)
+		}
+		all, filtered := len(runAll(r, s, byPair, Options{})[0].Hits(0.05)), len(runAll(r, s.KeepFeatures(keep), byPair, Options{})[0].Hits(0.05))
+		if all < 50 || 100*filtered < 93*all {
+			r.Fatalf("%d hits, and %d after filtering", all, filtered)
+		}
+	})
+}
+
+func TestBothStoriesAreToldWhereTheyDiffer(t *testing.T) {
+	s := shifted(40, 0.2, bloom(3, wave(0)))
+	typical, shares := runDefault(t, s, byGroup), runAll(t, s, byGroup, onShares)[0]
+	for i, e := range typical.Estimates {
+		if want := shares.Estimates[i]; e.QProportion != want.Q || math.Abs(e.Log2FoldChange-e.BaselineShift-want.Log2FoldChange) > 1e-9 {
+			t.Fatalf("feature %d: %+v, and on proportions %+v", i, e, want)
+		}
+	}
+	if sentence, only := typical.BothStories(0.05); !strings.Contains(sentence, "plain share for 200") || len(only) < 195 {
+		t.Errorf("%q, with %d features in share only", sentence, len(only))
+	}
+	if sentence, _ := runDefault(t, plantedStudy(500, 40, 1.01, 0.1), byGroup).BothStories(0.05); sentence != "" {
+		t.Errorf("where nothing differs: %q", sentence)
 	}
 }
 
@@ -99,19 +183,15 @@ func TestShiftIsOverANumbersWholeRange(t *testing.T) {
 	}
 }
 
-// The centre of noisy features is too unsure to judge the few precise ones by.
-func TestTheBaselinesErrorReachesPreciseFeatures(t *testing.T) {
-	wrong := 0
-	for seed := range uint64(6) {
+// A centre that rests on a few noisy features is too unsure to call the others by.
+func TestTheBaselinesErrorReachesEveryFeature(t *testing.T) {
+	low := 0.0
+	for seed := range uint64(100) {
 		rng := random.Stream(seed, 21)
-		wrong += len(runDefault(t, alternating(30, 400, func(i, j int) float64 {
-			if i < 5 {
-				return gammaPoisson(rng, 1e4, 0)
-			}
-			return gammaPoisson(rng, 100*math.Exp(0.3*math.Sin(float64(i)*float64(seed+1))*float64(j%2)), 3)
-		}), byGroup).Hits(0.05))
+		c := runDefault(t, alternating(6, 40, func(int, int) float64 { return gammaPoisson(rng, 1000, 0.3) }), byGroup)
+		low += share(c, func(_ int, e Estimate) bool { return e.P < 0.05 }) / 100
 	}
-	if wrong > 3 {
-		t.Errorf("%d hits", wrong)
+	if low > 0.07 {
+		t.Errorf("%.3f of the p-values are under 0.05", low)
 	}
 }

@@ -55,10 +55,12 @@ func (t defaultTest) prepare(ctx context.Context, counts *study.Counts, notes []
 	if p.Sizes, p.Anchors, err = opts.Baseline.sizes(counts, depths); err != nil {
 		return nil, err
 	}
-	settings := scoretest.Options{Baseline: scoretest.Given, Sizes: p.Sizes, MinLog: math.Log(p.MinFold), SignOnly: opts.PValuesOnly, Threads: opts.Threads}
+	settings := scoretest.Options{Baseline: scoretest.Given, Sizes: p.Sizes, MinLog: math.Log(p.MinFold), Brief: opts.PValuesOnly, Threads: opts.Threads}
 	switch {
 	case t.prevalence:
-		settings.Prevalence = true
+		settings.Prevalence, settings.Baseline = true, scoretest.Proportion
+	case p.Baseline == ProportionBaseline:
+		settings.Baseline = scoretest.Proportion
 	case p.Baseline == AutoBaseline:
 		settings.Baseline = scoretest.Auto
 	case p.Baseline == TypicalBaseline:
@@ -101,14 +103,14 @@ const (
 // result turns the findings for every feature, by comparison, into a result.
 func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Counts, d *design.Design) *Result {
 	result := &Result{SizeFactors: centred(p.Sizes)}
-	if first := p.Comparisons[0]; len(first.Samples) == len(p.Sizes) {
+	if first := p.Comparisons[0]; first.Main != nil && len(first.Samples) == len(p.Sizes) {
 		for o, j := range first.Samples {
-			result.SizeFactors[j] = first.Sizes[o]
+			result.SizeFactors[j] = first.Main.Sizes[o]
 		}
 	}
 	for k, found := range findings {
 		planned := &p.Comparisons[k]
-		c := Comparison{Label: overallLabel(d), Overall: true, Baseline: p.used(planned), Agreeing: planned.Agreeing}
+		c := Comparison{Label: overallLabel(d), Overall: true, Baseline: p.used(planned.Trust), Trust: planned.Trust}
 		contrast := design.Contrast{High: design.NoGroup, Low: design.NoGroup}
 		if k -= len(findings) - len(d.Contrasts); k >= 0 {
 			contrast = d.Contrasts[k]
@@ -116,10 +118,11 @@ func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Count
 			c.Sloped = slices.ContainsFunc(contrast.Steps, func(s design.Step) bool { return s.Numeric || s.Span != 1 })
 		}
 		for _, i := range p.Anchors {
-			found[i].P = math.NaN()
+			found[i].P, found[i].ShareP = math.NaN(), math.NaN()
 		}
 		c.Estimates = make([]Estimate, len(found))
-		for i, q := range planned.QValues(found) {
+		shareQ := planned.QValues(found, func(f *scoretest.Finding) float64 { return f.ShareP })
+		for i, q := range planned.QValues(found, func(f *scoretest.Finding) float64 { return f.P }) {
 			f, e := found[i], &c.Estimates[i]
 			switch {
 			case planned.Samples == nil:
@@ -129,7 +132,14 @@ func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Count
 			case math.IsNaN(f.P):
 				*e = untested(StatusTooRare)
 			default:
-				*e = Estimate{Log2FoldChange: f.Change / math.Ln2, CILow: f.Low / math.Ln2, CIHigh: f.High / math.Ln2, P: f.P, Q: q, Dispersion: f.Dispersion, Status: StatusOK}
+				*e = Estimate{
+					Log2FoldChange: f.Change / math.Ln2, StandardError: f.Error / math.Ln2, CILow: f.Low / math.Ln2, CIHigh: f.High / math.Ln2,
+					FromPrevalence: f.Presence / math.Ln2, BaselineShift: (f.Change - f.ShareChange) / math.Ln2,
+					P: f.P, Q: q, QProportion: shareQ[i], Dispersion: f.Dispersion, Status: StatusOK,
+				}
+				if p.Prevalence {
+					e.FromPrevalence, e.BaselineShift, e.QProportion = math.NaN(), math.NaN(), math.NaN()
+				}
 				if emptyGroups(counts.Rows[i], d.Groups, contrast) > 0 {
 					e.Status = StatusAbsentInGroup
 				}
@@ -145,16 +155,18 @@ func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Count
 }
 
 // used is the kind of baseline that a comparison ended with.
-func (p *defaultPlan) used(c *scoretest.Comparison) BaselineKind {
+func (p *defaultPlan) used(trust float64) BaselineKind {
 	switch {
 	case p.Prevalence:
 		return ""
-	case c.Typical:
-		return TypicalBaseline
-	case p.Baseline == AutoBaseline:
+	case p.Baseline != AutoBaseline:
+		return p.Baseline
+	case trust == 0:
 		return ProportionBaseline
+	case trust == 1:
+		return TypicalBaseline
 	}
-	return p.Baseline
+	return BlendedBaseline
 }
 
 func (p *defaultPlan) notes() []note.Note {
@@ -166,7 +178,9 @@ func (p *defaultPlan) notes() []note.Note {
 	if p.MinFold > 1 {
 		notes = append(notes, note.Caveatf("The p-values test that a change exceeds %g-fold, up or down; for a number, over its whole range. An overall test asks for any change.", p.MinFold))
 	}
-	if slices.ContainsFunc(p.Comparisons, func(c scoretest.Comparison) bool { return c.Tails != nil && c.Arrangements < scoretest.FewArrangements }) {
+	if slices.ContainsFunc(p.Comparisons, func(c scoretest.Comparison) bool {
+		return c.Main != nil && c.Main.Arrangements < scoretest.FewArrangements
+	}) {
 		notes = append(notes, note.Remarkf("With so few replicates, small p-values rest on similar features behaving alike, as they do in any test of such a study."))
 	}
 	return notes

@@ -76,6 +76,7 @@ func (m deseq2Method) test(ctx context.Context, counts *study.Counts, d *design.
 				e.Log2FoldChange, e.P = 0, 1
 				return
 			}
+			e.StandardError = effect.StandardError
 			e.Log2FoldChange, e.CILow, e.CIHigh = effect.Value, effect.Value-z*effect.StandardError, effect.Value+z*effect.StandardError
 			if m.alwaysRatio && columns == 1 {
 				e.setLogP(ratioLogP(fit.Features[i], 1))

@@ -18,7 +18,7 @@ type Options struct {
 	Method   string   // one of Methods
 	Baseline Baseline // what counts as no change
 	MinFold  float64  // test that the change exceeds this many times, up or down; 0 means 1
-	// PValuesOnly lets a method give each fold change as any number of its sign, with no interval, if that saves time.
+	// PValuesOnly lets a method save time by leaving out Estimate.Dispersion, BaselineShift and QProportion.
 	PValuesOnly bool
 	Threads     int                   // 0 means all cores; never changes the result
 	Seed        uint64                // for the methods that draw at random

@@ -54,15 +54,16 @@ type tester interface {
 
 const (
 	reimplemented = "wastenot’s implementation of "
-	thenTwoStage  = "; p-values were adjusted for the false discovery rate in two stages (%s), with weights that depend on rarity alone (%s)"
+	thenWeighted  = "; p-values were adjusted by the method of Benjamini and Hochberg (%s), with weights that depend on rarity alone (%s)"
 	thenBH        = "; p-values were adjusted by the method of Benjamini and Hochberg (%s)"
 )
 
 var methods = map[string]Method{
 	DefaultMethod: {
 		Summary: "a score test of a gamma-Poisson model that uses every read (%s), with moderated variances (%s) and a null distribution " +
-			"from rearranged labels, pooled over similar features; the fold change and its interval come from inverting that test" + thenTwoStage,
-		Sources:     []Source{mcmurdie2014, smyth2004, benjamini2006, genovese2006},
+			"from rearranged labels, pooled over similar features; the fold change is the ratio of the groups’ levels, each the share of samples with " +
+			"the feature times its average in those samples on the scale of cube roots" + thenWeighted,
+		Sources:     []Source{mcmurdie2014, smyth2004, benjamini1995, genovese2006},
 		Proportions: true, Baselines: true, tester: defaultTest{},
 	},
 	"betabinomial": {
@@ -95,8 +96,8 @@ var methods = map[string]Method{
 	},
 	"prevalence": {
 		Summary: "a score test of a logistic regression on its presence, with depths evened out in expectation and a null distribution from " +
-			"rearranged labels; the odds ratio and its interval come from inverting that test" + thenTwoStage,
-		Sources: []Source{benjamini2006, genovese2006}, Effect: OddsRatio, Proportions: true, tester: defaultTest{prevalence: true},
+			"rearranged labels" + thenWeighted,
+		Sources: []Source{benjamini1995, genovese2006}, Effect: OddsRatio, Proportions: true, tester: defaultTest{prevalence: true},
 	},
 	"rarefy": {
 		Summary: "Wilcoxon’s rank test after rarefying to a common depth" + thenBH,

@@ -29,19 +29,25 @@ type Comparison struct {
 	// Shift is the log2 fold change of the baseline's share of the reads, over the whole range of a number. An overall test has none.
 	Shift  float64
 	Sloped bool // fold changes are per unit or step of a number, and Shift is not
-	// Agreeing is the share of common features that move with the typical one. It is 0 if that was not sought.
-	Agreeing float64
+	// Trust is the weight of the typical feature in the baseline, from 0 to 1.
+	Trust float64
 }
 
 // Estimate is what a method found for one feature. NaN stands for no value.
 type Estimate struct {
 	Log2FoldChange float64
+	StandardError  float64
 	CILow, CIHigh  float64 // 95% interval
 	Shrunken       float64 // Log2FoldChange drawn towards zero as far as it is unsure: for ranking and plots
 	Statistic      float64 // the normal score of P, with the sign of the change; never negative in an overall test
 	P, Q           float64
 	Dispersion     float64 // phi, with variance m + phi·m²
 	Status         Status
+
+	// Of the default test only:
+	FromPrevalence float64 // the part of Log2FoldChange that is a change in how many samples have the feature
+	BaselineShift  float64 // Log2FoldChange less what it is with ProportionBaseline
+	QProportion    float64 // Q with ProportionBaseline
 }
 
 // Status says why an estimate has no value, or what to beware of.
@@ -79,5 +85,8 @@ func (r *Result) finish(m Method, kind study.Kind, minFold float64) {
 // untested is the estimate of a feature that has no values.
 func untested(status Status) Estimate {
 	nan := math.NaN()
-	return Estimate{Log2FoldChange: nan, CILow: nan, CIHigh: nan, Shrunken: nan, Statistic: nan, P: nan, Q: nan, Dispersion: nan, Status: status}
+	return Estimate{
+		Log2FoldChange: nan, StandardError: nan, CILow: nan, CIHigh: nan, Shrunken: nan, Statistic: nan, P: nan, Q: nan, Dispersion: nan,
+		Status: status, FromPrevalence: nan, BaselineShift: nan, QProportion: nan,
+	}
 }

@@ -15,6 +15,7 @@ const (
 	priorRounds = 40
 	// Of more features, this many evenly spaced by size fix the prior's weights to about 1%.
 	priorFeatures = 4000
+	usualFDR      = 0.05
 	// normal975 is the half-width of a 95% normal interval.
 	normal975 = 1.959963984540054
 )
@@ -22,22 +23,22 @@ const (
 // measurement is a fold change with the variance of its error.
 type measurement struct{ value, variance float64 }
 
-// measured takes the error from the interval's end that is nearer to zero, since
-// shrinking goes that way, and failing an interval from the statistic.
+// measured takes the error that the p-value implies, unless the interval's end that is nearer to zero shows less.
+// A feature that one group lacks has a wide interval, and yet leaves no doubt that it changes.
 func (e *Estimate) measured() (m measurement, ok bool) {
 	near := e.CILow
 	if e.Log2FoldChange < 0 {
 		near = e.CIHigh
 	}
-	deviation := (e.Log2FoldChange - near) / normal975
-	if math.IsNaN(deviation) {
-		deviation = e.Log2FoldChange / e.Statistic
+	deviation := math.Abs(e.Log2FoldChange / e.Statistic)
+	if fromInterval := math.Abs(e.Log2FoldChange-near) / normal975; fromInterval < deviation {
+		deviation = fromInterval
 	}
 	m = measurement{e.Log2FoldChange, deviation * deviation}
 	return m, m.variance > 0 && m.variance < math.Inf(1)
 }
 
-// shrink sets each Shrunken to the posterior mean of the fold change.
+// shrink sets each Shrunken to the posterior mean of the fold change. A hit keeps at least the near end of its interval.
 func shrink(estimates []Estimate) {
 	var all []measurement
 	for i := range estimates {
@@ -49,7 +50,9 @@ func shrink(estimates []Estimate) {
 	for i := range estimates {
 		e := &estimates[i]
 		if m, ok := e.measured(); ok {
-			e.Shrunken = prior.mean(m)
+			if e.Shrunken = prior.mean(m); e.Q < usualFDR && !math.IsNaN(e.CILow) {
+				e.Shrunken = min(max(e.Shrunken, e.CILow), e.CIHigh)
+			}
 		} else {
 			e.Shrunken = 0 * e.Log2FoldChange // NaN stays; a change with no evidence is none
 		}

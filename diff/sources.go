@@ -10,10 +10,6 @@ var (
 		"Controlling the false discovery rate: a practical and powerful approach to multiple testing",
 		"Journal of the Royal Statistical Society Series B", "57: 289–300",
 	}
-	benjamini2006 = Source{
-		"Benjamini et al. 2006", "Benjamini Y, Krieger AM, Yekutieli D (2006)",
-		"Adaptive linear step-up procedures that control the false discovery rate", "Biometrika", "93: 491–507",
-	}
 	genovese2006 = Source{
 		"Genovese et al. 2006", "Genovese CR, Roeder K, Wasserman L (2006)",
 		"False discovery control with p-value weighting", "Biometrika", "93: 509–524",

@@ -70,6 +70,15 @@ func (r *Result) Table(s *study.Study, d *design.Design) *table.Table {
 		columns = append(columns, table.Texts("name", func(row int) string { return s.Names[row%features] }))
 	}
 	columns = append(columns, table.Numbers("shrunken_"+effect, table.Estimate, func(row int) float64 { return scale(at(row).Shrunken) }))
+	columns = append(columns, table.Numbers("standard_error", table.Estimate, func(row int) float64 { return at(row).StandardError }))
+	columns = append(columns, meanColumns(counts, d.Groups)...)
+	if r.Comparisons[0].Baseline != "" {
+		columns = append(columns,
+			table.Texts("baseline", func(row int) string { return string(r.Comparisons[row/features].Baseline) }),
+			table.Numbers("baseline_shift", table.Estimate, func(row int) float64 { return at(row).BaselineShift }),
+			table.Numbers("q_proportion", table.Precise, func(row int) float64 { return at(row).QProportion }),
+		)
+	}
 	return &table.Table{Rows: features * len(r.Comparisons), Columns: columns}
 }
 
@@ -93,6 +102,28 @@ func prevalenceColumns(counts *study.Counts, groups *design.Factor) []table.Colu
 		columns = append(columns, table.Numbers("prevalence_"+groups.Levels[g], table.Estimate, func(row int) float64 {
 			return float64(present[row%features*len(sizes)+g]) / float64(size)
 		}))
+	}
+	return columns
+}
+
+// meanColumns give the feature's mean share of a sample's total in each group, which no baseline or method changes.
+func meanColumns(counts *study.Counts, groups *design.Factor) (columns []table.Column) {
+	if groups == nil {
+		return nil
+	}
+	features, sizes, depths := len(counts.Rows), groups.Sizes(), counts.Depths()
+	sums := make([]float64, features*len(sizes))
+	for i, row := range counts.Rows {
+		for k, j := range row.Samples {
+			sums[i*len(sizes)+groups.Index[j]] += row.Values[k] / depths[j]
+		}
+	}
+	for g, size := range sizes {
+		name := "mean_" + groups.Levels[g]
+		if name == "mean_abundance" {
+			name = "mean_level_abundance"
+		}
+		columns = append(columns, table.Numbers(name, table.Estimate, func(row int) float64 { return sums[row%features*len(sizes)+g] / float64(size) }))
 	}
 	return columns
 }

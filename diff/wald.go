@@ -165,8 +165,8 @@ func (h waldHypothesis) wald(fit overdispersed.Fit, df float64) Estimate {
 	sums := float64(h.sums())
 	e := untested(StatusOK)
 	if sums == 1 {
-		margin := dist.StudentsT{DF: df}.Quantile(0.975) * math.Sqrt(covariance.At(0, 0)) / math.Ln2
-		e.Log2FoldChange = effects.AtVec(0) / math.Ln2
+		e.Log2FoldChange, e.StandardError = effects.AtVec(0)/math.Ln2, math.Sqrt(covariance.At(0, 0))/math.Ln2
+		margin := dist.StudentsT{DF: df}.Quantile(0.975) * e.StandardError
 		e.CILow, e.CIHigh = e.Log2FoldChange-margin, e.Log2FoldChange+margin
 	}
 	e.setLogP(dist.F{DF1: sums, DF2: df}.LogSurvival(mat.Dot(&effects, &scaled) / sums))

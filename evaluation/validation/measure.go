@@ -179,7 +179,7 @@ func judge(ctx context.Context, t *table, null bool, k int, contrasts, overall *
 	if err != nil {
 		return err
 	}
-	opts.Baseline, opts.Threads = baseline, 1
+	opts.Baseline, opts.Threads, opts.PValuesOnly = baseline, 1, true
 	result, err := diff.Run(ctx, s.Counts, d, opts)
 	if err != nil {
 		return err

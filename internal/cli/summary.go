@@ -42,10 +42,17 @@ func summariseDiff(w io.Writer, s *study.Study, result *diff.Result, level float
 		if c.Baseline != "" {
 			fmt.Fprintln(out, " ", c.DescribeBaseline())
 		}
+		stories, inShareOnly := c.BothStories(level)
+		if labels == nil && len(hits)+len(inShareOnly) > 0 {
+			labels = s.Labels()
+		}
+		if stories != "" {
+			fmt.Fprintln(out, " ", stories)
+		}
+		if len(inShareOnly) > 0 {
+			fmt.Fprintln(out, " ", result.DescribeShareOnly(s.Counts, c, labels, inShareOnly))
+		}
 		if len(hits) > 0 {
-			if labels == nil {
-				labels = s.Labels()
-			}
 			listHits(out, labels, c, method.Effect, hits[:min(len(hits), max(summaryHits/len(result.Comparisons), 3))])
 		}
 	}

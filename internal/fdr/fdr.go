@@ -4,7 +4,6 @@ package fdr
 import (
 	"math"
 	"slices"
-	"sort"
 )
 
 // BenjaminiHochberg returns the q-value of each p-value, as R's p.adjust(p, "BH")
@@ -51,22 +50,4 @@ func Simes(p []float64) float64 {
 		combined = min(combined, value*float64(len(p))/float64(rank+1))
 	}
 	return combined
-}
-
-// SecondStage turns Benjamini-Hochberg q-values into those of the two-stage procedure (Benjamini,
-// Krieger and Yekutieli 2006): at any level, the hits of the first stage are taken not to be null,
-// and the level is raised to match. Without a first hit nothing changes. NaN stays NaN.
-func SecondStage(q []float64) []float64 {
-	sorted := slices.DeleteFunc(slices.Clone(q), math.IsNaN)
-	slices.Sort(sorted)
-	total, adjusted := float64(len(sorted)), make([]float64, len(q))
-	for i, first := range q {
-		// A level of sorted[k] or more has k+1 first hits, and then admits first·(1 - (k+1)/total).
-		admitted := func(k int) float64 { return first * (1 - float64(k+1)/total) }
-		k := sort.Search(len(sorted), func(k int) bool { return sorted[k] >= admitted(k) })
-		if adjusted[i] = first; k < len(sorted) {
-			adjusted[i] = min(sorted[k], admitted(k-1))
-		}
-	}
-	return adjusted
 }

@@ -37,13 +37,3 @@ func BenchmarkBenjaminiHochbergMillion(b *testing.B) {
 		BenjaminiHochberg(p)
 	}
 }
-
-// At a level of 0.05 the first stage has two hits of four, so the second runs at 0.1.
-func TestSecondStageRaisesTheLevelOnlyAfterAFirstHit(t *testing.T) {
-	got := SecondStage([]float64{0.08, 0.01, math.NaN(), 0.04, 0.9})
-	for i, want := range []float64{0.04, 0.01, math.NaN(), 0.03, 0.225} {
-		if math.Abs(got[i]-want) > 1e-15 || math.IsNaN(got[i]) != math.IsNaN(want) {
-			t.Errorf("q %d is %g, want %g", i, got[i], want)
-		}
-	}
-}

@@ -8,33 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
-
-// Regression is a model matrix ready for fitting. Its columns are orthonormal,
-// which makes a fit indifferent to the unit and origin of a covariate.
-type Regression struct {
-	Axes    linalg.Basis // the first is constant
-	matrix  *vec.Columns
-	penalty []float64 // reads credited to each sample
-}
-
-// tracePenalty is a hundredth of a read for each coefficient, shared out by leverage as
-// Firth's (1993) half read is. It keeps a group of zeros from a mean of exactly zero.
-const tracePenalty = 0.01
-
-// NewRegression spans the columns, of which the first must be constant.
-func NewRegression(columns [][]float64) *Regression {
-	axes := linalg.Span(columns)
-	n := len(axes[0])
-	r := &Regression{Axes: axes, penalty: make([]float64, vec.Padded(n))}
-	r.matrix = vec.NewColumns(n, len(axes), func(row, col int) float64 { return axes[col][row] })
-	for j := range n {
-		r.penalty[j] = tracePenalty * axes.Leverage(j)
-	}
-	return r
-}
 
 // Prior is a normal belief about log phi.
 type Prior struct{ Mean, Variance float64 }
@@ -58,25 +33,23 @@ const (
 
 // Fit is one worker's workspace. Its vectors have an element for each sample, and are padded with zeros.
 type Fit struct {
-	*Regression
+	*Solver
 	Counts []float64 // whole numbers, set by the caller; not all zero
 	Sizes  []float64 // set by the caller
 	Mean   []float64
 	Phi    float64
 
-	beta, step                  []float64
-	weight, residual, predictor []float64
-	gram                        linalg.Symmetric
-	tally                       vec.Tally
+	beta, blockBeta  []float64
+	weight, residual []float64
+	tally            vec.Tally
 }
 
 // NewFit returns a workspace.
 func (r *Regression) NewFit() *Fit {
 	long := func() []float64 { return make([]float64, len(r.penalty)) }
-	short := func() []float64 { return make([]float64, vec.Padded(len(r.Axes))) }
 	return &Fit{
-		Regression: r, Counts: long(), Sizes: long(), Mean: long(), beta: short(), step: short(),
-		weight: long(), residual: long(), predictor: long(), gram: linalg.NewSymmetric(len(r.Axes)),
+		Solver: r.NewSolver(), Counts: long(), Sizes: long(), Mean: long(), weight: long(), residual: long(),
+		beta: make([]float64, vec.Padded(len(r.Axes))), blockBeta: make([]float64, len(r.Blocks)),
 	}
 }
 
@@ -91,7 +64,12 @@ func (f *Fit) Run(prior Prior) {
 		}
 	}
 	clear(f.beta)
-	f.beta[0] = math.Log(total/sizeTotal) / f.Axes[0][0]
+	if f.Blocks == nil {
+		f.beta[0] = math.Log(total/sizeTotal) / f.Axes[0][0]
+	}
+	for b, block := range f.Blocks {
+		f.blockBeta[b] = math.Log((sumOver(f.Counts, block) + tracePenalty) / sumOver(f.Sizes, block))
+	}
 	// E y(y-1) = (1 + phi)·m² gives a starting value.
 	f.Phi = min(max(squares*sizeTotal/(total*total)-1, 0.01), 20)
 	f.tally.Set(f.Counts)
@@ -129,12 +107,11 @@ func (f *Fit) settleMean(tolerance float64) {
 }
 
 func (f *Fit) setMean() {
-	if len(f.Axes) == 1 {
+	if f.Blocks == nil && len(f.Axes) == 1 {
 		floats.ScaleTo(f.Mean, math.Exp(f.beta[0]*f.Axes[0][0]), f.Sizes)
 		return
 	}
-	f.matrix.Combine(f.predictor, f.beta)
-	vec.Exp(f.Mean, f.predictor)
+	vec.Exp(f.Mean, f.predict(f.beta, f.blockBeta))
 	vec.ProductAtLeast(f.Mean, f.Mean, f.Sizes, 0)
 }
 
@@ -156,6 +133,9 @@ func (f *Fit) stepMean() (largest float64) {
 	for k, s := range f.step {
 		f.beta[k] += length * s
 	}
+	for b, s := range f.levels {
+		f.blockBeta[b] += length * s
+	}
 	f.setMean()
 	return largest
 }
@@ -165,29 +145,21 @@ func (f *Fit) regress(r, weights []float64) []float64 {
 	return f.Regress(r)
 }
 
-// Weigh sets the weights W of Regress.
-func (f *Fit) Weigh(weights []float64) {
-	f.matrix.Gram(f.gram.Cells, weights)
-	f.gram.Factor()
-}
-
-// Regress returns X(X′WX)⁻¹X′r, which holds until the next call of any method.
-func (f *Fit) Regress(r []float64) []float64 {
-	f.matrix.Project(f.step, r)
-	f.gram.Solve(f.step)
-	f.matrix.Combine(f.predictor, f.step)
-	return f.predictor
-}
-
 // stepDispersion returns a Newton step in log phi on the posterior, with the
 // adjustment of Cox and Reid (1987) for having estimated the means. The
 // adjustment's slope is ½·Σ leverage·phi·weight, with leverage taken in proportion to weight.
 func (f *Fit) stepDispersion(logPhi float64, prior Prior) float64 {
 	rising := f.tally.Rising(f.Phi)
 	means := vec.MeanTerms(f.weight, f.residual, f.Counts, f.Mean, f.Phi)
-	total := vec.Dot(f.weight, f.matrix.Column(0)) / f.Axes[0][0]
-	saturation := f.Phi * vec.Dot(f.weight, f.weight) / total
+	saturation := f.Phi * vec.Dot(f.weight, f.weight) / floats.Sum(f.weight)
 	adjustment := 0.5 * float64(len(f.Axes)) * saturation
+	for _, block := range f.Blocks {
+		var sum, squares float64
+		for _, j := range block {
+			sum, squares = sum+f.weight[j], squares+f.weight[j]*f.weight[j]
+		}
+		adjustment += 0.5 * f.Phi * squares / sum
+	}
 
 	slope := rising.Slope + means.Slope + adjustment - (logPhi-prior.Mean)/prior.Variance
 	curvature := max(0, -(rising.Curvature + means.Curvature + adjustment*(1-saturation)))

@@ -34,7 +34,20 @@ func (r *Report) Finding() []string {
 	if k := slices.IndexFunc(r.Diff.Comparisons, func(c diff.Comparison) bool { return c.Baseline.Absolute() }); k >= 0 {
 		sentences = append(sentences, r.baselineOf(r.Diff.Comparisons[k]))
 	}
+	sentences = append(sentences, r.bothStories(first)...)
 	return append(sentences, r.communityFinding())
+}
+
+// bothStories has no sentence unless the baseline matters.
+func (r *Report) bothStories(c diff.Comparison) []string {
+	switch counted, inShareOnly := c.BothStories(r.Options.FDR); {
+	case counted == "":
+		return nil
+	case inShareOnly == nil:
+		return []string{counted}
+	default:
+		return []string{counted, r.Diff.DescribeShareOnly(r.Study.Counts, c, r.Study.Labels(), inShareOnly)}
+	}
 }
 
 func (r *Report) hitCount(c diff.Comparison) string {

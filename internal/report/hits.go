@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/wastenot-bio/wastenot/analysis"
 	"github.com/wastenot-bio/wastenot/check"
@@ -96,7 +97,7 @@ func (p *page) addHits(counts *study.Counts) {
 	for k, c := range p.Diff.Comparisons {
 		shown := comparison{
 			wording: p.wordingOf(c), Label: c.Label, Overall: c.Overall, Histogram: histogram(c), Count: count(c, p.Level),
-			Baseline: p.baselineOf(c), Checked: p.Checked(p.Options.Method, c.Label),
+			Baseline: strings.Join(append([]string{p.baselineOf(c)}, p.bothStories(c)...), " "), Checked: p.Checked(p.Options.Method, c.Label),
 			Rows: rows{estimates: c.Estimates, level: p.Level, position: position, shared: map[int][]float64{}},
 		}
 		for _, direction := range []*direction{&shown.Up, &shown.Down} {

@@ -144,6 +144,8 @@ func (r *Report) baselineOf(c diff.Comparison) string {
 		return ""
 	case c.Baseline == diff.TypicalBaseline:
 		return fmt.Sprintf("Changes are relative to the typical %s%s.", noun, shift("its share of a sample", c.Shift))
+	case c.Baseline == diff.BlendedBaseline:
+		return fmt.Sprintf("Changes are relative to a baseline between plain shares and the typical %s%s, and intervals allow for that doubt.", noun, shift("its share of a sample", c.Shift))
 	case c.Baseline == diff.ProportionBaseline:
 		return fmt.Sprintf("Changes are in each %s’s share of a sample, so one may fall because others rise.", noun)
 	case c.Baseline == diff.LoadBaseline:

@@ -9,7 +9,7 @@ import (
 // QValues adjusts one comparison's p-values, with weights that the labels have no part in (Genovese,
 // Roeder and Wasserman 2006). A feature with j reads, or seen in j subjects, can reach no p-value
 // much below 2^-j, so one that is too rare to be a hit should not use up the others' share.
-func (c *Comparison) QValues(findings []Finding) []float64 {
+func (c *Comparison) QValues(findings []Finding, of func(*Finding) float64) []float64 {
 	tested := 0.0
 	for _, f := range findings {
 		if !math.IsNaN(f.P) {
@@ -22,17 +22,17 @@ func (c *Comparison) QValues(findings []Finding) []float64 {
 	const grain = 0x1p-26 // weights are summed as whole numbers, so that the order of rows changes no digit
 	p, grains := make([]float64, len(findings)), 0.0
 	for i, f := range findings {
-		if p[i] = f.P; !math.IsNaN(f.P) {
+		if p[i] = of(&findings[i]); !math.IsNaN(p[i]) {
 			weight := step(f.Reads/bar) * step(float64(f.Present)/min(bar, float64(c.Subjects)/3))
-			p[i], grains = f.P/weight, grains+math.Ceil(weight/grain)
+			p[i], grains = p[i]/weight, grains+math.Ceil(weight/grain)
 		}
 	}
 	for i := range p {
 		p[i] *= grains * grain / tested
 	}
-	q := fdr.SecondStage(fdr.BenjaminiHochberg(p))
-	for i, f := range findings {
-		q[i] = max(q[i], f.P)
+	q := fdr.BenjaminiHochberg(p)
+	for i := range findings {
+		q[i] = max(q[i], of(&findings[i]))
 	}
 	return q
 }

@@ -6,53 +6,14 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// typical is the baseline of the typical common feature, and the case for it.
+// typical is the baseline of the typical common feature.
 type typical struct {
-	sizes     []float64
-	shift     float64 // the size of its log fold change in share, over a number's whole range
-	deviation float64 // a typical feature's standard error, on that scale
-	variance  float64 // of U, from the error of the centre
-	// Of the common features, some agree with it, some clearly differ, and the rest are unclear.
-	features, agreeing, unclear int
-}
-
-const (
-	// A feature agrees if its interval holds the centre, or if it lies within this many
-	// times of it: in a precise study, few features are exactly unchanged.
-	agreeingFold = 1.25
-	// A feature clearly differs at a hundredth of Level, which chance gives to no feature in most tables.
-	// In a small study few changes reach that, so it also does at Level if it lies fourfold away.
-	clearLevel, clearFold = Level / 100, 4
-	// A shift is small below this many standard errors of a typical feature. Even if it is
-	// wrong, three in four such features still have an interval that holds zero.
-	smallShift = 1.25
-	// So is one under this many times, as between most RNA-seq libraries, where either baseline tells the same story of any large change.
-	smallFold = 1.4
-	// Real changes leave about one feature unclear for every four that are clear.
-	unclearPerClear = 0.25
-	// Wide errors pass for agreement, so a shift of over tenfold needs features measured to within twofold.
-	manyFold = 10
-)
-
-// earned reports whether most features demonstrably move together. For a large
-// shift they must also agree or clearly differ, and not merely spread about it.
-func (t typical) earned() bool {
-	apart := t.features - t.agreeing - t.unclear
-	switch {
-	case float64(2*t.agreeing-t.features) <= math.Sqrt(float64(t.features)): // a majority by one standard error of a coin's
-		return false
-	case t.shift < max(smallShift*t.deviation, math.Log(smallFold)):
-		return true
-	case t.shift > math.Log(manyFold) && t.deviation > math.Ln2:
-		return false
-	}
-	chance := Level * float64(t.features) // a Poisson count, which is allowed two standard errors
-	return float64(t.unclear) <= chance+2*math.Sqrt(chance)+unclearPerClear*float64(apart)
+	centre
+	sizes []float64
 }
 
 // centreRounds: a score measures a large change too small, so the centre is sought again from where it was found.
@@ -64,44 +25,40 @@ func (u *units) typicalBaseline(ctx context.Context, common []study.Row, depths 
 	if t.sizes, err = u.typicalSizes(ctx, common, depths, threads); err != nil {
 		return t, err
 	}
-	var m measurements
-	var prior Prior
-	centre := make([]float64, len(u.x))
 	for range centreRounds {
-		all, err := u.evidenceOf(ctx, common, t.sizes, nil, threads)
+		by, err := u.evidenceOf(ctx, common, t.sizes, nil, 1, threads)
 		if err != nil {
 			return t, err
 		}
-		prior, _ = u.fitPriors(all)
-		m = u.measure(all, prior)
-		m.findCentre(centre, farSteps)
+		t.centre = u.findCentre(by[0])
 		for c, axis := range u.tested {
 			for j, x := range axis {
-				t.sizes[j] *= math.Exp(centre[c] / u.gain * x)
+				t.sizes[j] *= math.Exp(t.at[c] / u.gain * x)
 			}
-		}
-	}
-	toFold := u.overRange / u.gain
-	t.features, t.shift, t.deviation = len(common), math.Abs(u.shift(t.sizes, depths)), math.Sqrt(m.typical)*toFold
-	t.variance = math.Pi / 2 * m.typical / float64(len(common)) // that of a median
-	law := dist.F{DF1: float64(len(u.x)), DF2: prior.DF + u.df}
-	for i, variance := range m.variances {
-		squares := m.squares(i, centre)
-		if p := law.Survival(squares / variance); p > Level || math.Sqrt(squares)*toFold < math.Log(agreeingFold) {
-			t.agreeing++
-		} else if p > clearLevel && math.Sqrt(squares)*toFold < math.Log(clearFold) {
-			t.unclear++
 		}
 	}
 	return t, nil
 }
 
-// shift is the log fold change of sizes over depths, over a number's whole range.
-func (q *question) shift(sizes, depths []float64) float64 {
-	ratios, along := make([]float64, len(sizes)), make([]float64, len(q.tested))
-	vec.Log(ratios, floats.DivTo(ratios, sizes, depths))
-	for c, axis := range q.tested {
-		along[c] = vec.Dot(axis, ratios)
+// trust says, from 0 to 1, how far the typical feature stands for those that do not change. It is a half
+// where the median feature truly lies 1.5-fold from it, the least change that is commonly called one.
+// It is full up to 4/3-fold and none from 5/3-fold, so that a few samples more move it only a little.
+func (u *units) trust(t typical) float64 {
+	return min(max(5-3*math.Exp(t.spread*u.gap/u.gain), 0), 1)
+}
+
+// blend moves the depths the share trust of the way to the typical sizes. Its doubt is the variance, as
+// one of U, of a baseline that is the typical one with the chance trust, and otherwise the depths.
+func (u *units) blend(t typical, depths []float64, trust float64) (sizes []float64, doubt float64) {
+	ratios := logRatios(t.sizes, depths)
+	for j, depth := range depths {
+		sizes = append(sizes, depth*math.Exp(trust*ratios[j]))
 	}
-	return size(along) * q.overRange
+	return sizes, trust*t.variance + trust*(1-trust)*meanSquare(u.along(ratios))*u.gain*u.gain
+}
+
+func logRatios(above, below []float64) []float64 {
+	ratios := floats.DivTo(make([]float64, len(above)), above, below)
+	vec.Log(ratios, ratios)
+	return ratios
 }

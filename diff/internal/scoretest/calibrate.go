@@ -5,17 +5,34 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/wastenot-bio/wastenot/dist"
+	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
+// Calibration turns a feature's evidence against one baseline into a p-value.
+type Calibration struct {
+	Sizes        []float64 // of Comparison.Samples
+	Doubt        float64   // the variance of U that the baseline adds
+	Priors       [scores]Prior
+	Inflations   [scores]float64
+	Arrangements int    // that were tried
+	Tails        []Tail // by class
+}
+
+// variance is that of one score's U under the real labels.
+func (c *Calibration) variance(u *units, score int, e *evidence) float64 {
+	return c.Inflations[score]*c.Priors[score].line(u, e).at(e.squares) + e.unseen + c.Doubt
+}
+
 const (
+	// So many null statistics have 30 beyond p = 0.0001, near which the first hits lie.
+	nullBudget = 300_000
+	// Features are correlated, so many features do not make up for few rearrangements. The first
+	// hit's bar is what one rearrangement in twenty passes, and 30 such fix it to within a fifth.
+	minArrangements, maxArrangements = 200, 600
 	// A class with fewer null statistics could not fix p = 0.01 to within a fifth, and joins its neighbour.
 	minClassStatistics = 3000
-
 	// FewArrangements is the number of rearrangements with which, beside the real labels, a feature could reach p = 0.05 alone.
 	FewArrangements = 19
 	// A rare arrangement that lines up with a hidden factor makes hundreds of features extreme at
@@ -25,32 +42,77 @@ const (
 	wildShare = 0.01
 )
 
-// calibrate pools the statistic over rearrangements, within each class of the panel.
-func (c *Comparison) calibrate(ctx context.Context, u *units, panel []evidence, common, threads int) error {
-	null, err := c.nullStatistics(ctx, u, panel, common, threads)
-	if err != nil {
-		return err
-	}
-	c.Arrangements = len(null)
-	wild := int(wildShare * float64(len(null)))
-	if 1 < len(null) && len(null) < FewArrangements {
-		observed := make([]float64, len(panel))
-		for i := range panel {
-			own, factor := c.statistic(u, &panel[i])
-			observed[i] = own * own * factor * factor
+// calibrate completes each calibration, whose Sizes and Doubt are set, on the same rearrangements.
+func (u *units) calibrate(ctx context.Context, calibrations []*Calibration, p panel, lenderDepths []float64, threads int) error {
+	columns := u.rearrangements(min(max(nullBudget/len(p.rows)/len(u.x), minArrangements), maxArrangements))
+	for _, c := range calibrations {
+		by, err := u.evidenceOf(ctx, p.rows, c.Sizes, lenderDepths, u.scores(), threads)
+		if err != nil {
+			return err
 		}
-		c.Inflation, wild = levelBulks(null, observed), 1
+		null := slices.Collect(slices.Chunk(make([]float64, len(columns)/len(u.x)*len(p.rows)), len(p.rows)))
+		for score, all := range by {
+			c.Priors[score] = u.fitPrior(all, p.common)
+			if err := u.raise(ctx, null, columns, all, &c.Priors[score], discounts[score], threads); err != nil {
+				return err
+			}
+		}
+		wild, batch := int(wildShare*float64(len(null))), 1.0
+		if c.Arrangements = len(null); 1 < len(null) && len(null) < FewArrangements {
+			levelBulks(null)
+			wild, batch = 1, u.batchInflation(columns, by[0][:p.common], &c.Priors[0])
+		}
+		for score, all := range by {
+			c.Inflations[score] = max(batch, u.imbalance(all[:p.common]))
+		}
+		c.Tails = u.poolTails(withoutWildest(null, wild), by[0], c.Priors[0].DF)
 	}
-	null = withoutWildest(null, wild)
-	c.Inflation = max(c.Inflation, u.imbalance(panel[:common]))
+	return nil
+}
 
-	// Pools are closed from the commonest class down, and what is left joins the last.
-	var members [classes][]int
-	for i := range panel {
-		members[classOf(panel[i].present)] = append(members[classOf(panel[i].present)], i)
+// raise raises the statistic of each rearrangement and feature to that of one score, if that is larger. Scores
+// do not depend on the labels, so a rearrangement needs no new fit, only a product.
+func (u *units) raise(ctx context.Context, null, columns [][]float64, all []evidence, prior *Prior, discount float64, threads int) error {
+	const perBatch = 16 // so many rearrangements stay in the processor's cache while all features pass by
+	k := len(u.x)
+	variances := make([]moderated, len(all))
+	for i := range all {
+		variances[i] = prior.line(u, &all[i])
 	}
-	c.Tails = make([]Tail, classes)
-	pool, pooled, left, open := new(histogram), 0, len(panel)*len(null), classes
+	batches := slices.Collect(slices.Chunk(columns, perBatch*k))
+	return parallel.For(ctx, len(batches), threads, func() func(int) {
+		products := make([]float64, perBatch*k)
+		return func(batch int) {
+			columns := batches[batch]
+			matrix := vec.NewColumns(len(u.rows), len(columns), func(row, col int) float64 { return columns[col][row] })
+			for i := range all {
+				matrix.Project(products, padded(all[i].values))
+				for b, statistics := range null[batch*perBatch:][:len(columns)/k] {
+					squares := meanSquare(products[b*k:][:k])
+					if statistic := discount * squares / variances[i].at(squares); statistic > statistics[i] {
+						statistics[i] = statistic
+					}
+				}
+			}
+		}
+	})
+}
+
+func meanSquare(u []float64) (sum float64) {
+	for _, v := range u {
+		sum += v * v
+	}
+	return sum / float64(len(u))
+}
+
+// poolTails pools the null statistics within each class. Pools are closed from the commonest class down, and what is left joins the last.
+func (u *units) poolTails(null [][]float64, all []evidence, priorDF float64) []Tail {
+	var members [classes][]int
+	for i := range all {
+		members[classOf(all[i].present)] = append(members[classOf(all[i].present)], i)
+	}
+	left := len(all) * len(null)
+	tails, pool, pooled, open := make([]Tail, classes), new(histogram), 0, classes
 	for class, features := range slices.Backward(members[:]) {
 		for _, statistics := range null {
 			for _, i := range features {
@@ -59,14 +121,14 @@ func (c *Comparison) calibrate(ctx context.Context, u *units, panel []evidence, 
 		}
 		pooled, left = pooled+len(features)*len(null), left-len(features)*len(null)
 		if class == 0 || min(pooled, left) >= minClassStatistics {
-			tail := fitTail(pool, pooled, u.repeats(len(null)), dist.F{DF1: float64(len(u.x)), DF2: c.Lent.DF + u.df})
+			tail := fitTail(pool, pooled, u.repeats(len(null)), dist.F{DF1: float64(len(u.x)), DF2: priorDF + u.df})
 			for ; open > class; open-- {
-				c.Tails[open-1] = tail
+				tails[open-1] = tail
 			}
 			*pool, pooled = histogram{}, 0
 		}
 	}
-	return nil
+	return tails
 }
 
 // withoutWildest drops so many of the rearrangements with the largest sums of |T|. A sum of
@@ -88,30 +150,4 @@ func withoutWildest(null [][]float64, drop int) (kept [][]float64) {
 		}
 	}
 	return kept
-}
-
-// levelBulks gives each rearrangement's statistics the same bulk, and returns how much wider the real
-// labels' is. Among few arrangements, a hidden batch often lines up with one, the real one
-// included, and widens it alone. This is genomic control (Devlin and Roeder 1999). Real labels
-// that are wider than any rearrangement may be so because most features change, and get the widest's.
-func levelBulks(null [][]float64, observed []float64) (inflation float64) {
-	bulks := make([]float64, len(null))
-	for b, statistics := range null {
-		bulks[b] = bulk(statistics)
-	}
-	usual := stat.Mean(bulks, nil)
-	if floats.Min(bulks) == 0 {
-		return 1
-	}
-	for b, statistics := range null {
-		floats.Scale(usual/bulks[b], statistics)
-	}
-	return max(min(bulk(observed), floats.Max(bulks))/usual, 1)
-}
-
-// bulk is the median of squared statistics without the clear changes: those over 16 medians, or 2.7 standard errors.
-func bulk(squares []float64) float64 {
-	squares = slices.Clone(squares)
-	limit := 16 * vec.Median(squares)
-	return vec.Median(slices.DeleteFunc(squares, func(v float64) bool { return v > limit }))
 }

@@ -2,71 +2,67 @@ package scoretest
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
-// measurements are the abundance score's U of some features, with their variances.
-type measurements struct {
-	u         []float64 // by feature, and within that by tested column
-	variances []float64
-	typical   float64 // the median variance
+// centre is where the common features' U lie thickest.
+type centre struct {
+	at       []float64 // by tested column
+	variance float64   // of its error
+	spread   float64   // the median feature's distance from it, less what noise explains
 }
 
-func (u *units) measure(all []evidence, prior Prior) (m measurements) {
-	c := Comparison{Prior: prior}
+const (
+	// No feature is exactly unchanged. A tenth on the log scale keeps a precise study's centre from resting on a few.
+	drift = 0.1
+	// Steps towards the median each close about half of the gap, and those towards the mode about a quarter.
+	medianSteps, modeSteps = 15, 30
+)
+
+// findCentre goes to a smoothed median, and from there to the nearest mode: each feature is blurred by its own
+// error, and counts for its precision. Unlike a median, a mode stays put when a third of the features move one way.
+func (u *units) findCentre(all []evidence) centre {
+	prior, k, n := u.fitPrior(all, len(all)), float64(len(u.x)), len(all)
+	errors, precisions, squares, weights := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+	blur := drift * u.gain / u.gap
 	for i := range all {
-		p := &all[i].by[abundanceScore]
-		m.u, m.variances = append(m.u, p.u...), append(m.variances, c.errorVariance(u, prior.scales(&all[i])[abundanceScore], p))
+		errors[i] = prior.line(u, &all[i]).at(all[i].squares) + all[i].unseen
+		precisions[i] = 1 / (errors[i] + blur*blur)
 	}
-	m.typical = vec.Median(slices.Clone(m.variances))
-	return m
-}
-
-// squares is the mean squared distance of feature i from a centre.
-func (m measurements) squares(i int, centre []float64) (sum float64) {
-	for c, at := range centre {
-		d := m.u[i*len(centre)+c] - at
-		sum += d * d
-	}
-	return sum / float64(len(centre))
-}
-
-// Each step of reweighting closes about half of the gap. Rearranged labels start within a
-// fraction of a standard error of their centre, and the real ones may start far from theirs.
-const nearSteps, farSteps = 3, 15
-
-// findCentre sets centre to Tukey's biweight with a reach of three standard errors. A far search
-// goes to a smoothed median first. No feature weighs more than twice the typical one, so a few precise ones cannot decide.
-func (m measurements) findCentre(centre []float64, steps int) {
-	clear(centre)
-	if steps == farSteps {
-		for range steps {
-			m.reweigh(centre, func(squares float64) float64 { return 1 / math.Sqrt(1+squares) })
+	c := centre{at: make([]float64, len(u.x))}
+	width := 0.5 + 1.5/math.Sqrt(k) // 2 for one column, as in a normal density; a mean of k squares varies √k times less
+	for step := range medianSteps + modeSteps {
+		for i := range all {
+			squares[i] = 0
+			for column, v := range all[i].u {
+				squares[i] += (v - c.at[column]) * (v - c.at[column]) / k
+			}
+			if weights[i] = -squares[i] * precisions[i] / width; step < medianSteps {
+				weights[i] = 1 / math.Sqrt(1+squares[i]*precisions[i])
+			}
+		}
+		if step >= medianSteps {
+			floats.AddConst(-floats.Max(weights), weights)
+			vec.Exp(weights, weights)
+		}
+		floats.Mul(weights, precisions)
+		floats.Scale(1/floats.Sum(weights), weights)
+		clear(c.at)
+		for i, w := range weights {
+			for column, v := range all[i].u {
+				c.at[column] += w * v
+			}
 		}
 	}
-	reach := 1 + 8/math.Sqrt(float64(len(centre))) // as far into the tail for several columns as 3² is for one
-	for range steps {
-		m.reweigh(centre, func(squares float64) float64 {
-			inside := max(1-squares/reach, 0)
-			return inside * inside
-		})
+	// The sandwich variance of an M-estimate (Huber 1967), which grows as the mode flattens.
+	var scatter, slope float64
+	for i, w := range weights {
+		scatter, slope = scatter+w*w*squares[i], slope+w*(1-2*squares[i]*precisions[i]/(width*k))
 	}
-}
-
-func (m measurements) reweigh(centre []float64, weight func(squares float64) float64) {
-	next, total := make([]float64, len(centre)), 0.0
-	for i, variance := range m.variances {
-		w := weight(m.squares(i, centre)/variance) / (variance + m.typical)
-		for c := range next {
-			next[c] += w * m.u[i*len(centre)+c]
-		}
-		total += w
-	}
-	if total > 0 {
-		floats.ScaleTo(centre, 1/total, next)
-	}
+	c.variance = min(scatter/(slope*slope), floats.Max(squares))
+	c.spread = math.Sqrt(max(vec.Median(floats.SubTo(squares, squares, errors)), 0))
+	return c
 }

@@ -27,7 +27,7 @@ func (u *units) imbalance(features []evidence) float64 {
 	}
 	var sum, total float64
 	for _, e := range features {
-		copy(residuals, e.by[abundanceScore].values)
+		copy(residuals, e.values)
 		x.Remove(residuals)
 		floats.Mul(residuals, residuals)
 		if variance := vec.Dot(pooled, residuals) / weights[1]; variance > 0 {

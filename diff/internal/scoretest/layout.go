@@ -18,6 +18,7 @@ type layout struct {
 	order      []int       // the samples, by ID, so that the order of a table's columns changes nothing
 	columns    [][]float64 // of the model matrix
 	own        []int       // the columns of the intercept, of the tested term and of the terms that it contains
+	factors    [][]int     // each sample's level, for the factors that are terms of their own
 	blocks     []int       // each sample's block of the exchange
 }
 
@@ -38,6 +39,9 @@ func newLayout(d *design.Design, prevalence bool) *layout {
 		l.columns = append(l.columns, column)
 	}
 	for _, term := range l.Terms {
+		if f := term.Variables[0].Factor; len(term.Variables) == 1 && f != nil {
+			l.factors = append(l.factors, f.Index)
+		}
 		foreign := func(v design.Variable) bool {
 			return !slices.ContainsFunc(l.Tested.Variables, func(w design.Variable) bool { return w.Name == v.Name })
 		}

@@ -37,7 +37,7 @@ func (l *layout) lenders(q *question) *subset {
 	if samples == nil {
 		return nil
 	}
-	if s := l.subset(samples, l.columns); len(s.null.Axes) < len(samples) {
+	if s := l.subset(samples, l.columns, nil); len(s.null.Axes) < len(samples) {
 		return &s
 	}
 	return nil
@@ -46,24 +46,28 @@ func (l *layout) lenders(q *question) *subset {
 // lenderFit is a worker's workspace for the lenders.
 type lenderFit struct {
 	*subset
-	fit *gampois.Fit
+	fit   *gampois.Fit
+	found []int32
 }
 
 func (s *subset) newLenderFit(sizes []float64) *lenderFit {
 	if s == nil || sizes == nil {
 		return nil
 	}
-	f := &lenderFit{s, s.null.NewFit()}
+	f := &lenderFit{subset: s, fit: s.null.NewFit()}
 	copy(f.fit.Sizes, sizes)
 	return f
 }
 
-// hint is what the lenders show of a feature: the logarithms of its mean count, and
-// of its squared coefficient of variation. That is NaN if they cannot tell.
+// hint is what other groups, or the scatter within subjects, show of a feature: the logarithms
+// of its mean count, and of a measure of its variance. That is NaN if they cannot tell.
 type hint struct{ level, spread float64 }
 
 func (f *lenderFit) hint(row study.Row) hint {
-	if f == nil || f.gather(row, f.fit.Counts) < 2 {
+	if f == nil {
+		return hint{spread: math.NaN()}
+	}
+	if f.found = f.gather(row, f.fit.Counts, f.found[:0]); len(f.found) < 2 {
 		return hint{spread: math.NaN()}
 	}
 	f.fit.Run(gampois.Vague)

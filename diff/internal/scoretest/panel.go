@@ -56,9 +56,10 @@ type panel struct {
 func (q *question) choose(rows []study.Row) (p panel) {
 	type seen struct{ row, present int }
 	var testable []seen
+	var found []int32
 	for i, row := range rows {
-		if present := q.count(row); q.testable(present) {
-			testable = append(testable, seen{i, present})
+		if found = q.find(row, found[:0]); q.testable(found) {
+			testable = append(testable, seen{i, len(found)})
 		}
 	}
 	ranked := slices.Clone(testable)
@@ -81,28 +82,23 @@ func (q *question) choose(rows []study.Row) (p panel) {
 	return p
 }
 
-// each calls visit with a scorer that has loaded each of the rows, which are testable.
-func (u *units) each(ctx context.Context, rows []study.Row, sizes, lenderSizes []float64, threads int, visit func(i int, s *scorer)) error {
-	return parallel.For(ctx, len(rows), threads, func() func(int) {
-		s := u.newScorer(sizes, lenderSizes)
+// evidenceOf returns what each of the rows, which are testable, says against no change by each of the first so many scores.
+func (u *units) evidenceOf(ctx context.Context, rows []study.Row, sizes, lenderDepths []float64, scores, threads int) ([][]evidence, error) {
+	all, width, offsets := slices.Collect(slices.Chunk(make([]evidence, scores*len(rows)), len(rows))), vec.Padded(len(u.rows)), u.newOffsets(sizes)
+	store := slices.Collect(slices.Chunk(make([]float64, scores*len(rows)*(width+len(u.x))), width+len(u.x)))
+	return all, parallel.For(ctx, len(rows), threads, func() func(int) {
+		s := u.newScorer(lenderDepths)
+		s.by = s.by[:scores]
 		return func(i int) {
+			for k := range s.by {
+				own := store[i*scores+k]
+				s.by[k].values, s.by[k].u = own[:len(u.rows):width], own[width:]
+			}
 			s.load(rows[i])
-			visit(i, s)
-		}
-	})
-}
-
-// evidenceOf returns what each of the rows says against no change.
-func (u *units) evidenceOf(ctx context.Context, rows []study.Row, sizes, lenderSizes []float64, threads int) ([]evidence, error) {
-	all, width := make([]evidence, len(rows)), vec.Padded(len(u.rows))+len(u.x)
-	store := make([]float64, len(rows)*scores*width)
-	return all, u.each(ctx, rows, sizes, lenderSizes, threads, func(i int, s *scorer) {
-		all[i] = s.evidence
-		for k, p := range s.by {
-			kept, own := &all[i].by[k], store[(i*scores+k)*width:][:width]
-			kept.values, kept.u = own[:width-len(p.u)], own[width-len(p.u):]
-			copy(kept.values, p.values)
-			copy(kept.u, p.u)
+			s.weigh(offsets)
+			for k, e := range s.by {
+				all[k][i] = e
+			}
 		}
 	})
 }

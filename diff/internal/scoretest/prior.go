@@ -25,41 +25,39 @@ const (
 // can tie exactly, and the logarithm of that zero would decide the prior.
 const tieFloor = 0.01
 
-// fitPriors matches the moments of the abundance score's log residual variances. The second prior also
-// regresses them on the hints, and so learns how much the other groups have to lend.
-func (u *units) fitPriors(all []evidence) (own, lent Prior) {
-	abundance, logs, bias := make([]float64, len(all)), make([]float64, len(all)), logChiSquaredBias(u.df)
+// fitPrior matches the moments of the log residual variances. It regresses them
+// on the hints too, and so learns how much those are worth. The degrees of freedom are learnt from
+// the common features, which come first, so that they do not depend on how a table was filtered.
+func (u *units) fitPrior(all []evidence, common int) (p Prior) {
+	levels, logs, bias := make([]float64, len(all)), make([]float64, len(all)), logChiSquaredBias(u.df)
 	var hinted, hints []float64
 	for i := range all {
-		e, p := &all[i], &all[i].by[abundanceScore]
-		abundance[i], logs[i] = e.level, math.Log(max(u.residual(p, p.squares), tieFloor*e.counting))-bias
+		e := &all[i]
+		levels[i], logs[i] = e.level, math.Log(max(u.residual(e).at(e.squares), tieFloor*e.counting))-bias
 		if !math.IsNaN(e.hint.spread) {
 			hinted, hints = append(hinted, e.hint.level), append(hints, e.hint.spread)
 		}
 	}
-	own.Trend = smooth.Lines(abundance, logs)
-	lent = own
+	p.Trend = smooth.Lines(levels, logs)
 	if len(hints) >= minCommon {
-		lent.HintTrend = smooth.Lines(hinted, hints)
+		p.HintTrend = smooth.Lines(hinted, hints)
 		var products, squares float64
 		for i := range all {
-			surplus := lent.surplus(&all[i])
-			products, squares = products+surplus*(logs[i]-own.Trend.At(abundance[i])), squares+surplus*surplus
+			surplus := p.surplus(&all[i])
+			products, squares = products+surplus*(logs[i]-p.Trend.At(levels[i])), squares+surplus*surplus
 		}
 		if products > 0 {
-			lent.HintSlope = products / squares
+			p.HintSlope = products / squares
 		}
 	}
-	for _, p := range []*Prior{&own, &lent} {
-		scatter := 0.0
-		for i, v := range logs {
-			d := v - p.logScale(&all[i])
-			scatter += d * d / float64(max(len(logs)-1, 1))
-		}
-		p.DF = min(2*special.TrigammaInverse(max(scatter-special.Trigamma(u.df/2), 0)), maxPriorDF, priorDFPerFeature*float64(len(logs)))
-		p.Offset = logChiSquaredBias(p.DF)
+	scatter := 0.0
+	for i, v := range logs[:common] {
+		d := v - p.logScale(&all[i])
+		scatter += d * d / float64(max(common-1, 1))
 	}
-	return own, lent
+	p.DF = min(2*special.TrigammaInverse(max(scatter-special.Trigamma(u.df/2), 0)), maxPriorDF, priorDFPerFeature*float64(common))
+	p.Offset = logChiSquaredBias(p.DF)
+	return p
 }
 
 // surplus is how far a feature's hint lies above those of similar abundance.
@@ -77,14 +75,30 @@ func (p *Prior) logScale(e *evidence) float64 {
 // logChiSquaredBias is the mean of log(χ²/df).
 func logChiSquaredBias(df float64) float64 { return special.Digamma(df/2) - math.Log(df/2) }
 
-// scales returns each score's prior variance, which is at least that of counting. The presence score
-// is nearly binary, so residuals that vanish say nothing of its variance, and that over rearrangements stands in.
-func (p *Prior) scales(e *evidence) [scores]float64 {
-	scale := max(math.Exp(p.logScale(e)), e.counting)
-	return [scores]float64{scale, max(scale, e.by[presenceScore].variance)}
+// moderated is a variance of U under any labels, which falls in a line with the mean of U².
+type moderated struct{ whole, slope, least float64 }
+
+func (m moderated) at(squares float64) float64 {
+	if v := m.whole - m.slope*squares; v > m.least {
+		return v
+	}
+	return m.least
 }
 
-// moderate draws a residual variance on df degrees of freedom towards the scale.
-func (p *Prior) moderate(scale, residual, df float64) float64 {
-	return (p.DF*scale + df*residual) / (p.DF + df)
+// residual is the variance of U that the residuals show. A side whose subjects gave one sample
+// each can be all zeros by chance, and fail to show the scatter that the other's visits do.
+func (u *units) residual(e *evidence) moderated {
+	k := float64(len(u.x))
+	m := moderated{e.total * (u.df + k) / u.df, k / u.df, e.scatter}
+	if u.within { // every subject is on both sides
+		m.least = 0
+	}
+	return m
+}
+
+// line draws the residual variance towards the prior's scale, which is at least the variance of counting.
+func (p *Prior) line(u *units, e *evidence) moderated {
+	own, r := u.df/(p.DF+u.df), u.residual(e)
+	lent := (1 - own) * max(math.Exp(p.logScale(e)), e.counting)
+	return moderated{lent + own*r.whole, own * r.slope, lent + own*r.least}
 }

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/internal/linalg"
+	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
 // question asks whether the tested columns add to a null model of the nuisance columns.
@@ -17,8 +18,13 @@ type question struct {
 	// A coefficient of a tested column, times perUnit, is a log fold change per unit of the
 	// contrast; times overRange, it is that over a number's whole range. For groups they are equal.
 	perUnit, overRange float64
-	subjects           [][]int // positions in samples; nil if all are independent
-	blocks             []int
+	// gap, likewise, gives the change between the low and the high side of the column, whatever the contrast's scale.
+	gap      float64
+	subjects [][]int      // positions in samples; nil if all are independent
+	within   bool         // each subject is its own control, and has a level of its own in the null model
+	nuisance linalg.Basis // spans the null model, but for those levels
+	blocks   []int
+	crossed  []margin // the factors, if an interaction is tested
 }
 
 // question returns comparison k, or nil if other terms leave nothing of it.
@@ -34,7 +40,7 @@ func (l *layout) question(k int) *question {
 		}
 		q := l.ask(l.order, tested, nuisance)
 		if q != nil {
-			q.overRange = 2 / math.Sqrt(float64(len(l.order))) // as if between two halves of the samples
+			q.gap = 2 / math.Sqrt(float64(len(q.samples))) // as if between two halves of the samples
 		}
 		return q
 	}
@@ -62,6 +68,7 @@ func (l *layout) question(k int) *question {
 	}
 	if q != nil {
 		q.lenders, q.overRange = l.lenders(q), q.perUnit
+		q.gap = side(q.tested[0], 1) - side(q.tested[0], -1)
 		for _, step := range l.Contrasts[k].Steps {
 			q.overRange *= step.Span
 		}
@@ -86,30 +93,100 @@ func concerned(samples []int, tested []float64, nuisance [][]float64) []int {
 	return kept
 }
 
+// With this share of the information within subjects, giving each its own level gains more than the rest could add.
+const mostlyWithin = 0.75
+
+// ask compares each subject with itself if that loses little, and otherwise uses the differences between subjects too.
 func (l *layout) ask(samples []int, tested, nuisance [][]float64) *question {
-	q := &question{subset: l.subset(samples, nuisance), blocks: pick(l.blocks, samples)}
-	full := slices.Clone(q.null.Axes)
+	q := l.pose(samples, tested, nuisance, false)
+	if q == nil || q.subjects == nil || q.withinShare() < mostlyWithin {
+		return q
+	}
+	own := l.pose(samples, tested, nuisance, true)
+	if own == nil {
+		return q
+	}
+	// Subjects in whom the tested columns never change are dropped, unless other terms need them, as time needs the controls.
+	var varying []int
+	for _, members := range q.subjects {
+		members = pick(samples, members)
+		if slices.ContainsFunc(pickAll(tested, members), func(x []float64) bool { return floats.Max(x) > floats.Min(x) }) {
+			varying = append(varying, members...)
+		}
+	}
+	if fewer := l.pose(varying, tested, nuisance, true); fewer != nil && own.perUnit > 0.9*fewer.perUnit {
+		own = fewer
+	}
+	if newUnits(own, 0) == nil {
+		return q
+	}
+	return own
+}
+
+// withinShare is the share of the information that lies within subjects, if they differ as much as their samples do.
+func (q *question) withinShare() float64 {
+	var within, between float64
+	for _, x := range q.tested {
+		for _, members := range q.subjects {
+			sum, n := sumOver(x, members), float64(len(members))
+			within, between = within-sum*sum/n, between+sum*sum/n/(1+n)
+		}
+		within++
+	}
+	return within / (within + between)
+}
+
+// manyLevels: up to so many, a factor is fitted faster as columns than as blocks.
+const manyLevels = 8
+
+func (l *layout) pose(samples []int, tested, nuisance [][]float64, within bool) *question {
+	q := &question{blocks: pick(l.blocks, samples), within: within}
+	if l.Subjects != nil {
+		if q.subjects = membersOf(pick(l.Subjects.Index, samples)); len(q.subjects) == len(samples) {
+			q.subjects = nil
+		}
+	}
+	for _, v := range l.Tested.Variables {
+		if v.Factor != nil && len(l.Tested.Variables) > 1 {
+			m := margin{pick(v.Factor.Index, samples), make([]int, len(v.Factor.Levels))}
+			for _, level := range m.level {
+				m.sizes[level]++
+			}
+			q.crossed = append(q.crossed, m)
+		}
+	}
+	if within {
+		q.subset = l.subset(samples, nuisance, q.subjects)
+		q.nuisance = q.null.Axes
+	} else {
+		q.subset = l.subset(samples, nuisance, nil)
+		q.nuisance = q.null.Axes
+		for _, factor := range l.factors {
+			if blocks := membersOf(pick(factor, samples)); len(blocks) > max(manyLevels, len(q.null.Blocks)) {
+				if blocked := l.subset(samples, nuisance, blocks); blocked.null.Rank() == len(q.nuisance) {
+					q.subset = blocked
+				}
+			}
+		}
+	}
+	full := *q.null
 	for _, column := range pickAll(tested, samples) {
 		axis, length := full.Complement(column)
 		if axis == nil {
 			return nil
 		}
-		full, q.tested, q.perUnit = append(full, axis), append(q.tested, axis), 1/length
+		full.Axes, q.tested, q.perUnit = append(slices.Clip(full.Axes), axis), append(q.tested, axis), 1/length
 	}
-	if len(full) == len(samples) {
+	if full.Rank() == len(samples) {
 		return nil
 	}
-	if l.Subjects != nil {
-		place := map[int]int{}
-		for o, subject := range pick(l.Subjects.Index, samples) {
-			if _, seen := place[subject]; !seen {
-				place[subject], q.subjects = len(q.subjects), append(q.subjects, nil)
-			}
-			q.subjects[place[subject]] = append(q.subjects[place[subject]], o)
-		}
-		if len(q.subjects) == len(samples) {
-			q.subjects = nil
-		}
-	}
 	return q
+}
+
+// along returns the coefficients of a column on the tested ones.
+func (q *question) along(column []float64) (coefficients []float64) {
+	for _, axis := range q.tested {
+		coefficients = append(coefficients, vec.Dot(axis, column))
+	}
+	return coefficients
 }

@@ -3,6 +3,7 @@ package scoretest
 import (
 	"fmt"
 	"math"
+	"strconv"
 	"testing"
 
 	"github.com/wastenot-bio/wastenot/design"
@@ -10,36 +11,42 @@ import (
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// testdata/reference.R follows the manual's steps with exact searches, where this package stops at a tolerance.
+// testdata/reference.R follows the manual's steps with exact fits, where this package stops at a tolerance.
 func TestWholeResultAgreesWithTheManual(t *testing.T) {
 	r := reference.Load(t, "testdata/reference.txt")
-	counts := reference.Counts(r["counts"])
-	d, err := design.Build(&study.Metadata{Samples: counts.Samples, Columns: []study.Column{
-		{Name: "group", Values: []string{"a", "a", "a", "a", "b", "b", "b", "b"}},
-	}}, design.Spec{Formula: "group"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	plan, err := Prepare(t.Context(), counts, counts.Depths(), d, Options{Baseline: Typical, Sizes: counts.Depths()})
-	if err != nil {
-		t.Fatal(err)
-	}
-	findings, err := plan.Test(t.Context(), counts.Rows, d, 1, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	c, found := &plan.Comparisons[0], findings[0]
-	reference.CheckAll(t, "size", c.Sizes, r["sizes"][0], 0.002)
-	for i, q := range c.QValues(found) {
-		reference.Check(t, fmt.Sprint("p ", i), found[i].P, r["p"][0][i], 0.05)
-		reference.Check(t, fmt.Sprint("q ", i), q, r["q"][0][i], 0.05)
-	}
-	for _, want := range r["interval"] {
-		f := found[int(want[0])]
-		for k, got := range []float64{f.Low, f.Change, f.High}[:len(want)-1] {
-			if math.Abs(got-want[k+1]) > 0.1*max(math.Abs(want[k+1]-want[2]), (f.Change-f.Low)/2) {
-				t.Errorf("feature %g: %+v, want %v", want[0], f, want[1:])
-			}
+	for name, c := range map[string]struct {
+		run     int // of samples in one group
+		subject string
+	}{"groups": {4, design.NoSubject}, "subjects": {2, "subject"}} {
+		want := func(what string) []float64 { return r[name+"_"+what][0] }
+		counts := reference.Counts(r[name+"_counts"])
+		sheet := &study.Metadata{Samples: counts.Samples, Columns: []study.Column{{Name: "group"}, {Name: "subject"}}}
+		for j := range counts.Samples {
+			sheet.Columns[0].Values = append(sheet.Columns[0].Values, string(rune('a'+j/c.run%2)))
+			sheet.Columns[1].Values = append(sheet.Columns[1].Values, "s"+strconv.Itoa(j/4))
+		}
+		d, err := design.Build(sheet, design.Spec{Formula: "group", Subject: c.subject})
+		if err != nil {
+			t.Fatal(err)
+		}
+		plan, err := Prepare(t.Context(), counts, counts.Depths(), d, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		findings, err := plan.Test(t.Context(), counts.Rows, d, 1, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, found := &plan.Comparisons[0], findings[0]
+		reference.Check(t, name+": trust", got.Trust, want("trust")[0], 0.01)
+		for o, j := range got.Samples {
+			reference.Check(t, fmt.Sprint(name, ": size ", j), got.Main.Sizes[o], want("sizes")[j], 0.005)
+		}
+		for i, q := range got.QValues(found, func(f *Finding) float64 { return f.P }) {
+			reference.Check(t, fmt.Sprint(name, ": fold change ", i), math.Exp(found[i].Change), math.Exp(want("change")[i]), 0.02)
+			reference.Check(t, fmt.Sprint(name, ": error ", i), found[i].Error, want("error")[i], 0.03)
+			reference.Check(t, fmt.Sprint(name, ": p ", i), found[i].P, want("p")[i], 0.05)
+			reference.Check(t, fmt.Sprint(name, ": q ", i), q, want("q")[i], 0.05)
 		}
 	}
 }

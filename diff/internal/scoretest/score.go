@@ -2,7 +2,6 @@ package scoretest
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -14,110 +13,108 @@ import (
 // a sample relative to its expectation: the chance of seeing it in a fresh sample that
 // expects c reads. It is bounded, so no count can dominate, and by the tower rule its
 // expectation is the same at every depth.
-const (
-	abundanceScore = iota // nearly linear, as the model's own score is, up to the root mean square of λ
-	presenceScore         // has an expectation of one half, and so splits samples as a rank test does
-	scores
-)
 
-// probes returns c for each score. A small study can find only very large changes, whose size a
-// linear score cannot see, so with df residual degrees of freedom it moves 2/(2 + df) of the way to the other.
-func probes(phi, df float64) [scores]float64 {
-	// Beyond 2^30 the presence score is already the indicator of a count above zero.
-	linear, halving := 1/math.Sqrt(1+phi), math.Expm1(math.Ln2*min(phi, 30))/phi
-	return [scores]float64{linear * math.Pow(halving/linear, 2/(2+df)), halving}
-}
+// There are two scores, and the statistic is the larger of their U²/V, times its discount.
+const scores = 2
 
-// abundance is the response of the default test.
-type abundance struct {
-	*scorer
-	sides
-	probes [scores]float64
-	unseen [scores]float64 // the prior mean of exp(-c·λ)
-	gap    float64         // see presenceGap; with no cut but for depth
+// The first score is the more efficient where a feature grows in every sample, and an equal rival would raise its bar.
+var discounts = [scores]float64{1, 0.9}
 
-	// A cut spares a sample with the chance spared, and then each of its reads with the chance kept.
-	spared, kept []float64
-	all, some    []float64 // what spared is set to: ones, or a workspace
-	mean, empty  []float64
-	found        []int32   // the samples that have the feature
-	missed       []float64 // by those
-}
-
-func (s *scorer) newAbundance() *abundance {
-	return &abundance{scorer: s, sides: newSides(s.tested[0]), all: slices.Repeat([]float64{1}, len(s.samples)), some: s.long(), kept: s.long(), mean: s.long(), empty: s.long(), missed: s.long()}
-}
-
-func (a *abundance) start() {
-	copy(a.fit.Sizes, a.sizes)
-	a.fit.Run(gampois.Vague)
-	a.probes, a.gap, a.found = probes(a.fit.Phi, a.df), math.NaN(), a.found[:0]
-	for which, c := range a.probes {
-		a.unseen[which] = math.Exp(-math.Log1p(c*a.fit.Phi) / a.fit.Phi)
+func (s *subset) scores() int {
+	if s.prevalence {
+		return 1
 	}
-	copy(a.kept, a.even)
-	a.spared = a.all
-	for j, count := range a.fit.Counts {
-		if count > 0 {
-			a.found = append(a.found, int32(j))
-		}
-	}
-	a.weigh()
+	return scores
 }
 
-// weigh sets the evidence from the null fit and the cut.
-func (a *abundance) weigh() {
-	k, n, reads := 1/a.fit.Phi, len(a.kept), 0.0
-	spared, fitted, counts, means, weight := a.spared[:n], a.fit.Mean[:n], a.fit.Counts[:n], a.mean[:n], a.weight[:n]
-	for j, kept := range a.kept {
-		share := kept * spared[j]
-		m := fitted[j] * share
-		means[j], weight[j] = m, m/(k+m)
-		reads += counts[j] * share
+// probe returns c. The first score is nearly linear, as the model's own is, up to the root mean square of λ. The
+// second looks for a feature that more samples have. Its c lies two thirds of the way, on the log scale, to that with
+// which half of the samples would show the feature: all the way, it would no longer tell much from little.
+func probe(phi float64, score int) float64 {
+	linear := 1 / math.Sqrt(1+phi)
+	if score == 0 {
+		return linear
 	}
-	a.counting, a.level = a.noise/vec.Dot(a.emphasis, means), math.Log(reads/float64(n))
-	a.fit.Weigh(weight[:cap(weight)])
-	information := vec.Dot(a.emphasis, weight)
-	for which, c := range a.probes {
-		a.record(which, a.setScore(c, a.unseen[which], information))
-	}
+	halving := math.Expm1(math.Ln2*min(phi, 30)) / phi // beyond 2^30, any read makes the score 1
+	return math.Cbrt(linear * halving * halving)
 }
 
-// setScore computes each sample's score, less its expectation and over its slope in log abundance.
-// It returns the sum of the variances, to first order, that really cutting reads would add.
+// scoreAbundance sets each sample's score, less its expectation and over its slope in log abundance. It returns
+// the sum of the variances, to first order, that really cutting reads would add.
 //
 // Given count y and mean m, λ is gamma with shape k + y and rate k + m, where k = 1/phi, so
 // E exp(-c·λ) = z^k·z^y with z = 1/(1 + c/(k + m)). Over every way to keep each read with
 // the chance p, the mean of z^y is (1 - p + p·z)^y.
-func (a *abundance) setScore(c, expected, information float64) (hidden float64) {
-	phi, n := a.fit.Phi, len(a.kept)
-	k := 1 / phi
-	counts, kept, spared, mean, empty, score := a.fit.Counts[:n], a.kept, a.spared[:n], a.mean[:n], a.empty[:n], a.score[:n]
-	missed := a.missed[:len(a.found)]
+func (s *scorer) scoreAbundance(o *offsets, which int) (hidden float64) {
+	phi, n := s.fit.Phi, len(s.samples)
+	k, c := 1/phi, probe(phi, which)
+	counts, kept, mean, empty, score := s.fit.Counts[:n], o.kept[:n], s.mean[:n], s.empty[:n], s.score[:n]
 	for j, m := range mean {
 		empty[j] = c / (k + m)
 	}
-	for i, j := range a.found {
+	missed := s.missed[:len(s.found)]
+	for i, j := range s.found {
 		missed[i] = -kept[j] * c / (k + mean[j] + c)
 	}
 	vec.Log1p(empty, empty)
 	vec.Log1p(missed, missed)
 	floats.Scale(-k, empty)
-	for i, j := range a.found {
+	for i, j := range s.found {
 		missed[i] *= counts[j]
 	}
 	vec.Exp(empty, empty)
 	vec.Exp(missed, missed)
-	scale := (1 + c*phi) / (expected * c * information)
+
+	expected := math.Exp(-k * math.Log1p(c*phi))
+	scale := (1 + c*phi) / (expected * c)
 	for j, e := range empty {
 		score[j] = scale * (expected - e)
 	}
-	for i, j := range a.found {
-		score[j] += scale * spared[j] * empty[j] * (1 - missed[i])
+	for i, j := range s.found {
+		score[j] += scale * empty[j] * (1 - missed[i])
 		if p := kept[j]; p < 1 {
 			perRead := empty[j] * missed[i] * c / (k + mean[j] + c*(1-p))
-			hidden += spared[j] * perRead * perRead * counts[j] * p * (1 - p)
+			hidden += perRead * perRead * counts[j] * p * (1 - p)
 		}
 	}
 	return hidden * scale * scale
+}
+
+// fitAbundance fits the null model, and sets the means and weights that the cut leaves.
+func (s *scorer) fitAbundance(o *offsets) {
+	copy(s.fit.Sizes, o.sizes)
+	s.fit.Run(gampois.Vague)
+	k := 1 / s.fit.Phi
+	for j, m := range floats.MulTo(s.mean, o.kept, s.fit.Mean[:len(s.mean)]) {
+		s.weight[j] = m / (k + m)
+	}
+	s.counting, s.level = s.noise/vec.Dot(s.emphasis, s.mean), math.Log(vec.Dot(o.kept, s.fit.Counts)/float64(len(s.mean)))
+}
+
+// scorePresence is scoreAbundance for a logistic regression on whether a sample has the feature.
+// After a cut that is the chance of it still being there, which is exact for any law of abundance.
+func (s *scorer) scorePresence(*offsets, int) (hidden float64) {
+	for j, seen := range s.empty {
+		s.score[j], hidden = seen-s.odds.mean[j], hidden+seen*(1-seen)
+	}
+	return hidden
+}
+
+func (s *scorer) fitPresence(o *offsets) {
+	guard := vanishing / float64(len(s.samples))
+	for j := range s.empty {
+		s.empty[j] = (1 - math.Pow(1-o.kept[j], s.fit.Counts[j]) + guard) / (1 + 2*guard)
+	}
+	s.odds.fit(s.empty)
+	copy(s.weight, s.odds.weight)
+	information := vec.Dot(s.emphasis, s.weight)
+	s.counting, s.level = s.noise/information, math.Log(information)
+}
+
+// dispersion is phi of the feature that was last weighed, given the coefficient of the tested column.
+func (s *scorer) dispersion(coefficient float64) float64 {
+	vec.Exp(s.mean, floats.ScaleTo(s.mean, coefficient, s.tested[0]))
+	floats.Mul(s.fit.Sizes[:len(s.mean)], s.mean)
+	s.fit.Continue(gampois.Vague)
+	return s.fit.Phi
 }

@@ -28,8 +28,9 @@ func (q *question) typicalSizes(ctx context.Context, common []study.Row, depths 
 		err := parallel.For(ctx, features, threads, func() func(int) {
 			fit := q.null.NewFit()
 			copy(fit.Sizes, sizes)
+			var found []int32
 			return func(i int) {
-				q.gather(common[i], fit.Counts)
+				found = q.gather(common[i], fit.Counts, found[:0])
 				fit.Run(gampois.Vague)
 				phi[i] = fit.Phi
 				for j, size := range sizes {

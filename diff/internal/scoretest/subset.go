@@ -16,45 +16,64 @@ type subset struct {
 	prevalence bool
 }
 
-func (l *layout) subset(samples []int, columns [][]float64) subset {
-	s := subset{samples, slices.Repeat([]int32{-1}, len(l.order)), gampois.NewRegression(pickAll(columns, samples)), l.prevalence}
+func (l *layout) subset(samples []int, columns [][]float64, blocks [][]int) subset {
+	s := subset{samples, slices.Repeat([]int32{-1}, len(l.order)), gampois.NewBlocked(pickAll(columns, samples), blocks), l.prevalence}
 	for o, j := range samples {
 		s.position[j] = int32(o)
 	}
 	return s
 }
 
-// count is the number of the subset's samples that have the feature.
-func (s *subset) count(row study.Row) (present int) {
+// find appends to found the places of the subset's samples that have the feature.
+func (s *subset) find(row study.Row, found []int32) []int32 {
 	for k, j := range row.Samples {
-		if s.position[j] >= 0 && row.Values[k] > 0.5 {
-			present++
+		if o := s.position[j]; o >= 0 && row.Values[k] > 0.5 {
+			found = append(found, o)
 		}
 	}
-	return present
+	return found
 }
 
-// gather writes a feature's counts in the subset's samples to dst, and returns how many are not zero.
-// Values that are not reads are rounded to their resolution.
-func (s *subset) gather(row study.Row, dst []float64) (present int) {
+// gather is find, and writes the feature's counts to dst. Values that are not reads are rounded to their resolution.
+func (s *subset) gather(row study.Row, dst []float64, found []int32) []int32 {
 	clear(dst)
 	for k, j := range row.Samples {
 		if o := s.position[j]; o >= 0 && row.Values[k] > 0.5 {
-			dst[o] = math.RoundToEven(row.Values[k])
-			present++
+			dst[o], found = math.RoundToEven(row.Values[k]), append(found, o)
 		}
 	}
-	return present
+	slices.Sort(found) // so that no sum depends on the order of the table's columns
+	return found
 }
 
-// testable reports whether a feature seen in so many samples is tested. Two samples of
-// five or more cannot tell a group from chance, whatever their counts.
-func (s *subset) testable(present int) bool {
-	if s.prevalence && present == len(s.samples) {
+// testable reports whether a feature that was found in these places is tested. An
+// interaction compares a change between levels, so two levels of each of its factors must have it.
+func (q *question) testable(found []int32) bool {
+	if q.prevalence && len(found) == len(q.samples) {
 		return false
 	}
-	return present >= MinPresent || present == 2 && len(s.samples) <= 4
+	for _, factor := range q.crossed {
+		present, levels := make([]int, len(factor.sizes)), 0
+		for _, o := range found {
+			present[factor.level[o]]++
+		}
+		for level, size := range factor.sizes {
+			if enough(present[level], size) {
+				levels++
+			}
+		}
+		if levels < 2 {
+			return false
+		}
+	}
+	return enough(len(found), len(q.samples))
 }
+
+// margin is a factor of a tested interaction.
+type margin struct{ level, sizes []int }
+
+// enough: two samples of five or more cannot tell a group from chance, whatever their counts.
+func enough(present, samples int) bool { return present >= MinPresent || present == 2 && samples <= 4 }
 
 // MinPresent is the number of samples in which a feature must be seen.
 const MinPresent = 3
@@ -72,4 +91,23 @@ func pickAll(columns [][]float64, indices []int) (picked [][]float64) {
 		picked = append(picked, pick(column, indices))
 	}
 	return picked
+}
+
+// membersOf lists the places of each level, in the order in which the levels first appear.
+func membersOf(levels []int) (members [][]int) {
+	place := map[int]int{}
+	for o, level := range levels {
+		if _, seen := place[level]; !seen {
+			place[level], members = len(members), append(members, nil)
+		}
+		members[place[level]] = append(members[place[level]], o)
+	}
+	return members
+}
+
+func sumOver(column []float64, members []int) (sum float64) {
+	for _, o := range members {
+		sum += column[o]
+	}
+	return sum
 }

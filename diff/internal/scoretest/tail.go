@@ -29,7 +29,6 @@ type Tail struct {
 	Law      dist.F
 	Surprise smooth.Curve
 	Slope    float64 // at which Surprise goes on beyond its last knot: its mean slope, but never above the F distribution's
-	Critical float64 // the statistic whose p-value is Level
 }
 
 // Level is the p-value at which an interval ends.
@@ -57,15 +56,6 @@ func fitTail(h *histogram, total int, repeats float64, law dist.F) Tail {
 			t.Slope, next = min(seen/nominal, 1), beyond/2
 		}
 	}
-	from, to := -30.0, 30.0 // logarithms of the statistic
-	for range 50 {
-		if middle := (from + to) / 2; t.p(math.Exp(middle)) < Level {
-			to = middle
-		} else {
-			from = middle
-		}
-	}
-	t.Critical = math.Exp(to)
 	return t
 }
 

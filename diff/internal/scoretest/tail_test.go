@@ -14,7 +14,7 @@ func TestTwoStrayValuesDoNotSetATinyTablesCriticalValue(t *testing.T) {
 	}
 	h.add(60)
 	h.add(90)
-	if got := fitTail(&h, 48, 1, dist.F{DF1: 1, DF2: 6}).Critical; got < 3 || got > 20 {
-		t.Errorf("critical value %g", got)
+	if tail := fitTail(&h, 48, 1, dist.F{DF1: 1, DF2: 6}); tail.p(3) < Level || tail.p(20) > Level {
+		t.Errorf("p is %g at 3, and %g at 20", tail.p(3), tail.p(20))
 	}
 }

@@ -19,6 +19,7 @@ type units struct {
 	correlation float64      // within subjects; it sets weights, and validity does not rest on it
 	rows        []unit       // the means first
 	means       int          // how many of rows are means
+	independent int          // subjects, or samples if there are none
 	x           [][]float64  // the tested columns by unit, orthonormal
 	nuisance    linalg.Basis // by sample, whitened
 	emphasis    []float64    // each sample's share of the information
@@ -44,7 +45,7 @@ func (u unit) of(column []float64) (value float64) {
 // newUnits returns nil if the question leaves no replication to judge it by.
 func newUnits(q *question, correlation float64) *units {
 	u := &units{question: q, correlation: correlation, emphasis: make([]float64, len(q.samples))}
-	for _, axis := range q.null.Axes {
+	for _, axis := range q.nuisance {
 		u.nuisance.Extend(u.whiten(slices.Clone(axis)))
 	}
 	full := slices.Clone(u.nuisance)
@@ -52,6 +53,7 @@ func newUnits(q *question, correlation float64) *units {
 		axis, length := full.Complement(u.whiten(slices.Clone(column)))
 		full, u.gain = append(full, axis), length
 	}
+	u.independent = len(u.groups())
 	tested, k := full[len(u.nuisance):], float64(len(q.tested))
 	u.setRows(tested)
 	for _, axis := range tested {
@@ -77,7 +79,7 @@ func (u *units) meanGain(size int) float64 {
 // whiten removes the working correlation in place, by taking from each value a share of its subject's mean.
 func (u *units) whiten(column []float64) []float64 {
 	for _, members := range u.subjects {
-		excess := meanOver(column, members) * (1 - u.meanGain(len(members)))
+		excess := sumOver(column, members) / float64(len(members)) * (1 - u.meanGain(len(members)))
 		for _, o := range members {
 			column[o] -= excess
 		}
@@ -85,23 +87,25 @@ func (u *units) whiten(column []float64) []float64 {
 	return column
 }
 
-func meanOver(column []float64, members []int) (mean float64) {
-	for _, o := range members {
-		mean += column[o]
+// groups lists the samples of each subject, or else each sample alone.
+func (q *question) groups() [][]int {
+	if q.subjects != nil {
+		return q.subjects
 	}
-	return mean / float64(len(members))
+	alone := make([][]int, len(q.samples))
+	for o := range alone {
+		alone[o] = []int{o}
+	}
+	return alone
 }
 
 func (u *units) setRows(tested linalg.Basis) {
-	if u.subjects == nil {
-		for o := range u.samples {
-			u.rows = append(u.rows, unit{[]int{o}, []float64{1}})
-		}
-	}
 	var contrasts []unit
-	for _, members := range u.subjects {
+	for _, members := range u.groups() {
 		axes := linalg.Span([][]float64{slices.Repeat([]float64{1}, len(members))})
-		u.rows = append(u.rows, unit{members, axes[0]})
+		if !u.within {
+			u.rows = append(u.rows, unit{members, axes[0]})
+		}
 		for _, column := range tested {
 			if axis, length := axes.Complement(pick(column, members)); length > linalg.RankTolerance {
 				axes, contrasts = append(axes, axis), append(contrasts, unit{members, axis})
@@ -129,6 +133,17 @@ func (u *units) setSpread() {
 	}
 	u.spread = make([]float64, len(u.rows))
 	k, inverseDF := float64(len(u.x)), 0.0
+	if u.within {
+		// A change of sign keeps each contrast's own variance, so each counts for its share of the information.
+		for i := range u.rows {
+			share := linalg.Basis(u.x).Leverage(i) / k
+			if df := 1 - leverages.Leverage(i); df > linalg.RankTolerance {
+				u.spread[i], inverseDF = share/df, inverseDF+share*share/df
+			}
+		}
+		u.df = 1/inverseDF - k
+		return
+	}
 	for _, stratum := range [][2]int{{0, u.means}, {u.means, len(u.rows)}} {
 		var share, df float64
 		for i := stratum[0]; i < stratum[1]; i++ {
@@ -155,17 +170,10 @@ func (u *units) reduce(dst, scores []float64) (variance, least float64) {
 		dst[i] = row.of(scores)
 		variance += u.spread[i] * dst[i] * dst[i]
 	}
-	if df := len(scores) - len(u.rows); df > 0 {
+	if df := len(scores) - u.independent - (len(u.rows) - u.means); df > 0 {
 		least = u.noise * (vec.Dot(scores, scores) - vec.Dot(dst, dst)) / float64(df)
 	}
 	return variance, least
-}
-
-// residual is the variance of U that the residuals show, given the mean of U². A side whose
-// subjects gave one sample each can be all zeros by chance, and fail to show the scatter that the other's visits do.
-func (u *units) residual(p *part, squares float64) float64 {
-	k := float64(len(u.x))
-	return max(((u.df+k)*p.variance-k*squares)/u.df, p.least, 0)
 }
 
 // maxCorrelation keeps some weight on the subjects' means: at 1 they would have none.
@@ -174,14 +182,18 @@ const maxCorrelation = 0.9
 // correlation is the common features' median correlation between two samples of a subject,
 // as limma's consensus correlation is (Smyth, Michaud and Scott 2005).
 func (q *question) correlation(ctx context.Context, common []study.Row, sizes []float64, threads int) (float64, error) {
-	if q.subjects == nil {
+	if q.subjects == nil || q.within {
 		return 0, nil
 	}
 	independent := *q
 	independent.subjects = nil
+	scored, err := newUnits(&independent, 0).evidenceOf(ctx, common, sizes, nil, 1, threads)
+	if err != nil {
+		return 0, err
+	}
 	all := make([]float64, len(common))
-	err := newUnits(&independent, 0).each(ctx, common, sizes, nil, threads, func(i int, s *scorer) {
-		residuals := s.by[abundanceScore].values
+	for i := range scored[0] {
+		residuals := scored[0][i].values[:len(q.samples)]
 		q.tested.Remove(residuals)
 		var products, squares float64
 		for _, members := range q.subjects {
@@ -196,6 +208,6 @@ func (q *question) correlation(ctx context.Context, common []study.Row, sizes []
 		if squares > 0 {
 			all[i] = products / squares
 		}
-	})
-	return min(max(vec.Median(all), 0), maxCorrelation), err
+	}
+	return min(max(vec.Median(all), 0), maxCorrelation), nil
 }

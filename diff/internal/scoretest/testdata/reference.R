@@ -1,147 +1,188 @@
-# The default test, slowly, from docs/default-test.md: four samples against four, with the typical baseline.
+# The default test, slowly, from docs/default-test.md, with the automatic baseline: once for four samples
+# against four, and once for six subjects with two samples in each state.
 # Base R only. Usage: Rscript reference.R > reference.txt
+features <- 19 # too few for a trend, so the prior is level
+centred <- function(s) s / exp(mean(log(s)))
+bias <- function(df) digamma(df / 2) - log(df / 2)
+
+# block is each sample's subject, or the same for all. others are the rearranged labels, by column.
+analyse <- function(name, counts, group, block, others) {
+  n <- length(group)
+  x <- group / sqrt(n)
+  gap <- diff(range(x))
+  within <- length(unique(block)) > 1
+  units <- if (within) length(unique(block)) else n
+  nu <- if (within) units - 1 else n - 2
+  by_block <- function(v) ave(v, block, FUN = sum)
+  # Step 4: one value for each independent unit.
+  reduce <- function(v) if (within) c(tapply(v * group, block, sum)) / sqrt(n / units) else v
+  real <- reduce(x)
+
+  # Step 1. A hundredth of a read for each level keeps means above zero.
+  fit_mean <- function(y, s, phi) {
+    unsplit(lapply(split(seq_len(n), block), function(j) {
+      score <- function(a) sum((y[j] + 0.01 / length(j) - s[j] * exp(a)) / (1 + phi * s[j] * exp(a)))
+      s[j] * exp(uniroot(score, c(-30, 30), tol = 1e-12)$root)
+    }), block)
+  }
+  fit_phi <- function(y, s) {
+    slope <- function(l) {
+      m <- fit_mean(y, s, exp(l))
+      w <- m / (1 + exp(l) * m)
+      at <- function(l) sum(dnbinom(y, mu = m, size = exp(-l), log = TRUE))
+      (at(l + 1e-5) - at(l - 1e-5)) / 2e-5 + exp(l) * sum(w^2 / by_block(w)) / 2 - l / 9
+    }
+    exp(uniroot(slope, c(-12, 8), tol = 1e-8)$root)
+  }
+
+  # Step 2.
+  kept <- function(s) {
+    model <- if (within) lm(log(s) ~ factor(block) + x) else lm(log(s) ~ x)
+    logs <- coef(model)[["x"]] * x * max(1 - (4 / anova(model)["x", "F value"])^2, 0)
+    exp(min(logs) - logs)
+  }
+
+  # Step 3.
+  scores <- function(y, s) {
+    phi <- fit_phi(y, s)
+    k <- 1 / phi
+    p <- kept(s)
+    m <- fit_mean(y, s, phi) * p
+    w <- m / (k + m)
+    linear <- 1 / sqrt(1 + phi)
+    lapply(c(linear, (linear * (k * (2^phi - 1))^2)^(1 / 3)), function(c) {
+      z <- 1 / (1 + c / (k + m))
+      expected <- (1 + c * phi)^-k
+      slope <- expected * c / (1 + c * phi) * mean(w)
+      r <- (expected - z^k * (1 - p + p * z)^y) / slope
+      r <- r - w * by_block(r) / by_block(w)
+      per_read <- z^k * (1 - z) * (1 - p + p * z)^(y - 1) / slope
+      lopsided <- if (within) max(sum(((x - by_block(w * x) / by_block(w))^2 - x^2) * r^2), 0) else 0
+      list(v = reduce(r), unseen = mean(per_read^2 * y * p * (1 - p)) + lopsided, counting = 1 / mean(m))
+    })
+  }
+  all_scores <- function(s) {
+    both <- lapply(seq_len(features), function(i) scores(counts[i, ], s))
+    lapply(1:2, function(which) lapply(both, `[[`, which))
+  }
+
+  # Step 5.
+  u_of <- function(all, labels) sapply(all, function(f) sum(labels * f$v))
+  residual <- function(all, labels) (sapply(all, function(f) sum(f$v^2)) - u_of(all, labels)^2) / nu
+  part <- function(all, name) sapply(all, `[[`, name)
+  fit_prior <- function(all) {
+    logs <- log(pmax(residual(all, real), part(all, "counting") / 100)) - bias(nu)
+    spread <- max(var(logs) - trigamma(nu / 2), 1e-6)
+    df <- min(uniroot(function(d) trigamma(d / 2) - spread, c(1e-3, 1e8), tol = 1e-10)$root, features / 4)
+    list(df = df, scale = exp(mean(logs) + bias(df)))
+  }
+  moderated <- function(all, labels) {
+    prior <- fit_prior(all)
+    (prior$df * pmax(prior$scale, part(all, "counting")) + nu * residual(all, labels)) / (prior$df + nu)
+  }
+
+  # The baseline.
+  typical <- depths <- centred(colSums(counts))
+  for (round in 1:2) {
+    phi <- apply(counts, 1, fit_phi, typical)
+    rate <- t(sapply(seq_len(features), function(i) fit_mean(counts[i, ], typical, phi[i]) / typical))
+    for (step in 1:6) {
+      w <- 1 / (1 + pmax(phi, median(phi)) * sweep(rate, 2, typical, `*`))
+      typical <- (1 + colSums(w * counts)) / (1 / depths + colSums(w * rate))
+    }
+    typical <- centred(typical)
+  }
+  for (round in 1:2) {
+    all <- all_scores(typical)[[1]]
+    u <- u_of(all, real)
+    error <- moderated(all, real) + part(all, "unseen")
+    blur <- error + (0.1 / gap)^2
+    at <- 0
+    for (step in 1:45) {
+      d2 <- (u - at)^2
+      weight <- (if (step <= 15) 1 / sqrt(1 + d2 / blur) else exp(-d2 / blur / 2)) / blur
+      at <- weighted.mean(u, weight)
+    }
+    typical <- typical * exp(x * at)
+  }
+  trust <- min(max(5 - 3 * exp(sqrt(max(median(d2 - error), 0)) * gap), 0), 1)
+  sizes <- depths * (typical / depths)^trust
+  doubt <- trust * sum(weight^2 * d2) / sum(weight * (1 - d2 / blur))^2 + trust * (1 - trust) * sum(x * log(typical / depths))^2
+
+  # Step 7. With the same number of samples in both groups of every block, each regression gives the ratio of two means.
+  p <- kept(depths)
+  shift <- sum(x * log(sizes / depths))
+  unit <- p * sizes * exp(-shift * x)
+  measure <- function(y) {
+    trace <- 0.1 * 2.01 / n
+    seen <- 1 - (1 - p)^y
+    root <- sapply(seq_len(n), function(j) sum(dbinom(0:y[j], y[j], p[j]) * (0:y[j])^(1 / 3)))
+    fits <- lapply(list(seen + (1 - seen) * trace, (root + (1 - seen) * trace * 5^(1 / 3)) / unit^(1 / 3)), function(response) {
+      if (within) glm(response ~ factor(block) + x, quasipoisson) else glm(response ~ x, quasipoisson)
+    })
+    design <- model.matrix(fits[[1]])
+    pull <- function(weights) c(design %*% solve(crossprod(design, weights * design))[, "x"])
+    influence <- sapply(fits, function(f) pull(fitted(f)) * residuals(f, "response")) %*% c(-2, 3)
+    sandwich <- if (within) sum(tapply(influence, block, sum)^2) / (1 - 1 / units) else sum(influence^2) / (1 - 2 / n)
+    counting <- sum(x * pull(fitted(fits[[2]])^3 / fitted(fits[[1]])^2 * unit))
+    c(3 * coef(fits[[2]])[["x"]] - 2 * coef(fits[[1]])[["x"]] - shift, max(sandwich, counting))
+  }
+  measured <- apply(counts, 1, measure)
+
+  # Step 6.
+  both <- all_scores(sizes)
+  variances <- lapply(both, function(all) moderated(all, real) + part(all, "unseen") + doubt)
+  statistics <- lapply(1:2, function(k) {
+    u <- u_of(both[[k]], real)
+    c(1, 0.9)[k] * u^2 / variances[[k]] * (u * measured[1, ] > 0)
+  })
+  null <- apply(others, 2, function(labels) {
+    pmax(u_of(both[[1]], labels)^2 / moderated(both[[1]], labels), 0.9 * u_of(both[[2]], labels)^2 / moderated(both[[2]], labels))
+  })
+  nominal <- function(t2) -pf(t2, 1, fit_prior(both[[1]])$df + nu, lower.tail = FALSE, log.p = TRUE)
+  ties <- sum(floor(64 * null / 2^floor(log2(max(null)))) == floor(64 * max(null) / 2^floor(log2(max(null))))) # to 1/64 of an octave
+  ranks <- length(null) %/% 2^(1:floor(log2(length(null)))) # knots wherever the count of larger values halves, and at the largest
+  ranks <- ranks[ranks >= ties]
+  knots <- nominal(sort(null, decreasing = TRUE)[c(ranks + 1, 1)])
+  seen <- log((length(null) + 1) / (c(ranks, ties) + 1))
+  observed <- nominal(do.call(pmax, statistics))
+  beyond <- pmax(observed - max(knots), 0) * min(max(seen) / max(knots), 1)
+  p_value <- exp(-approx(c(0, knots), c(0, seen), observed, rule = 2)$y - beyond)
+
+  # Step 8.
+  step <- function(r) r^4 / (1 + r^4)
+  bar <- log2(features / 0.05)
+  present <- if (within) apply(counts, 1, function(y) sum(tapply(y, block, sum) > 0)) else rowSums(counts > 0)
+  weight <- step(rowSums(counts) / bar) * step(present / min(bar, units / 3))
+
+  show <- function(what, values) cat(paste0(name, "_", what), format(values, digits = 8), "\n")
+  for (i in seq_len(features)) show("counts", counts[i, ])
+  show("trust", trust)
+  show("sizes", sizes)
+  show("change", measured[1, ] * gap)
+  show("error", sqrt(pmax(variances[[1]], measured[2, ] + doubt)) * gap)
+  show("p", p_value)
+  show("q", pmax(p.adjust(p_value * mean(weight) / weight, "BH"), p_value))
+}
+
+draw <- function(group, depth, block, spread) {
+  change <- c(log(12), -log(20), log(4), rnorm(features - 3, sd = spread))
+  t(sapply(seq_len(features), function(i) {
+    level <- runif(1, 3, 6) + rnorm(max(block))[block] * (max(block) > 1)
+    rnbinom(length(group), mu = exp(level + change[i] * group / 2) * depth, size = 1 / runif(1, 0.03, 0.3))
+  }))
+}
+
 set.seed(11)
 group <- rep(c(-1, 1), each = 4)
-x <- group / sqrt(8)
-depth <- c(0.4, 0.5, 0.3, 0.45, 1.6, 2.2, 1.3, 1.9)
-change <- c(log(12), -log(20), log(4), rep(0, 16)) # 19 features are too few for a trend, so the prior is level
-counts <- t(sapply(1:19, function(i) {
-  rnbinom(8, mu = exp(runif(1, 2, 6) + change[i] * group / 2) * depth, size = 1 / runif(1, 0.05, 0.8))
-}))
+counts <- draw(group, c(0.4, 0.5, 0.3, 0.45, 1.6, 2.2, 1.3, 1.9), rep(1, 8), 0)
 counts[3, 1:2] <- 0
-nu <- 6
+halves <- apply(combn(2:8, 3)[, -1], 2, function(others) ifelse(1:8 %in% c(1, others), -1, 1) / sqrt(8))
+analyse("groups", counts, group, rep(1, 8), halves)
 
-# Step 1. A hundredth of a read keeps means above zero. Cox and Reid's leverages are taken in proportion to the weights.
-fit_mean <- function(y, s, phi) {
-  score <- function(a) sum((y + 0.01 / 8 - s * exp(a)) / (1 + phi * s * exp(a)))
-  s * exp(uniroot(score, c(-30, 30), tol = 1e-12)$root)
-}
-fit_phi <- function(y, s) {
-  slope <- function(l) {
-    m <- fit_mean(y, s, exp(l))
-    w <- m / (1 + exp(l) * m)
-    at <- function(l) sum(dnbinom(y, mu = m, size = exp(-l), log = TRUE))
-    (at(l + 1e-5) - at(l - 1e-5)) / 2e-5 + exp(l) * sum(w^2) / sum(w) / 2 - l / 9
-  }
-  exp(uniroot(slope, c(-12, 8), tol = 1e-8)$root)
-}
-
-# Step 2.
-tied <- function(s) {
-  model <- lm(log(s) ~ x)
-  coef(model)[[2]] * x * max(1 - (4 / anova(model)$F[1])^2, 0)
-}
-even <- function(logs) exp(min(logs) - logs)
-
-# Steps 3 and 7: both scores of one feature at the coefficient b.
-scores <- function(y, s, b = 0) {
-  phi <- fit_phi(y, s)
-  k <- 1 / phi
-  gap <- function(p) diff(log(tapply(1 - (1 - p)^y, group, sum) + 0.5))[[1]] * sign(b)
-  before <- gap(even(tied(s)))
-  left <- gap(even(tied(s) + b * x))
-  whole <- if (before > 0 && left > 0) left / (left + max(abs(b) * diff(range(x)) - before, 0)) else 0
-  spared <- even(whole * b * x)
-  p <- even(tied(s) + (1 - whole) * b * x)
-  m <- fit_mean(y, s * exp(b * x), phi) * p * spared
-  w <- m / (k + m)
-  linear <- 1 / sqrt(1 + phi)
-  halving <- k * (2^phi - 1)
-  lapply(c(linear * (halving / linear)^(2 / (2 + nu)), halving), function(c) {
-    z <- 1 / (1 + c / (k + m))
-    unseen <- (1 + c * phi)^-k
-    slope <- unseen * c / (1 + c * phi) * mean(w)
-    r <- (unseen - z^k * (1 - spared + spared * (1 - p + p * z)^y)) / slope
-    per_read <- z^k * (1 - z) * (1 - p + p * z)^(y - 1) / slope
-    list(r = r - w * sum(r) / sum(w), hidden = mean(spared * per_read^2 * y * p * (1 - p)), counting = 1 / mean(m))
-  })
-}
-
-# Step 5.
-residual <- function(score, x) (sum(score$r^2) - sum(x * score$r)^2) / nu
-bias <- function(df) digamma(df / 2) - log(df / 2)
-fit_prior <- function(all) {
-  logs <- sapply(all, function(f) log(max(residual(f[[1]], x), f[[1]]$counting / 100))) - bias(nu)
-  spread <- max(var(logs) - trigamma(nu / 2), 1e-6)
-  df <- min(uniroot(function(d) trigamma(d / 2) - spread, c(1e-3, 1e8), tol = 1e-10)$root, length(logs) / 4)
-  list(df = df, scale = exp(mean(logs) + bias(df)))
-}
-moderated <- function(f, which, x, prior) {
-  scale <- max(prior$scale, f[[1]]$counting, if (which == 2) sum(f[[2]]$r^2) / (nu + 1))
-  (prior$df * scale + nu * residual(f[[which]], x)) / (prior$df + nu)
-}
-combine <- function(t) {
-  t <- t * c(1, 0.9)
-  if (prod(t) < 0) sum(t) else t[which.max(abs(t))]
-}
-
-# The typical baseline.
-all_scores <- function(s) lapply(1:19, function(i) scores(counts[i, ], s))
-u_of <- function(all, x) sapply(all, function(f) sum(x * f[[1]]$r))
-real_variances <- function(all, prior) sapply(all, function(f) moderated(f, 1, x, prior) + f[[1]]$hidden)
-biweight <- function(z2) pmax(1 - z2 / 9, 0)^2
-find_centre <- function(u, v, typical, weights) {
-  Reduce(function(at, weight) weighted.mean(u, weight((u - at)^2 / v) / (v + typical)), weights, 0)
-}
-centred <- function(s) s / exp(mean(log(s)))
-sizes <- reads <- centred(colSums(counts))
-for (round in 1:2) {
-  phi <- apply(counts, 1, fit_phi, sizes)
-  rate <- sapply(1:19, function(i) fit_mean(counts[i, ], sizes, phi[i])[1] / sizes[1])
-  for (step in 1:6) {
-    w <- 1 / (1 + outer(pmax(phi, median(phi)) * rate, sizes))
-    sizes <- (1 + colSums(w * counts)) / (1 / reads + colSums(w * rate))
-  }
-  sizes <- centred(sizes)
-}
-for (round in 1:2) {
-  all <- all_scores(sizes)
-  v <- real_variances(all, fit_prior(all))
-  weights <- rep(c(function(z2) 1 / sqrt(1 + z2), biweight), each = 15)
-  sizes <- sizes * exp(x * find_centre(u_of(all, x), v, median(v), weights))
-}
-baseline_variance <- pi / 2 * median(v) / 19
-all <- all_scores(sizes)
-prior <- fit_prior(all)
-statistic <- function(f) {
-  combine(sapply(1:2, function(k) sum(x * f[[k]]$r) / sqrt(moderated(f, k, x, prior) + f[[k]]$hidden + baseline_variance)))
-}
-
-# Step 6. There are 34 other ways to split eight samples in half.
-splits <- combn(2:8, 3)[, -1]
-null <- apply(splits, 2, function(others) {
-  x <- ifelse(1:8 %in% c(1, others), -1, 1) / sqrt(8)
-  v <- sapply(all, moderated, 1, x, prior)
-  centre <- find_centre(u_of(all, x), v, median(real_variances(all, prior)), rep(c(biweight), 3))
-  sapply(all, function(f) combine(sapply(1:2, function(k) (sum(x * f[[k]]$r) - centre) / sqrt(moderated(f, k, x, prior))))^2)
-})
-nominal <- function(t2) -pf(t2, 1, prior$df + nu, lower.tail = FALSE, log.p = TRUE)
-ranks <- length(null) %/% 2^(1:floor(log2(length(null)))) # knots wherever the count of larger values halves
-knots <- nominal(sort(null, decreasing = TRUE)[ranks])
-seen <- log((length(null) + 1) / (ranks + 1))
-p_value <- function(t) {
-  beyond <- max(nominal(t^2) - max(knots), 0) * min(max(seen) / max(knots), 1)
-  exp(-approx(c(0, knots), c(0, seen), nominal(t^2), rule = 2)$y - beyond)
-}
-p <- sapply(all, function(f) p_value(statistic(f)))
-
-# Step 7.
-critical <- uniroot(function(t) p_value(t) - 0.05, c(0.1, 10))$root
-invert <- function(target, i) {
-  uniroot(function(b) statistic(scores(counts[i, ], sizes, b)) - target, c(-1, 1), extendInt = "downX", tol = 1e-5)$root * diff(range(x))
-}
-
-# Step 8.
-step <- function(r) r^4 / (1 + r^4)
-bar <- log2(19 / 0.05)
-weight <- step(rowSums(counts) / bar) * step(rowSums(counts > 0) / min(bar, 8 / 3))
-first <- p.adjust(p * mean(weight) / weight, "BH")
-q <- pmax(sapply(first, function(b) min(pmax(c(0, sort(first)), b * (1 - 0:19 / 19)))), p)
-
-show <- function(name, values) cat(name, format(values, digits = 8), "\n")
-for (i in 1:19) show("counts", counts[i, ])
-show("sizes", sizes)
-show("p", p)
-show("q", q)
-for (i in c(1, 2, 4, 5)) show("interval", c(i - 1, sapply(c(critical, 0, -critical), invert, i)))
-show("interval", c(2, sapply(c(critical, 0), invert, 3)))
+group <- rep(c(-1, -1, 1, 1), 6)
+block <- rep(1:6, each = 4)
+counts <- draw(group, exp(rnorm(24, sd = 0.3)), block, 0.55)
+counts[3, c(1:6, 9)] <- 0
+flips <- rbind(1, t(expand.grid(rep(list(c(1, -1)), 5))))[, -1] / sqrt(6)
+analyse("subjects", counts, group, block, flips)

@@ -1,0 +1,86 @@
+package scoretest
+
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/wastenot-bio/wastenot/internal/gampois"
+	"github.com/wastenot-bio/wastenot/internal/vec"
+)
+
+// glm fits a regression with the log link or, for prevalence, the logit. The fitted values have the
+// same sum as the response in every group, so for plain groups they are simply the groups' means.
+type glm struct {
+	*gampois.Solver
+	logistic                       bool
+	x                              []float64 // the column whose coefficient is wanted, of length 1; may be nil
+	odds, mean, weight, work, ones []float64
+	coefficient                    float64
+	modelVariance                  float64 // of the coefficient, if each response has that of its weight; set by influence
+}
+
+func (s *subset) newGLM(model *gampois.Regression, x []float64) *glm {
+	g := &glm{Solver: model.NewSolver(), logistic: s.prevalence, x: x, odds: s.long(), work: s.long(), ones: s.long()}
+	floats.AddConst(1, g.ones)
+	if g.mean, g.weight = g.odds, g.odds; g.logistic {
+		g.mean, g.weight = s.long(), s.long()
+	}
+	return g
+}
+
+const (
+	// vanishing is a hundredth of a sample, shared among all. It keeps a batch without the feature from a mean of zero.
+	vanishing   = 0.01
+	maxRounds   = 50
+	tolerance   = 0.03  // on the log scale; Newton's error is about the square of its last step
+	maxStep     = 2     // Newton's method on a logistic term diverges from more than 2.18 away
+	leastChance = 1e-12 // keeps odds that round to certainty from making the information singular
+)
+
+// fit fits y, which is positive, and for the logit under 1.
+func (g *glm) fit(y []float64) {
+	below := g.ones
+	if g.logistic {
+		below = floats.SubTo(g.work, g.ones, y)
+	}
+	g.Level(g.odds, y, below)
+	g.coefficient = 0
+	g.refit(y)
+}
+
+// refit starts from the last fit.
+func (g *glm) refit(y []float64) {
+	for range maxRounds {
+		g.setMean()
+		g.Weigh(padded(g.weight))
+		steps := g.Regress(padded(floats.SubTo(g.work, y, g.mean)))[:len(y)]
+		highest, lowest := floats.Max(steps), floats.Min(steps)
+		if longest := max(highest, -lowest); longest > maxStep {
+			floats.Scale(maxStep/longest, steps)
+		}
+		if g.x != nil {
+			g.coefficient += vec.Dot(g.x, steps)
+		}
+		vec.Exp(steps, steps)
+		if floats.Mul(g.odds, steps); max(highest, -lowest) < tolerance {
+			break
+		}
+	}
+	g.setMean()
+}
+
+func (g *glm) setMean() {
+	if g.logistic {
+		for j, odds := range g.odds {
+			g.mean[j], g.weight[j] = odds/(1+odds), max(odds/((1+odds)*(1+odds)), leastChance)
+		}
+	}
+}
+
+// influence adds to dst, times scale, how far each sample's residual moved the coefficient.
+func (g *glm) influence(dst, y []float64, scale float64) {
+	pull := g.Regress(padded(g.x))[:len(y)]
+	for j, mean := range g.mean {
+		dst[j] += scale * pull[j] * (y[j] - mean)
+	}
+	g.modelVariance = vec.Dot(g.x, pull)
+}

@@ -1,0 +1,175 @@
+package scoretest
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/wastenot-bio/wastenot/internal/gampois"
+	"github.com/wastenot-bio/wastenot/internal/vec"
+)
+
+// A group's level is the share P of its samples that have the feature, times those samples' average amount. The
+// average is taken on cube roots, which make a gamma law nearly normal (Wilson and Hilferty 1931), so that no single sample
+// sets it. With R the mean root of all the group's samples, the level is R³/P². So a log fold change is three times
+// the coefficient of one regression less twice that of another. Doubling every amount, or P, doubles a level.
+
+// A side with no read is given half of one, as in Firth's (1993) estimate. It is put down as a tenth of a
+// sample with five reads, shared among the side's empty samples, and so hardly moves a side that has a real one.
+const traceSamples, traceReads = 0.1, 5
+
+// amounts turns reads into what a baseline compares.
+type amounts struct {
+	roots []float64 // the root amount of one kept read in each sample, less the baseline's trend along the model's columns
+	reads []float64 // the reads that a unit amount gives each sample
+	shift float64   // that trend's coefficient of the tested column. Taken apart, a load moves every feature by exactly as much.
+}
+
+func (q *question) newAmounts(sizes, depths []float64) amounts {
+	rest := logRatios(sizes, depths)
+	a := amounts{roots: q.long(), reads: q.long(), shift: vec.Dot(q.tested[0], rest)}
+	q.null.Axes.Remove(rest)
+	q.tested.Remove(rest)
+	for j, kept := range q.newOffsets(depths).kept {
+		a.reads[j] = kept * depths[j] * math.Exp(rest[j])
+		a.roots[j] = 1 / math.Cbrt(a.reads[j])
+	}
+	return a
+}
+
+// sizer is one worker's workspace for fold changes.
+type sizer struct {
+	*units
+	presence, root *glm
+	counting       *gampois.Solver
+	kept           []float64 // the share of reads that evens out depth, on which presence depends
+	side           []float64 // each sample's weight in its side of the tested column
+	inflation      []float64 // of a subject's squared residual, for the degrees of freedom that the fit took from it
+
+	seen, roots, y, pulled, work []float64
+	fitted                       bool // root has a fit of this feature
+}
+
+func (u *units) newSizer(depths []float64) *sizer {
+	x := u.long()
+	copy(x, u.tested[0])
+	full := gampois.NewBlocked(append(slices.Clone(u.null.Axes), x), u.null.Blocks)
+	z := &sizer{
+		units: u, presence: u.newGLM(full, x), root: u.newGLM(full, x), counting: full.NewSolver(), kept: u.newOffsets(depths).kept,
+		side: u.long(), seen: u.long(), roots: u.long(), y: u.long(), pulled: u.long(), work: u.long(),
+	}
+	half := floats.Norm(x, 1) / 2
+	for j, v := range x {
+		z.side[j] = math.Abs(v)/half + vanishing/float64(len(x))
+	}
+	for _, members := range u.groups() {
+		leverage := 0.0
+		for _, j := range members {
+			leverage += x[j]*x[j] + u.question.nuisance.Leverage(j)
+		}
+		// A leverage near 1 leaves no residual to inflate, and the test's variance stands in.
+		z.inflation = append(z.inflation, 1/max(1-leverage, 0.1))
+	}
+	return z
+}
+
+// load fits how many samples have the feature, which no baseline changes.
+func (z *sizer) load(counts []float64, found []int32) {
+	if z.prevalence {
+		z.setOdds(counts)
+	} else {
+		z.setRoots(counts, found)
+	}
+	z.presence.fit(z.seen)
+	clear(z.pulled)
+	z.presence.influence(z.pulled, z.seen, 1)
+	z.fitted = false
+}
+
+func (z *sizer) setRoots(counts []float64, found []int32) {
+	traceRoot := math.Cbrt(traceReads)
+	floats.ScaleTo(z.roots, traceRoot, floats.ScaleTo(z.seen, traceSamples, z.side))
+	for _, j := range found {
+		y, p := counts[j], z.kept[j]
+		if p == 1 {
+			z.seen[j], z.roots[j] = 1, cubeRoot(y)
+			continue
+		}
+		// The chance that any read is kept, and then the mean root of their number, to second order.
+		seen := -math.Expm1(y * math.Log1p(-p))
+		mean := y * p / seen
+		root := math.Cbrt(mean) * (1 - ((1-p+y*p)/mean-1)/9)
+		z.seen[j], z.roots[j] = seen+(1-seen)*z.seen[j], seen*root+(1-seen)*z.roots[j]
+	}
+}
+
+// smallRoots spares most counts a cube root, which costs as much as all else that is done with them.
+var smallRoots = func() (roots [1024]float64) {
+	for y := range roots {
+		roots[y] = math.Cbrt(float64(y))
+	}
+	return roots
+}()
+
+func cubeRoot(count float64) float64 {
+	if count < float64(len(smallRoots)) {
+		return smallRoots[int(count)]
+	}
+	return math.Cbrt(count)
+}
+
+// setOdds adds Haldane's half a sample to each cell of the two by two table, if one is empty.
+func (z *sizer) setOdds(counts []float64) {
+	var cells [4]float64
+	for j, x := range z.root.x {
+		z.seen[j] = 1 - math.Pow(1-z.kept[j], counts[j])
+		first := 1 + int(math.Copysign(1, x))
+		cells[first], cells[first+1] = cells[first]+z.seen[j]*math.Abs(x), cells[first+1]+(1-z.seen[j])*math.Abs(x)
+	}
+	added := vanishing
+	if typical := 1 / floats.Norm(z.root.x, 1); slices.Min(cells[:]) < vanishing*typical {
+		added = 0.5
+	}
+	for j, side := range z.side {
+		z.seen[j] = (z.seen[j] + added*side) / (1 + 2*added*side)
+	}
+}
+
+// measured is a coefficient of the tested column, the part of it that presence explains, and its variance.
+type measured struct{ change, presence, variance float64 }
+
+func (z *sizer) measure(a amounts) measured {
+	presence := z.presence.coefficient
+	if z.prevalence {
+		return measured{presence, presence, max(z.sandwich(z.pulled), z.presence.modelVariance)}
+	}
+	if floats.MulTo(z.y, z.roots, a.roots); z.fitted {
+		z.root.refit(z.y)
+	} else {
+		z.root.fit(z.y)
+	}
+	z.fitted = true
+	z.root.influence(floats.ScaleTo(z.work, -2, z.pulled), z.y, 3)
+	variance := z.sandwich(z.work)
+	// No level is known better than the Poisson error of the reads that it stands for.
+	for j, root := range z.root.mean {
+		average := root / z.presence.mean[j]
+		z.work[j] = root * average * average * a.reads[j]
+	}
+	z.counting.Weigh(padded(z.work))
+	variance = max(variance, vec.Dot(z.root.x, z.counting.Regress(padded(z.root.x))))
+	return measured{3*z.root.coefficient - 2*presence - a.shift, presence, variance}
+}
+
+// sandwich sums the squared influence of each subject, or independent sample (MacKinnon and White 1985).
+func (z *sizer) sandwich(influence []float64) (variance float64) {
+	if z.subjects == nil {
+		return vec.Dot(floats.MulTo(z.y, influence, influence), z.inflation)
+	}
+	for i, members := range z.subjects {
+		sum := sumOver(influence, members)
+		variance += z.inflation[i] * sum * sum
+	}
+	return variance
+}
