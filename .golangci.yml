@@ -29,42 +29,38 @@ linters:
       # may import a layer: those above it, and its own. Go itself guards the private parts.
       rules:
         front:
-          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo}/**", "!$test"]
+          files: [$all, "!${config-path}/{cmd,evaluation}/**", "!$test"]
           deny:
-            - { pkg: github.com/wastenot-bio/wastenot/internal/cli, desc: imports point down }
-            - { pkg: github.com/wastenot-bio/wastenot/internal/report, desc: imports point down }
-            - { pkg: github.com/wastenot-bio/wastenot/internal/shard, desc: imports point down }
-            - { pkg: github.com/wastenot-bio/wastenot/internal/demo, desc: imports point down }
             - { pkg: github.com/wastenot-bio/wastenot/evaluation, desc: imports point down }
         analysis:
-          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,analysis}/**", "!$test"]
+          files: [$all, "!${config-path}/{cmd,evaluation,analysis}/**", "!$test"]
           deny:
             - { pkg: github.com/wastenot-bio/wastenot/analysis, desc: imports point down }
         check:
-          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,analysis,check}/**", "!$test"]
+          files: [$all, "!${config-path}/{cmd,evaluation,analysis,check}/**", "!$test"]
           deny:
             - { pkg: github.com/wastenot-bio/wastenot/check, desc: imports point down }
         diff:
-          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,analysis,check,diff}/**", "!$test"]
+          files: [$all, "!${config-path}/{cmd,evaluation,analysis,check,diff}/**", "!$test"]
           deny:
             - { pkg: github.com/wastenot-bio/wastenot/diff, desc: imports point down }
         analyses:
-          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,analysis,check,diff,community,transform,simulate}/**", "!$test"]
+          files: [$all, "!${config-path}/{cmd,evaluation,analysis,check,diff,community,transform,simulate}/**", "!$test"]
           deny:
             - { pkg: github.com/wastenot-bio/wastenot/community, desc: imports point down }
             - { pkg: github.com/wastenot-bio/wastenot/transform, desc: imports point down }
             - { pkg: github.com/wastenot-bio/wastenot/simulate, desc: imports point down }
         models:
-          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,analysis,check,diff,community,transform,simulate,model,normalize}/**", "!$test"]
+          files: [$all, "!${config-path}/{cmd,evaluation,analysis,check,diff,community,transform,simulate,model,normalize}/**", "!$test"]
           deny:
             - { pkg: github.com/wastenot-bio/wastenot/model, desc: imports point down }
             - { pkg: github.com/wastenot-bio/wastenot/normalize, desc: imports point down }
         files:
-          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,format}/**", "!$test"]
+          files: [$all, "!${config-path}/{cmd,evaluation,format}/**", "!$test"]
           deny:
             - { pkg: github.com/wastenot-bio/wastenot/format, desc: statistics know nothing of files }
         core:
-          files: [$all, "!${config-path}/{cmd,evaluation,internal/cli,internal/report,internal/shard,internal/demo,analysis,check,diff,community,transform,simulate,model,normalize,format,study,tree,table,design,dist,internal/reference}/**", "!$test"]
+          files: [$all, "!${config-path}/{cmd,evaluation,analysis,check,diff,community,transform,simulate,model,normalize,format,study,tree,table,design,dist,internal/reference,internal/studytest}/**", "!$test"]
           deny:
             - { pkg: github.com/wastenot-bio/wastenot/study, desc: internal/ holds numerics and plumbing only }
             - { pkg: github.com/wastenot-bio/wastenot/tree, desc: internal/ holds numerics and plumbing only }

@@ -5,11 +5,11 @@
 // An analysis takes four steps, each in a package with a runnable example:
 //
 //	format.Load         reads files into a study.Study: counts, sample sheet and taxonomy, joined by ID
-//	design.Apply        turns a formula such as "~ batch + group" into a design
+//	design.Apply        asks a question of a model such as "~ batch + group"
 //	diff.Run            tests each feature; community.Run tests whole samples
 //	format.WriteTable   writes a result's table.Table as TSV, CSV, JSON or a workbook
 //
-// For counts that are already in memory, study.FromDense and study.Join replace the first.
+// For counts that are already in memory, study.FromDense, its Counts and study.Join replace the first.
 //
 // Package check measures a test's error rate and power on a given table, transform
 // makes values for plots, and simulate makes tables whose truth is known. They rest on

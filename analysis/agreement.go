@@ -38,10 +38,10 @@ func (r *Result) compareMethods(ctx context.Context) {
 	a := &Agreement{Methods: []string{o.Method}, study: r.Study}
 	results := []*diff.Result{r.Diff}
 	for _, name := range o.methods()[1:] {
-		use, err := check.UseOf(name, r.Design)
+		use, err := check.UseOf(name, r.Question)
 		var result *diff.Result
 		if err == nil {
-			result, err = use.Test(ctx, r.Study.Counts, r.Design, o.test())
+			result, err = use.Test(ctx, r.Study, r.Question, o.test())
 		}
 		if err != nil {
 			a.Notes = append(a.Notes, note.Caveatf("Not compared: %v.", err))
@@ -63,7 +63,7 @@ func (r *Result) compareMethods(ctx context.Context) {
 func found(c diff.Comparison, results []*diff.Result, level float64) (features []Shared) {
 	estimates := make([][]diff.Estimate, len(results))
 	for m, result := range results {
-		same := func(other diff.Comparison) bool { return other.Label == c.Label || other.Overall && c.Overall }
+		same := func(other diff.Comparison) bool { return other.Contrast == c.Contrast }
 		if k := slices.IndexFunc(result.Comparisons, same); k >= 0 {
 			estimates[m] = result.Comparisons[k].Estimates
 		}
@@ -101,7 +101,7 @@ func (a *Agreement) Table() *table.Table {
 		return methods
 	}
 	columns := []table.Column{
-		table.Texts("feature", func(row int) string { return a.study.Counts.Features[rows[row].Feature] }),
+		table.Texts("feature", func(row int) string { return a.study.Counts().Features()[rows[row].Feature] }),
 		table.Texts("name", func(row int) string { return a.study.DisplayName(rows[row].Feature) }),
 		table.Texts("comparison", table.Of(comparisons)),
 		table.Numbers("methods", table.Integer, func(row int) float64 { return float64(len(finders(row))) }),

@@ -99,14 +99,14 @@ func partOf[T any](result *T, err error) Part[T] {
 
 // Result is all that Run finds, with what it was given.
 type Result struct {
-	Study   *study.Study
-	Design  *design.Design // with every pair of groups as a contrast, unless the groups are very many
-	Options Options        // with the defaults filled in
+	Study    *study.Study     // the samples that were tested
+	Question *design.Question // with every pair of groups as a contrast, unless the groups are very many
+	Options  Options          // with the defaults filled in
 	// Expression says that the features are genes, of which richness and diversity mean nothing.
 	Expression bool
 
-	Diff      *diff.Result // for Design
-	Asked     *diff.Result // the comparisons of Diff that the design given to Run has
+	Diff      *diff.Result // for Question
+	Asked     *diff.Result // the comparisons of Diff that the question given to Run has
 	Agreement *Agreement   // nil unless methods were compared
 	Check     Part[check.Result]
 
@@ -127,26 +127,27 @@ type Community struct {
 // maxPairs is every pair of twelve groups. Of more, a reader would look at few, and must ask for them.
 const maxPairs = 66
 
-// Run analyses s, whose samples must be those of d. It fails where diff.Run would, where
+// Run analyses the samples of s that the question is about. It fails where diff.Run would, where
 // a tree, distance or depth that opts asks for does not suit the table, and if ctx ends.
-func Run(ctx context.Context, s *study.Study, d *design.Design, opts Options) (*Result, error) {
-	if err := cmp.Or(opts.Validate(), s.Validate(), diff.Accepts(opts.Method, d)); err != nil {
+func Run(ctx context.Context, s *study.Study, q *design.Question, opts Options) (*Result, error) {
+	if err := cmp.Or(opts.Validate(), diff.Accepts(opts.Method, q)); err != nil {
 		return nil, err
 	}
 	opts.Method, opts.FDR = cmp.Or(opts.Method, diff.DefaultMethod), cmp.Or(opts.FDR, check.Level)
-	r := &Result{Study: s, Design: withAllPairs(d), Options: opts, Expression: isExpression(s)}
-	if err := r.test(ctx, d); err != nil {
-		return nil, err
-	}
-	var err error
-	parallel.Beside(opts.Threads, func() { // each has steps on one core, which the other fills
-		r.describeSamples()
-		r.fitModel(ctx)
-	}, func() { err = r.compareCommunities(ctx, d) })
+	r := &Result{Options: opts}
+	err := r.test(ctx, s, q)
 	if err != nil {
 		return nil, err
 	}
-	r.check(ctx, d)
+	q, r.Expression = r.Asked.Question, isExpression(r.Study)
+	parallel.Beside(opts.Threads, func() { // each has steps on one core, which the other fills
+		r.describeSamples()
+		r.fitModel(ctx)
+	}, func() { err = r.compareCommunities(ctx, q) })
+	if err != nil {
+		return nil, err
+	}
+	r.check(ctx, q)
 	r.compareMethods(ctx)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -154,45 +155,38 @@ func Run(ctx context.Context, s *study.Study, d *design.Design, opts Options) (*
 	return r, nil
 }
 
-// withAllPairs adds to the contrasts of d those pairs of groups that it lacks.
-func withAllPairs(d *design.Design) *design.Design {
-	wider := *d.AllPairs()
-	if len(wider.Contrasts) > maxPairs {
-		return d
-	}
-	wider.Contrasts = append(slices.Clone(d.Contrasts), slices.DeleteFunc(slices.Clone(wider.Contrasts), func(c design.Contrast) bool { return has(d, c.Label) })...)
-	return &wider
-}
-
-func has(d *design.Design, contrast string) bool {
-	return slices.ContainsFunc(d.Contrasts, func(c design.Contrast) bool { return c.Label == contrast })
-}
-
-func (r *Result) test(ctx context.Context, asked *design.Design) (err error) {
+func (r *Result) test(ctx context.Context, s *study.Study, q *design.Question) (err error) {
 	progress, end := r.Options.stage("Testing")
 	defer end()
 	opts := r.Options.test()
 	opts.Progress = progress
-	if r.Diff, err = diff.Run(ctx, r.Study.Counts, r.Design, opts); err != nil {
+	if s, q, opts.Baseline, err = opts.Baseline.Select(s, q); err != nil {
+		return err
+	}
+	if r.Study, r.Question = s, q.AllPairs(); len(r.Question.Contrasts) > maxPairs {
+		r.Question = q
+	}
+	if r.Diff, err = diff.Run(ctx, s, r.Question, opts); err != nil {
 		return err
 	}
 	r.Asked = new(*r.Diff)
-	r.Asked.Comparisons = slices.DeleteFunc(slices.Clone(r.Diff.Comparisons), func(c diff.Comparison) bool { return !c.Overall && !has(asked, c.Label) })
+	further := len(r.Question.Contrasts) - len(q.Contrasts)
+	r.Asked.Question, r.Asked.Comparisons = q, r.Diff.Comparisons[:len(r.Diff.Comparisons)-further]
 	return nil
 }
 
-func (r *Result) compareCommunities(ctx context.Context, d *design.Design) error {
+func (r *Result) compareCommunities(ctx context.Context, q *design.Question) error {
 	progress, end := r.Options.stage("Comparing communities")
 	defer end()
 	o := r.Options
 	for k, distance := range o.distances() {
 		opts := community.Options{
-			Distance: distance, Depth: o.Depth, Tree: o.Tree, Uncollapsed: r.Study.Uncollapsed, NoDiversity: k > 0 || r.Expression,
+			Distance: distance, Depth: o.Depth, Tree: o.Tree, NoDiversity: k > 0 || r.Expression,
 			Seed: o.Seed, Threads: o.Threads, Progress: progress,
 		}
-		result, err := community.Run(ctx, r.Study.Counts, d, opts)
+		result, err := community.Run(ctx, r.Study, q, opts)
 		if refusal := err; refusal != nil { // leaving out shallow samples may have broken the design
-			if result, err = community.Run(ctx, r.Study.Counts, nil, opts); err == nil {
+			if result, err = community.Run(ctx, r.Study, nil, opts); err == nil {
 				result.Notes = append(result.Notes, note.Caveatf("Samples could not be compared as a whole: %v.", refusal))
 			}
 		}
@@ -215,21 +209,21 @@ const (
 
 const optCheckRuns note.Option = "check runs"
 
-func (r *Result) check(ctx context.Context, asked *design.Design) {
+func (r *Result) check(ctx context.Context, asked *design.Question) {
 	o := r.Options
 	if o.CheckRuns == 0 {
 		r.Check.Err = note.Errorf("it was switched off with %v", optCheckRuns.Is(0))
 		return
 	}
-	d := r.Design
-	if further := len(d.Contrasts) - len(asked.Contrasts); further > maxFurtherPairs || further*len(d.Samples) > maxFurtherSamples {
-		d = asked
+	q := r.Question
+	if further := len(q.Contrasts) - len(asked.Contrasts); further > maxFurtherPairs || further*len(q.Samples) > maxFurtherSamples {
+		q = asked
 	}
 	progress, end := o.stage("Checking")
 	defer end()
-	r.Check = partOf(check.Run(ctx, r.Study.Counts, d, check.Options{
+	r.Check = partOf(check.Run(ctx, r.Study, q, check.Options{
 		Methods: o.methods(), Baseline: o.Baseline, MinFold: o.MinFold, FDR: o.FDR, Runs: o.CheckRuns,
-		MaxFeatures: max(minCheckedFeatures, maxCheckedCells/len(d.Samples)/len(d.Contrasts)),
+		MaxFeatures: max(minCheckedFeatures, maxCheckedCells/len(q.Samples)/len(q.Contrasts)),
 		Seed:        o.Seed, Threads: o.Threads, Progress: progress,
 	}))
 	if r.Check.Err == nil && r.Check.Result.Methods[0].Name != o.Method {
@@ -237,10 +231,10 @@ func (r *Result) check(ctx context.Context, asked *design.Design) {
 	}
 }
 
-// Checked returns how a method did in one comparison of the check, or nil.
-func (r *Result) Checked(method, comparison string) *check.Method {
+// Checked returns how a method did in the check of one diff.Comparison.Contrast, or nil.
+func (r *Result) Checked(method string, contrast int) *check.Method {
 	if result := r.Check.Result; result != nil {
-		if k := slices.IndexFunc(result.Methods, func(m check.Method) bool { return m.Name == method && m.Comparison == comparison }); k >= 0 {
+		if k := slices.IndexFunc(result.Methods, func(m check.Method) bool { return m.Name == method && m.Contrast == contrast }); k >= 0 {
 			return &result.Methods[k]
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -36,32 +37,32 @@ func simulated(features int) *study.Study {
 		}
 		b.EndRow(fmt.Sprint("f", i))
 	}
-	return &study.Study{Counts: b.Counts(meta.Samples), Metadata: meta}
+	return studytest.Join(studytest.Must(b.Values(meta.Samples).As(study.Reads)), meta)
 }
 
-func analyse(t *testing.T, s *study.Study, formula string, opts Options) (*Result, *design.Design) {
+func analyse(t *testing.T, s *study.Study, formula string, opts Options) (*Result, *design.Question) {
 	t.Helper()
-	s, d, err := design.Apply(s, design.Spec{Formula: formula})
+	s, q, err := design.Apply(s, design.Spec{Formula: formula}, design.Query{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := Run(t.Context(), s, d, opts)
+	r, err := Run(t.Context(), s, q, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return r, d
+	return r, q
 }
 
 func TestEveryPairIsTestedAndTheAskedOnesAreThoseOfDiff(t *testing.T) {
-	r, d := analyse(t, simulated(60), "site", Options{CheckRuns: 2})
-	alone, err := diff.Run(t.Context(), r.Study.Counts, d, diff.Options{})
+	r, q := analyse(t, simulated(60), "site", Options{CheckRuns: 2})
+	alone, err := diff.Run(t.Context(), r.Study, q, diff.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if fmt.Sprint(r.Asked.Comparisons) != fmt.Sprint(alone.Comparisons) {
 		t.Error("the further pairs changed the comparisons that were asked for")
 	}
-	if last := r.Diff.Comparisons[3]; last.Label != "c vs b" || !slices.Contains(last.Hits(0.05), 59) || r.Checked("default", "c vs b") == nil {
+	if last := r.Diff.Comparisons[3]; last.Label != "c vs b" || !slices.Contains(last.Hits(0.05), 59) || r.Checked("default", last.Contrast) == nil {
 		t.Errorf("%s has the hits %v, or no check", last.Label, last.Hits(0.05))
 	}
 	if leftOut := r.Communities[0].Result.LeftOut; len(leftOut) != 1 || leftOut[0].Sample != "s0" {
@@ -71,12 +72,12 @@ func TestEveryPairIsTestedAndTheAskedOnesAreThoseOfDiff(t *testing.T) {
 
 func TestOfManyGroupsOnlyTheAskedPairsAreChecked(t *testing.T) {
 	s := simulated(8)
-	for j := range s.Metadata.Samples {
-		s.Metadata.Columns[0].Values[j] = string(rune('a' + j%7))
+	for j := range s.Metadata().Samples {
+		s.Metadata().Columns[0].Values[j] = string(rune('a' + j%7))
 	}
 	r, _ := analyse(t, s, "site", Options{Method: "loglinear", CheckRuns: 1})
-	if len(r.Design.Contrasts) != 21 || r.Checked("loglinear", "g vs a") == nil || r.Checked("loglinear", "g vs b") != nil {
-		t.Errorf("%d contrasts; check: %+v", len(r.Design.Contrasts), r.Check)
+	if len(r.Question.Contrasts) != 21 || r.Checked("loglinear", 5) == nil || r.Checked("loglinear", 6) != nil {
+		t.Errorf("%d contrasts; check: %+v", len(r.Question.Contrasts), r.Check)
 	}
 }
 
@@ -84,7 +85,7 @@ func TestThreadsDoNotChangeTheResult(t *testing.T) {
 	var results []string
 	for _, threads := range []int{1, 3} {
 		r, _ := analyse(t, simulated(12), "age", Options{CheckRuns: 2, Threads: threads})
-		results = append(results, fmt.Sprint(r.Diff, r.Check.Result, r.Spread, r.Communities[0].Result.Axes))
+		results = append(results, fmt.Sprint(r.Diff.Comparisons, r.Check.Result, r.Spread, r.Communities[0].Result.Axes))
 	}
 	if results[0] != results[1] {
 		t.Errorf("%s\n%s", results[0], results[1])
@@ -106,19 +107,17 @@ func TestAgreement(t *testing.T) {
 }
 
 func TestBadInputIsAnError(t *testing.T) {
-	s, d, err := design.Apply(simulated(10), design.Spec{Formula: "site"})
+	s, q, err := design.Apply(simulated(10), design.Spec{Formula: "site"}, design.Query{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, opts := range []Options{{Method: "none"}, {Compare: []string{"none"}}, {FDR: 5}, {CheckRuns: -1}, {Depth: 1e9}, {Distances: []community.Distance{community.WeightedUniFrac}}} {
-		if _, err := Run(t.Context(), s, d, opts); err == nil {
+		if _, err := Run(t.Context(), s, q, opts); err == nil {
 			t.Errorf("%+v was accepted", opts)
 		}
 	}
-	for _, other := range []*study.Study{nil, {}, simulated(10).KeepSamples(append([]bool{false}, slices.Repeat([]bool{true}, 17)...), "")} {
-		if _, err := Run(t.Context(), other, d, Options{}); err == nil {
-			t.Error("a study that is not the design's was accepted")
-		}
+	if _, err := Run(t.Context(), s.KeepSamples(func(j int) bool { return j > 0 }), q, Options{}); err == nil {
+		t.Error("a study that lacks a sample of the question was accepted")
 	}
 	if _, err := Run(t.Context(), s, nil, Options{}); err == nil {
 		t.Error("no design was accepted")
@@ -129,7 +128,7 @@ func TestGenesGetNoDiversity(t *testing.T) {
 	for _, genes := range []bool{false, true} {
 		s := simulated(30)
 		for i := 0; genes && i < 30; i++ {
-			s.Counts.Features[i] = fmt.Sprintf("ENSG%011d", i)
+			s.Counts().Features()[i] = fmt.Sprintf("ENSG%011d", i)
 		}
 		r, _ := analyse(t, s, "site", Options{})
 		if r.Expression != genes || (len(r.Communities[0].Result.Indices()) == 0) != genes || (r.Composition == nil) != genes {
@@ -148,10 +147,8 @@ func TestCompositionWeighsSamplesEqually(t *testing.T) {
 	lineage := func(phylum, genus string) study.Lineage {
 		return study.Lineage{{Rank: "phylum", Name: phylum}, {Rank: "genus", Name: genus}}
 	}
-	s := &study.Study{
-		Counts:   study.FromDense([]string{"x", "y", "z"}, []string{"a", "b", "c"}, [][]float64{{1, 500, 0}, {1, 250, 0}, {2, 250, 8}}),
-		Lineages: []study.Lineage{lineage("P", "G"), lineage("P", "H"), lineage("Q", "I")},
-	}
+	s := studytest.Must(study.New(studytest.Reads([]string{"x", "y", "z"}, []string{"a", "b", "c"}, [][]float64{{1, 500, 0}, {1, 250, 0}, {2, 250, 8}})).Annotated(
+		[]study.Lineage{lineage("P", "G"), lineage("P", "H"), lineage("Q", "I")}, nil))
 	// Q has half of one group's first sample, a quarter of its second, and all of the other group.
 	ranks := composition(s, &design.Factor{Levels: []string{"one", "two"}, Index: []int{0, 0, 1}})
 	if got := fmt.Sprint(ranks[0]); got != "{phylum [{Q [0.5 0.25 1]} {P [0.5 0.75 0]}]}" || ranks[1].Name != "genus" {

@@ -31,9 +31,9 @@ const (
 // feature if there is none. groups may be nil.
 func composition(s *study.Study, groups *design.Factor) (ranks []Rank) {
 	if groups == nil {
-		groups = &design.Factor{Levels: []string{"all"}, Index: make([]int, len(s.Counts.Samples))}
+		groups = &design.Factor{Levels: []string{"all"}, Index: make([]int, len(s.Counts().Samples()))}
 	}
-	for _, rank := range ranksOf(s.Lineages) {
+	for _, rank := range ranksOf(s.Lineages()) {
 		collapsed, err := s.Collapse(rank)
 		if err != nil {
 			continue
@@ -74,10 +74,10 @@ func ranksOf(lineages []study.Lineage) (ranks []string) {
 
 // topTaxa returns the features with the largest shares. Groups count equally, so that a small group's main taxon is not lost.
 func topTaxa(s *study.Study, groups *design.Factor) (top []Taxon) {
-	counts, depths, sizes, labels := s.Counts, s.Counts.Depths(), groups.Sizes(), s.Labels()
+	counts, depths, sizes, labels := s.Counts(), s.Counts().Depths(), groups.Sizes(), s.Labels()
 	totals, shares := make([]float64, len(labels)), make([]float64, len(sizes))
 	var main []int
-	for i, row := range counts.Rows {
+	for i, row := range counts.Rows() {
 		clear(shares)
 		for k, j := range row.Samples {
 			share := row.Values[k] / depths[j] / float64(sizes[groups.Index[j]])
@@ -91,8 +91,8 @@ func topTaxa(s *study.Study, groups *design.Factor) (top []Taxon) {
 	slices.SortStableFunc(main, func(a, b int) int { return cmp.Compare(totals[b], totals[a]) })
 	for _, i := range main[:min(len(main), maxTaxa)] {
 		taxon := Taxon{labels[i], make([]float64, len(depths))}
-		for k, j := range counts.Rows[i].Samples {
-			taxon.Shares[j] = counts.Rows[i].Values[k] / depths[j]
+		for k, j := range counts.Rows()[i].Samples {
+			taxon.Shares[j] = counts.Rows()[i].Values[k] / depths[j]
 		}
 		top = append(top, taxon)
 	}

@@ -31,17 +31,25 @@ func ExampleRun() {
 		}
 		table.EndRow(fmt.Sprint("taxon", i))
 	}
-	s, d, err := design.Apply(&study.Study{Counts: table.Counts(sheet.Samples), Metadata: sheet}, design.Spec{Formula: "diet"})
+	counts, err := table.Values(sheet.Samples).Counts()
+	if err != nil {
+		log.Fatal(err)
+	}
+	s, err := study.Join(counts, sheet)
+	if err != nil {
+		log.Fatal(err)
+	}
+	_, q, err := design.Apply(s, design.Spec{Formula: "diet"}, design.Query{})
 	if err != nil {
 		log.Fatal(err)
 	}
 
-	result, err := analysis.Run(context.Background(), s, d, analysis.Options{})
+	result, err := analysis.Run(context.Background(), s, q, analysis.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
 	comparison := result.Diff.Comparisons[0]
-	fmt.Println(comparison.Label, "has the clearest hit", s.Counts.Features[comparison.Hits(0.05)[0]])
+	fmt.Println(comparison.Label, "has the clearest hit", s.Counts().Features()[comparison.Hits(0.05)[0]])
 	fmt.Println("communities differ:", result.Communities[0].Result.Permanova.Tested.P < 0.05)
 	// Output:
 	// rich vs lean has the clearest hit taxon0

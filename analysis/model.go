@@ -19,9 +19,9 @@ type Spread struct{ Mean, Before, After []float64 }
 
 // fitModel fits and transforms the counts.
 func (r *Result) fitModel(ctx context.Context) {
-	counts, threads := r.Study.Counts, r.Options.Threads
+	counts, threads := r.Study.Counts(), r.Options.Threads
 	r.Transform = partOf(transform.Apply(ctx, counts, transform.Options{Depth: r.Options.Depth, Threads: threads}))
-	if counts.Kind == study.Proportions {
+	if counts.Kind() == study.Proportions {
 		r.Model.Err = errors.New("it describes reads, and this table holds proportions")
 		return
 	}
@@ -30,8 +30,8 @@ func (r *Result) fitModel(ctx context.Context) {
 		r.Model.Err = err
 		return
 	}
-	c := r.Design.Repeated().Conditions() // as the default test has them
-	r.Model = partOf(model.Fit(ctx, counts, sizes, model.Options{Conditions: c.Groups, Covariates: c.Covariates, Sharing: model.Pooled, Threads: threads}))
+	c := r.Question.Repeated().Conditions() // as the default test has them
+	r.Model = partOf(model.Fit(ctx, r.Study, sizes, model.Options{Conditions: c.Groups, Covariates: c.Covariates, Sharing: model.Pooled, Threads: threads}))
 	if r.Model.Err != nil {
 		return
 	}

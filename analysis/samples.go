@@ -22,11 +22,11 @@ func (r *Result) describeSamples() {
 	if r.Expression {
 		return
 	}
-	r.Composition = composition(r.Study, r.Design.Groups)
-	if r.Study.Counts.Kind == study.Proportions {
+	r.Composition = composition(r.Study, r.Question.Groups)
+	if r.Study.Counts().Kind() == study.Proportions {
 		return
 	}
-	depths := r.Study.Counts.Depths()
+	depths := r.Study.Counts().Depths()
 	// Few would rarefy to a failed library, so the usual choice is given too.
 	for _, to := range distinct([]float64{slices.Min(depths), normalize.CommonDepth(depths)}) {
 		r.Rarefying = append(r.Rarefying, costOfRarefying(depths, to))
@@ -55,18 +55,18 @@ const minExpressed = 2000
 
 // isExpression reports whether the features are genes or transcripts. It decides what is shown, and never a test.
 func isExpression(s *study.Study) bool {
-	if s.Lineages != nil {
+	if s.Lineages() != nil {
 		return false
 	}
 	var genes, everywhere int
-	for i, row := range s.Counts.Rows {
-		if geneID.MatchString(s.Counts.Features[i]) {
+	for i, row := range s.Counts().Rows() {
+		if geneID.MatchString(s.Counts().Features()[i]) {
 			genes++
 		}
-		if len(row.Samples) == len(s.Counts.Samples) {
+		if len(row.Samples) == len(s.Counts().Samples()) {
 			everywhere++
 		}
 	}
-	named := s.Names != nil && 2*everywhere > len(s.Names) // the rows of a profiler have names too, but most are rare
-	return s.Counts.Kind == study.EstimatedCounts || 2*genes > len(s.Counts.Rows) || everywhere >= minExpressed || named
+	named := s.Names() != nil && 2*everywhere > len(s.Names()) // the rows of a profiler have names too, but most are rare
+	return s.Counts().Kind() == study.EstimatedCounts || 2*genes > len(s.Counts().Rows()) || everywhere >= minExpressed || named
 }

@@ -90,19 +90,19 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
-// Run checks each method on counts, whose samples must be those of d, in each of the design's
+// Run checks each method on the samples of s that q was asked of, in each of its
 // comparisons. A method that cannot run is named in the notes; it is an error if none can.
 // The order of samples and of features does not change the result.
-func Run(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
-	if err := cmp.Or(opts.Validate(), counts.Validate()); err != nil {
+func Run(ctx context.Context, s *study.Study, q *design.Question, opts Options) (*Result, error) {
+	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
 	opts = opts.withDefaults()
-	uses, refusals, err := plan(opts.Methods, d)
+	uses, refusals, err := plan(opts.Methods, q)
 	if err != nil {
 		return nil, err
 	}
-	trial, err := newTrial(ctx, counts, d, opts)
+	trial, err := newTrial(ctx, s, q, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -140,9 +140,7 @@ func Run(ctx context.Context, counts *study.Counts, d *design.Design, opts Optio
 	if len(result.Methods) == 0 {
 		return nil, errors.Join(refusals...)
 	}
-	slices.SortStableFunc(result.Methods, func(a, b Method) int {
-		return slices.Index(trial.comparisons, a.Comparison) - slices.Index(trial.comparisons, b.Comparison)
-	})
+	slices.SortStableFunc(result.Methods, func(a, b Method) int { return cmp.Compare(a.place, b.place) })
 	for _, refusal := range refusals {
 		result.Notes = append(result.Notes, note.Caveatf("Not checked: %v.", refusal))
 	}

@@ -13,7 +13,9 @@ import (
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/dist"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -23,6 +25,7 @@ type layout struct {
 	mice, perMouse int
 	mouseSpread    float64 // standard deviation of a feature's log abundance between mice
 	realFold       float64 // by which the first quarter of the features differ between the groups; 0 for none
+	query          design.Query
 	shallower      float64 // by which the first group has fewer reads; 0 for none
 }
 
@@ -54,23 +57,23 @@ func (l layout) study() *study.Study {
 		}
 		b.EndRow(fmt.Sprint("f", i))
 	}
-	return &study.Study{Counts: b.Counts(meta.Samples), Metadata: meta}
+	return studytest.Join(studytest.Must(b.Values(meta.Samples).As(study.Reads)), meta)
 }
 
-func (l layout) build(t *testing.T, spec design.Spec) (*study.Counts, *design.Design) {
+func (l layout) build(t *testing.T, spec design.Spec) (*study.Study, *design.Question) {
 	t.Helper()
 	s := l.study()
-	d, err := design.Build(s.Metadata, spec)
+	q, err := design.Build(s.Metadata(), spec, l.query)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return s.Counts, d
+	return s, q
 }
 
 func (l layout) check(t *testing.T, spec design.Spec, opts Options) *Result {
 	t.Helper()
-	counts, d := l.build(t, spec)
-	result, err := Run(t.Context(), counts, d, opts)
+	s, q := l.build(t, spec)
+	result, err := Run(t.Context(), s, q, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,8 +112,8 @@ func TestRealDifferencesDoNotLeak(t *testing.T) {
 
 func TestShufflesKeepTheDesignAndCutAcrossTheLabels(t *testing.T) {
 	for _, spec := range []design.Spec{{Formula: "group", Subject: "mouse"}, {Formula: "visit", Subject: "mouse"}, {Formula: "visit + group"}} {
-		_, d := layout{mice: 8, perMouse: 2}.build(t, spec)
-		s, err := newShuffler(d)
+		_, q := layout{mice: 8, perMouse: 2}.build(t, spec)
+		s, err := newShuffler(q)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -122,7 +125,7 @@ func TestShufflesKeepTheDesignAndCutAcrossTheLabels(t *testing.T) {
 			}
 			labels, agree := shuffled.repeated.Groups.Index, 0
 			for j, label := range labels {
-				if label == d.Groups.Index[j] {
+				if label == q.Groups.Index[j] {
 					agree++
 				}
 				if spec.Subject != "" && j%2 == 1 && (label == labels[j-1]) != (spec.Formula == "group") {
@@ -132,7 +135,7 @@ func TestShufflesKeepTheDesignAndCutAcrossTheLabels(t *testing.T) {
 			if agree != len(labels)/2 {
 				t.Fatalf("%+v: %v agrees with the real labels in %d samples", spec, labels, agree)
 			}
-			seen[fingerprint(shuffled.repeated, byID(d.Samples))] = true
+			seen[fingerprint(shuffled.repeated, index.Order(q.Samples))] = true
 		}
 		if len(seen) < 12 {
 			t.Errorf("%+v: only %d labellings", spec, len(seen))
@@ -167,11 +170,11 @@ func TestTheOrderOfSamplesAndFeaturesDoesNotChangeTheResult(t *testing.T) {
 	s := layout{mice: 10, perMouse: 2, shallower: 3}.study()
 	var results []string
 	for range 2 {
-		d, err := design.Build(s.Metadata, spec)
+		q, err := design.Build(s.Metadata(), spec, design.Query{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		result, err := Run(t.Context(), s.Counts, d, opts)
+		result, err := Run(t.Context(), s, q, opts)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -179,16 +182,14 @@ func TestTheOrderOfSamplesAndFeaturesDoesNotChangeTheResult(t *testing.T) {
 
 		rows := make([][]float64, features)
 		for i := range rows {
-			rows[i] = make([]float64, len(d.Samples))
-			s.Counts.Rows[features-1-i].Dense(rows[i])
+			rows[i] = make([]float64, len(q.Samples))
+			s.Counts().Rows()[features-1-i].Dense(rows[i])
 			slices.Reverse(rows[i])
 		}
-		for _, column := range s.Metadata.Columns {
-			slices.Reverse(column.Values)
-		}
-		slices.Reverse(s.Metadata.Samples)
-		slices.Reverse(s.Counts.Features)
-		s.Counts = study.FromDense(s.Counts.Features, s.Metadata.Samples, rows)
+		samples, ids := slices.Clone(q.Samples), slices.Clone(s.Counts().Features())
+		slices.Reverse(samples)
+		slices.Reverse(ids)
+		s = studytest.Join(studytest.Reads(ids, samples, rows), s.Metadata())
 	}
 	if results[0] != results[1] {
 		t.Error(strings.Join(results, "\n"))
@@ -197,23 +198,25 @@ func TestTheOrderOfSamplesAndFeaturesDoesNotChangeTheResult(t *testing.T) {
 
 func TestEveryComparisonSeesTheWholeChange(t *testing.T) {
 	// Year is far from zero, and its range is not 1.
-	for _, spec := range []design.Spec{{Formula: "visit", AllPairs: true}, {Formula: "visit", Contrasts: []string{"(v0 + v1)/2 - v2"}}, {Formula: "group * year"}, {Formula: "ns(year, 2)"}} {
-		spec.Subject = "mouse"
-		result := layout{mice: 20, perMouse: 3}.check(t, spec, Options{Runs: 4, Folds: []float64{1.05, 8}})
+	for _, c := range []struct {
+		formula string
+		design.Query
+	}{{"visit", design.Query{AllPairs: true}}, {"visit", design.Query{Contrasts: []string{"(v0 + v1)/2 - v2"}}}, {formula: "group * year"}, {formula: "ns(year, 2)"}} {
+		result := layout{mice: 20, perMouse: 3, query: c.Query}.check(t, design.Spec{Formula: c.formula, Subject: "mouse"}, Options{Runs: 4, Folds: []float64{1.05, 8}})
 		for _, m := range result.Methods {
 			if m.Changes[0].Power.Value > 0.3 || m.Changes[1].Power.Value < 0.8 || m.Changes[1].FDR.Value > 0.25 {
-				t.Errorf("%s, %s: %+v", spec.Formula, m.Comparison, m.Changes)
+				t.Errorf("%s, %s: %+v", c.formula, m.Comparison, m.Changes)
 			}
 		}
-		if spec.AllPairs && (len(result.Methods) != 4 || result.Methods[2].Comparison != "v2 vs v1") {
+		if c.AllPairs && (len(result.Methods) != 4 || result.Methods[2].Comparison != "v2 vs v1" || result.Methods[2].Contrast != 2 || result.Methods[3].Contrast != design.Overall) {
 			t.Errorf("%+v", result.Methods)
 		}
 	}
 }
 
 func TestShuffledLabelsKeepTheGapInDepth(t *testing.T) {
-	counts, d := layout{mice: 20, perMouse: 1, shallower: 10}.build(t, design.Spec{Formula: "group"})
-	trial, err := newTrial(t.Context(), counts, d, Options{})
+	s, q := layout{mice: 20, perMouse: 1, shallower: 10}.build(t, design.Spec{Formula: "group"})
+	trial, err := newTrial(t.Context(), s, q, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -222,29 +225,30 @@ func TestShuffledLabelsKeepTheGapInDepth(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	trial.tieDepth(trial.counts, shuffled.repeated, rng)
+	trial.tieDepth(trial.Values, shuffled.repeated, rng)
 	logRatio := 0.0
-	for j, depth := range trial.counts.Depths() {
+	for j, depth := range trial.Depths() {
 		logRatio += math.Log(depth) * float64(2*shuffled.repeated.Groups.Index[j]-1) / 10
 	}
 	if ratio := math.Exp(logRatio); ratio < 2.8 || ratio > 3.6 {
 		t.Errorf("the shuffled groups differ %.1f times in depth, want the root of 10", ratio)
 	}
-	if before, after := slices.Min(counts.Depths()), slices.Min(trial.counts.Depths()); after < 0.8*before {
+	if before, after := slices.Min(s.Counts().Depths()), slices.Min(trial.Depths()); after < 0.8*before {
 		t.Errorf("a sample was left %v reads, and no real one has under %v", after, before)
 	}
 }
 
 func TestARealFallInEverythingDoesNotHidePlantedChanges(t *testing.T) {
-	counts, d := layout{mice: 16, perMouse: 1}.build(t, design.Spec{Formula: "group"})
+	s, q := layout{mice: 16, perMouse: 1}.build(t, design.Spec{Formula: "group"})
 	loads, spike := map[string]float64{}, study.Row{}
-	for j, id := range d.Samples {
+	for j, id := range q.Samples {
 		loads[id] = math.Pow(30, float64(j%2))
 		spike.Samples, spike.Values = append(spike.Samples, int32(j)), append(spike.Values, 6000/loads[id])
 	}
-	counts.Features, counts.Rows = append(counts.Features, "spike"), append(counts.Rows, spike)
+	c := s.Counts()
+	s = study.New(studytest.Must(c.WithRows(slices.Concat(c.Features(), []string{"spike"}), slices.Concat(c.Rows(), []study.Row{spike}))))
 	for _, baseline := range []diff.Baseline{{Kind: diff.LoadBaseline, Loads: loads}, {Kind: diff.FeatureBaseline, Features: []string{"spike"}}} {
-		result, err := Run(t.Context(), counts, d, Options{Baseline: baseline, Runs: 3, Folds: []float64{4}})
+		result, err := Run(t.Context(), s, q, Options{Baseline: baseline, Runs: 3, Folds: []float64{4}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -253,7 +257,7 @@ func TestARealFallInEverythingDoesNotHidePlantedChanges(t *testing.T) {
 		}
 	}
 	for _, baseline := range []diff.Baseline{{Kind: diff.LoadBaseline}, {Kind: diff.FeatureBaseline, Features: []string{"none"}}} {
-		if _, err := Run(t.Context(), counts, d, Options{Baseline: baseline}); err == nil {
+		if _, err := Run(t.Context(), s, q, Options{Baseline: baseline}); err == nil {
 			t.Errorf("%+v was accepted", baseline)
 		}
 	}
@@ -268,11 +272,10 @@ func TestCuttingATableKeepsItsDepthsAndEnoughCommonFeatures(t *testing.T) {
 			}
 			b.EndRow(fmt.Sprint("f", i))
 		}
-		counts := b.Counts([]string{"a", "b", "c", "d"})
-		counts.Kind = study.Proportions
+		counts := studytest.Must(b.Values([]string{"a", "b", "c", "d"}).As(study.Proportions))
 		f := newField(counts, Options{MaxFeatures: 100, Baseline: diff.Baseline{Kind: diff.FeatureBaseline, Features: []string{"f9"}}})
-		if f.scored < want || f.scored > want+1 || f.counts.Features[f.scored] != "f9" || !slices.Equal(f.counts.Depths(), counts.Depths()) || f.counts.Validate() != nil {
-			t.Errorf("%d features are scored, want %d; then comes %s; depths %v", f.scored, want, f.counts.Features[f.scored], f.counts.Depths())
+		if f.scored < want || f.scored > want+1 || f.Features[f.scored] != "f9" || !slices.Equal(f.Depths(), counts.Depths()) || study.CheckIDs(f.Features, "feature") != nil {
+			t.Errorf("%d features are scored, want %d; then comes %s; depths %v", f.scored, want, f.Features[f.scored], f.Depths())
 		}
 	}
 }
@@ -315,8 +318,8 @@ func TestAnswers(t *testing.T) {
 
 func TestMethodsThatRefuseTheDesign(t *testing.T) {
 	l := layout{mice: 8, perMouse: 2}
-	_, d := l.build(t, design.Spec{Formula: "visit + group", Subject: "mouse"})
-	if use, err := UseOf("rarefy", d); err != nil || use.String() != "ignoring subjects and covariates" {
+	_, q := l.build(t, design.Spec{Formula: "visit + group", Subject: "mouse"})
+	if use, err := UseOf("rarefy", q); err != nil || use.String() != "ignoring subjects and covariates" {
 		t.Errorf("rarefy: %v, %v", use, err)
 	}
 	interaction := design.Spec{Formula: "visit * group", Subject: "mouse"}
@@ -324,22 +327,22 @@ func TestMethodsThatRefuseTheDesign(t *testing.T) {
 	if len(result.Methods) != 1 || !strings.HasPrefix(result.Notes[len(result.Notes)-1].String(), "Not checked: method rarefy") {
 		t.Errorf("%+v", result)
 	}
-	counts, d := l.build(t, interaction)
-	if _, err := Run(t.Context(), counts, d, Options{Methods: []string{"rarefy"}}); err == nil {
+	s, q := l.build(t, interaction)
+	if _, err := Run(t.Context(), s, q, Options{Methods: []string{"rarefy"}}); err == nil {
 		t.Error("no error, though no method could run")
 	}
 }
 
 func TestBadOptionsAndCancelling(t *testing.T) {
-	counts, d := layout{mice: 8, perMouse: 1}.build(t, design.Spec{Formula: "group"})
+	s, q := layout{mice: 8, perMouse: 1}.build(t, design.Spec{Formula: "group"})
 	for _, opts := range []Options{{Runs: -1}, {Runs: MaxRuns + 1}, {Folds: []float64{1}}, {Folds: []float64{math.NaN()}}, {Methods: []string{"none"}}} {
-		if _, err := Run(t.Context(), counts, d, opts); err == nil {
+		if _, err := Run(t.Context(), s, q, opts); err == nil {
 			t.Errorf("%+v was accepted", opts)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := Run(ctx, counts, d, Options{Progress: func(int, int) { cancel() }}); !errors.Is(err, context.Canceled) {
+	if _, err := Run(ctx, s, q, Options{Progress: func(int, int) { cancel() }}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -365,6 +368,10 @@ func TestIntervals(t *testing.T) {
 	}
 	if r := estimate(append(slices.Repeat([]tally{{0, 50}}, 8), tally{50, 50}), 450); !near(r, 0.002809137, 0.482496515) {
 		t.Errorf("clustered features: %+v", r)
+	}
+	// Five runs estimate their variance poorly. R: n <- 0.25/(var(3:7/10)/5) * (qnorm(0.975)/qt(0.975, 4))^2; qbeta(0.025, n/2, n/2+1)
+	if r := estimate([]tally{{30, 100}, {40, 100}, {50, 100}, {60, 100}, {70, 100}}, 500); !near(r, 0.29503495, 0.70496505) {
+		t.Errorf("few uneven runs: %+v", r)
 	}
 	if r := estimate(nil, 0); !math.IsNaN(r.Value) {
 		t.Errorf("no runs: %+v", r)

@@ -15,10 +15,7 @@ import (
 func ExampleRun() {
 	samples := []string{"a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l"}
 	diets := []string{"lean", "lean", "lean", "lean", "lean", "lean", "rich", "rich", "rich", "rich", "rich", "rich"}
-	d, err := design.Build(&study.Metadata{Samples: samples, Columns: []study.Column{{Name: "diet", Values: diets}}}, design.Spec{Formula: "diet"})
-	if err != nil {
-		log.Fatal(err)
-	}
+	sheet := &study.Metadata{Samples: samples, Columns: []study.Column{{Name: "diet", Values: diets}}}
 	rng := rand.New(rand.NewPCG(1, 1))
 	var table study.Builder
 	for i := range 100 {
@@ -27,8 +24,16 @@ func ExampleRun() {
 		}
 		table.EndRow(fmt.Sprint("taxon", i))
 	}
+	counts, err := table.Values(samples).Counts()
+	if err != nil {
+		log.Fatal(err)
+	}
+	question, err := design.Build(sheet, design.Spec{Formula: "diet"}, design.Query{})
+	if err != nil {
+		log.Fatal(err)
+	}
 
-	result, err := check.Run(context.Background(), table.Counts(samples), d, check.Options{Runs: 10, Folds: []float64{1.2, 10}})
+	result, err := check.Run(context.Background(), study.New(counts), question, check.Options{Runs: 10, Folds: []float64{1.2, 10}})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -12,7 +13,7 @@ import (
 // those would cost time or shape what methods learn across features, such as dispersion
 // trends; dropped, they would take each sample's depth with them.
 type field struct {
-	counts *study.Counts
+	*study.Values
 	scored int
 	pooled bool // the last row is that sum
 	notes  []note.Note
@@ -25,14 +26,14 @@ func newField(counts *study.Counts, opts Options) *field {
 	var features [2][]string
 	var rows [2][]study.Row
 	baseline := slices.Sorted(slices.Values(opts.Baseline.Features))
-	for _, i := range byID(counts.Features) {
+	for _, i := range index.Order(counts.Features()) {
 		part := 0
-		if _, found := slices.BinarySearch(baseline, counts.Features[i]); found {
+		if _, found := slices.BinarySearch(baseline, counts.Features()[i]); found {
 			part = 1
 		}
-		features[part], rows[part] = append(features[part], counts.Features[i]), append(rows[part], counts.Rows[i])
+		features[part], rows[part] = append(features[part], counts.Features()[i]), append(rows[part], counts.Rows()[i])
 	}
-	f := &field{counts: counts.WithRows(slices.Concat(features[:]...), slices.Concat(rows[:]...)), scored: len(rows[0])}
+	f := &field{Values: &study.Values{Features: slices.Concat(features[:]...), Samples: counts.Samples(), Rows: slices.Concat(rows[:]...)}, scored: len(rows[0])}
 	all := f.scored
 	if most := max(opts.MaxFeatures, all*minEligible/max(len(f.eligibles()), 1)); opts.MaxFeatures > 0 && all > most {
 		f.pool(func(i int) bool { return i*most/all == (i+1)*most/all })
@@ -50,7 +51,7 @@ func (f *field) setAside(differs func(i int) bool) {
 
 // pool moves some scored features into the last row, and returns their number.
 func (f *field) pool(chosen func(i int) bool) (n int) {
-	all, kept := f.counts, f.counts.WithRows(nil, nil)
+	all, kept := f.Values, &study.Values{Samples: f.Samples}
 	sum, name := make([]float64, len(all.Samples)), ""
 	for i, row := range all.Rows {
 		if i < f.scored && chosen(i) {
@@ -67,7 +68,7 @@ func (f *field) pool(chosen func(i int) bool) (n int) {
 	if n > 0 {
 		last := study.FromDense([]string{name}, all.Samples, [][]float64{sum})
 		kept.Features, kept.Rows = append(kept.Features, name), append(kept.Rows, last.Rows[0])
-		f.counts, f.scored, f.pooled = kept, f.scored-n, true
+		f.Values, f.scored, f.pooled = kept, f.scored-n, true
 	}
 	return n
 }
@@ -75,14 +76,14 @@ func (f *field) pool(chosen func(i int) bool) (n int) {
 // baseline returns the rows of the baseline's features, which are the table's own.
 func (f *field) baseline() []study.Row {
 	if f.pooled {
-		return f.counts.Rows[f.scored : len(f.counts.Rows)-1]
+		return f.Rows[f.scored : len(f.Rows)-1]
 	}
-	return f.counts.Rows[f.scored:]
+	return f.Rows[f.scored:]
 }
 
 // eligibles lists the features that may be changed.
 func (f *field) eligibles() (features []int) {
-	for i, row := range f.counts.Rows[:f.scored] {
+	for i, row := range f.Rows[:f.scored] {
 		if len(row.Samples) >= minPresent && f.prevalence(i) >= minPrevalence {
 			features = append(features, i)
 		}
@@ -91,5 +92,5 @@ func (f *field) eligibles() (features []int) {
 }
 
 func (f *field) prevalence(feature int) float64 {
-	return float64(len(f.counts.Rows[feature].Samples)) / float64(len(f.counts.Samples))
+	return float64(len(f.Rows[feature].Samples)) / float64(len(f.Samples))
 }

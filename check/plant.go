@@ -18,24 +18,24 @@ import (
 type pattern []float64
 
 // fit returns the pattern that is closest to one value per sample.
-func fit(d *design.Design, values []float64) pattern {
-	coefficients := mat.NewVecDense(len(d.Columns), nil)
-	_ = coefficients.SolveVec(d.Matrix, mat.NewVecDense(len(values), values)) // the matrix is of full rank, so this can only warn
+func fit(q *design.Question, values []float64) pattern {
+	coefficients := mat.NewVecDense(len(q.Columns), nil)
+	_ = coefficients.SolveVec(q.Matrix, mat.NewVecDense(len(values), values)) // the matrix is of full rank, so this can only warn
 	return coefficients.RawVector().Data
 }
 
-func (p pattern) over(d *design.Design) []float64 {
-	values := make([]float64, len(d.Samples))
+func (p pattern) over(q *design.Question) []float64 {
+	values := make([]float64, len(q.Samples))
 	for j := range values {
-		values[j] = floats.Dot(d.Matrix.RawRowView(j), p)
+		values[j] = floats.Dot(q.Matrix.RawRowView(j), p)
 	}
 	return values
 }
 
 // survival returns the share of each sample's reads to keep, so that what is left follows
 // fold to the power of the pattern. Reads can only be taken away, so the largest share is 1.
-func (p pattern) survival(d *design.Design, fold float64) []float64 {
-	shares := p.over(d)
+func (p pattern) survival(q *design.Question, fold float64) []float64 {
+	shares := p.over(q)
 	floats.Scale(math.Log(fold), shares)
 	top := floats.Max(shares)
 	for j, x := range shares {
@@ -55,14 +55,14 @@ type change struct {
 
 // changesFor returns changes such that each contrast sees some whole: one for each group
 // that is compared with another, and one along each contrast of another kind.
-func changesFor(d *design.Design) (changes []change) {
+func changesFor(q *design.Question) (changes []change) {
 	var planted []int
-	untested := spanWithout(d, d.Tested.Columns)
-	for _, c := range d.Contrasts {
+	untested := spanWithout(q, q.Term.Columns)
+	for _, c := range q.Contrasts {
 		if c.High == design.NoGroup || c.Low == design.NoGroup {
-			along := steadily(d, c)
+			along := steadily(q, c)
 			untested.Remove(along) // or the origin of a number would set how many reads are lost
-			p := fit(d, along)
+			p := fit(q, along)
 			floats.Scale(1/(floats.Dot(c.Weights, p)*span(c)), p)
 			changes = append(changes, change{pattern: p})
 			continue
@@ -71,17 +71,17 @@ func changesFor(d *design.Design) (changes []change) {
 			if slices.Contains(planted, group) {
 				continue
 			}
-			member := make([]float64, len(d.Samples))
-			for j, g := range d.Groups.Index {
+			member := make([]float64, len(q.Samples))
+			for j, g := range q.Groups.Index {
 				if g == group {
 					member[j] = 1
 				}
 			}
-			planted, changes = append(planted, group), append(changes, change{pattern: fit(d, member)})
+			planted, changes = append(planted, group), append(changes, change{pattern: fit(q, member)})
 		}
 	}
 	for k := range changes {
-		for _, c := range d.Contrasts {
+		for _, c := range q.Contrasts {
 			changes[k].sizes = append(changes[k].sizes, math.Round(floats.Dot(c.Weights, changes[k].pattern)*span(c)*1e6)/1e6)
 		}
 	}
@@ -89,9 +89,9 @@ func changesFor(d *design.Design) (changes []change) {
 }
 
 // steadily returns values that the contrast sees. In a curve they rise evenly, where its weights alone would bend at the ends.
-func steadily(d *design.Design, c design.Contrast) []float64 {
-	even := slices.Repeat([]float64{1}, len(d.Samples))
-	for _, v := range d.Tested.Variables {
+func steadily(q *design.Question, c design.Contrast) []float64 {
+	even := slices.Repeat([]float64{1}, len(q.Samples))
+	for _, v := range q.Term.Variables {
 		k := slices.IndexFunc(c.Steps, func(s design.Step) bool { return s.Variable == v.Column })
 		for j := 0; j < len(even) && k >= 0; j++ {
 			if v.Factor == nil {
@@ -102,7 +102,7 @@ func steadily(d *design.Design, c design.Contrast) []float64 {
 		}
 	}
 	if floats.Max(even) == floats.Min(even) { // a side of the contrast has several levels
-		return pattern(c.Weights).over(d)
+		return pattern(c.Weights).over(q)
 	}
 	return even
 }

@@ -19,12 +19,14 @@ type Result struct {
 type Method struct {
 	Name       string
 	Comparison string // as in diff.Comparison.Label
+	Contrast   int    // likewise: an index into the question's Contrasts, or design.Overall
 	RunAs      Use
 	Level      float64  // the false discovery rate that it was held to
 	NullHits   Rate     // the share of runs without a change that gave any hit
 	FDR        Rate     // the mean share of hits that were false, over all runs with changes
 	Changes    []Change // by rising fold change
 
+	place      int  // of the comparison in Result.Methods
 	labellings int  // distinct ones among the runs without a change
 	realHits   bool // the default test has hits under the real labels
 }
@@ -54,13 +56,13 @@ func (r *Result) add(t *trial, use Use, outcomes []outcome) error {
 	if len(null) == 0 {
 		return failure
 	}
-	for c, label := range t.comparisons {
+	for c, observed := range t.comparisons {
 		if c >= len(null[0].scores) { // the method has no overall test
 			break
 		}
 		method := Method{
-			Name: use.Method, Comparison: label, RunAs: use, Level: t.opts.FDR,
-			NullHits: falseDiscoveryRate(null, c), FDR: falseDiscoveryRate(planted, c), labellings: labellings(null), realHits: t.realHits[c],
+			Name: use.Method, Comparison: observed.label, Contrast: observed.contrast, RunAs: use, Level: t.opts.FDR,
+			NullHits: falseDiscoveryRate(null, c), FDR: falseDiscoveryRate(planted, c), labellings: labellings(null), realHits: observed.hits, place: c,
 		}
 		for _, fold := range t.opts.Folds {
 			own := slices.DeleteFunc(slices.Clone(planted), func(o outcome) bool { return o.fold != fold })

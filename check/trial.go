@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
@@ -36,13 +36,20 @@ type trial struct {
 	*field
 	opts        Options
 	shuffler    *shuffler
-	comparisons []string // the contrasts, and then any overall test
-	realHits    []bool   // in each of those
+	source      *study.Counts // what the field was made of
+	comparisons []comparison  // the contrasts, and then any overall test
 	changes     []change
 	gap         pattern // of log depth; nil for none
 	depths      []float64
 	order       []int // the samples by ID
 	eligible    []int // the features that may be changed
+}
+
+// comparison is one that is checked.
+type comparison struct {
+	label    string
+	contrast int
+	hits     bool // under the real labels
 }
 
 // outcome is what one method did in one run.
@@ -59,35 +66,35 @@ type score struct {
 	all, common     tally // the features that changed by the whole fold
 }
 
-func newTrial(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*trial, error) {
-	if !slices.Equal(counts.Samples, d.Samples) {
-		return nil, errors.New("the design was built for other samples than the table has")
-	}
-	shuffler, err := newShuffler(d)
+func newTrial(ctx context.Context, s *study.Study, q *design.Question, opts Options) (*trial, error) {
+	s, q, baseline, err := opts.Baseline.Select(s, q)
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{opts: opts, shuffler: shuffler, changes: changesFor(shuffler.observed), order: byID(counts.Samples)}
-	t.field = newField(counts.AtResolution(), opts)
+	opts.Baseline = baseline
+	shuffler, err := newShuffler(q)
+	if err != nil {
+		return nil, err
+	}
+	t := &trial{opts: opts, shuffler: shuffler, changes: changesFor(shuffler.observed), order: index.Order(q.Samples), source: s.Counts().AtResolution()}
+	t.field = newField(t.source, opts)
+	if s, err = t.study(t.Rows); err != nil {
+		return nil, err
+	}
 	// The default test judges what is real for every method. Judged by itself, a
 	// method would be excused the very features that it gets wrong.
-	observed, err := diff.Run(ctx, t.counts, d, diff.Options{PValuesOnly: true, Threads: opts.Threads, Seed: opts.Seed})
+	observed, err := diff.Run(ctx, s, q, diff.Options{PValuesOnly: true, Threads: opts.Threads, Seed: opts.Seed})
 	if err != nil {
 		return nil, err
-	}
-	if opts.Baseline.Kind.Absolute() { // only to learn that every sample has it
-		if _, err := diff.Run(ctx, t.counts, d, diff.Options{Baseline: opts.Baseline, PValuesOnly: true, Threads: opts.Threads}); err != nil {
-			return nil, err
-		}
 	}
 	t.setAside(func(i int) bool {
 		return slices.ContainsFunc(observed.Comparisons, func(c diff.Comparison) bool { return c.Estimates[i].Q < Level })
 	})
 	for _, c := range overallLast(observed.Comparisons) {
-		t.comparisons, t.realHits = append(t.comparisons, c.Label), append(t.realHits, c.Hits(Level) != nil)
+		t.comparisons = append(t.comparisons, comparison{c.Label, c.Contrast, c.Hits(Level) != nil})
 	}
 	t.levelBaseline()
-	t.depths = t.counts.Depths()
+	t.depths = t.Depths()
 	if t.gap = shuffler.effectOn(func(j int) float64 { return max(t.depths[j], 1) }); t.depthRatio() < minDepthGap {
 		t.gap = nil
 	}
@@ -97,6 +104,15 @@ func newTrial(ctx context.Context, counts *study.Counts, d *design.Design, opts 
 	return t, nil
 }
 
+// study returns the field with these values.
+func (t *trial) study(rows []study.Row) (*study.Study, error) {
+	counts, err := t.source.WithRows(t.Features, rows)
+	if err != nil {
+		return nil, err
+	}
+	return study.New(counts), nil
+}
+
 func (t *trial) depthRatio() float64 {
 	return 1 / slices.Min(t.gap.survival(t.shuffler.observed, math.E))
 }
@@ -104,18 +120,18 @@ func (t *trial) depthRatio() float64 {
 // levelBaseline takes the real labels' effect out of an absolute baseline. A real fall in
 // everything would otherwise be noise in every shuffled table, and hide the planted changes.
 func (t *trial) levelBaseline() {
-	d, given, samples := t.shuffler.observed, t.opts.Baseline, t.counts.Samples
+	q, given, samples := t.shuffler.observed, t.opts.Baseline, t.Samples
 	if given.Kind == diff.LoadBaseline {
 		t.opts.Baseline.Loads = map[string]float64{}
 		effect := t.shuffler.effectOn(func(j int) float64 { return given.Loads[samples[j]] })
-		for j, factor := range effect.survival(d, 1/math.E) {
+		for j, factor := range effect.survival(q, 1/math.E) {
 			t.opts.Baseline.Loads[samples[j]] = given.Loads[samples[j]] * factor
 		}
 	}
 	if given.Kind == diff.FeatureBaseline {
 		rows := t.baseline()
-		reads, depths := t.counts.WithRows(nil, rows).Depths(), t.counts.Depths()
-		keep := t.shuffler.effectOn(func(j int) float64 { return reads[j] / depths[j] }).survival(d, 1/math.E)
+		reads, depths := (&study.Values{Samples: samples, Rows: rows}).Depths(), t.Depths()
+		keep := t.shuffler.effectOn(func(j int) float64 { return reads[j] / depths[j] }).survival(q, 1/math.E)
 		for j := range keep {
 			keep[j] = max(keep[j], minThinnedDepth/reads[j])
 		}
@@ -162,7 +178,7 @@ func (t *trial) run(ctx context.Context, uses []Use, fold float64, rng *rand.Ran
 		return slices.Repeat([]outcome{{err: err}}, len(uses))
 	}
 	opts := t.options()
-	counts := t.counts.WithRows(t.counts.Features, slices.Clone(t.counts.Rows))
+	counts := &study.Values{Samples: t.Samples, Rows: slices.Clone(t.Rows)}
 	planted := make([]*change, t.scored)
 	if fold > 1 {
 		t.plant(counts, shuffled.repeated, fold, rng, planted)
@@ -170,10 +186,14 @@ func (t *trial) run(ctx context.Context, uses []Use, fold float64, rng *rand.Ran
 	} else if t.gap != nil {
 		t.tieDepth(counts, shuffled.repeated, rng)
 	}
+	s, err := t.study(counts.Rows)
+	if err != nil {
+		return slices.Repeat([]outcome{{err: err}}, len(uses))
+	}
 	opts.Seed = rng.Uint64()
 	outcomes := make([]outcome, len(uses))
 	for m, use := range uses {
-		result, err := use.Test(ctx, counts, shuffled.written, opts)
+		result, err := use.Test(ctx, s, shuffled.written, opts)
 		outcomes[m] = outcome{fold: fold, labelling: fingerprint(shuffled.repeated, t.order), err: err}
 		if err == nil {
 			for c, comparison := range overallLast(result.Comparisons) {
@@ -185,11 +205,11 @@ func (t *trial) run(ctx context.Context, uses []Use, fold float64, rng *rand.Ran
 }
 
 // plant changes some eligible features of counts, and records how in planted.
-func (t *trial) plant(counts *study.Counts, d *design.Design, fold float64, rng *rand.Rand, planted []*change) {
+func (t *trial) plant(counts *study.Values, q *design.Question, fold float64, rng *rand.Rand, planted []*change) {
 	seen := 0.0 // the changes that one contrast sees
 	survivals := make([][2][]float64, len(t.changes))
 	for k, c := range t.changes {
-		survivals[k] = [2][]float64{c.pattern.survival(d, fold), c.pattern.survival(d, 1/fold)}
+		survivals[k] = [2][]float64{c.pattern.survival(q, fold), c.pattern.survival(q, 1/fold)}
 		if c.sizes[0] != 0 {
 			seen++
 		}
@@ -204,7 +224,7 @@ func (t *trial) plant(counts *study.Counts, d *design.Design, fold float64, rng 
 }
 
 // loadsOf gives each sample's load as it would have been measured with the changes in counts.
-func (t *trial) loadsOf(counts *study.Counts) map[string]float64 {
+func (t *trial) loadsOf(counts *study.Values) map[string]float64 {
 	if t.opts.Baseline.Loads == nil {
 		return nil
 	}
@@ -219,8 +239,8 @@ func (t *trial) loadsOf(counts *study.Counts) map[string]float64 {
 // tieDepth thins each sample whose shuffled label is a shallower one than its real label to that
 // label's depth. The others cannot be deepened, so about half of the real gap results. To get all
 // of it, samples would have to be made shallower than any real one, which fails sound methods.
-func (t *trial) tieDepth(counts *study.Counts, d *design.Design, rng *rand.Rand) {
-	before, after := t.gap.over(t.shuffler.observed), t.gap.over(d)
+func (t *trial) tieDepth(counts *study.Values, q *design.Question, rng *rand.Rand) {
+	before, after := t.gap.over(t.shuffler.observed), t.gap.over(q)
 	keep, dense := make([]float64, len(before)), make([]float64, len(before))
 	for j := range keep {
 		keep[j] = max(shareOf(after[j]-before[j]), minThinnedDepth/t.depths[j])
@@ -253,14 +273,4 @@ func (t *trial) score(comparison diff.Comparison, contrast int, planted []*chang
 		}
 	}
 	return s
-}
-
-// byID returns the positions of the IDs in their sorted order.
-func byID(ids []string) []int {
-	order := make([]int, len(ids))
-	for k := range order {
-		order[k] = k
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(ids[a], ids[b]) })
-	return order
 }

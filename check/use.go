@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -21,15 +20,15 @@ type Use struct {
 	IgnoresCovariates bool
 }
 
-// UseOf returns the use of a method that leaves out the least of d. It is an error
-// if the method is unknown, or cannot test d's term at all.
-func UseOf(method string, d *design.Design) (Use, error) {
-	refusal := diff.Accepts(method, d)
-	if d == nil || d.Matrix == nil {
+// UseOf returns the use of a method that leaves out the least of q. It is an error
+// if the method is unknown, or cannot test q's term at all.
+func UseOf(method string, q *design.Question) (Use, error) {
+	refusal := diff.Accepts(method, q)
+	if q == nil || q.Matrix == nil {
 		return Use{}, refusal
 	}
 	for _, use := range []Use{{method, false, false}, {method, true, false}, {method, false, true}, {method, true, true}} {
-		reduced, err := use.reduce(d)
+		reduced, err := use.reduce(q)
 		if err != nil {
 			continue
 		}
@@ -41,15 +40,15 @@ func UseOf(method string, d *design.Design) (Use, error) {
 }
 
 // Test runs the method. A baseline or a least fold change in opts reaches it only if it takes them.
-func (u Use) Test(ctx context.Context, counts *study.Counts, d *design.Design, opts diff.Options) (*diff.Result, error) {
-	d, err := u.reduce(d)
+func (u Use) Test(ctx context.Context, s *study.Study, q *design.Question, opts diff.Options) (*diff.Result, error) {
+	q, err := u.reduce(q)
 	if err != nil {
 		return nil, err
 	}
 	if opts.Method = u.Method; !u.takesBaselines() {
 		opts.Baseline, opts.MinFold = diff.Baseline{}, 0
 	}
-	return diff.Run(ctx, counts, d, opts)
+	return diff.Run(ctx, s, q, opts)
 }
 
 func (u Use) takesBaselines() bool {
@@ -57,45 +56,16 @@ func (u Use) takesBaselines() bool {
 	return method.Baselines
 }
 
-// reduce returns d less what the use ignores.
-func (u Use) reduce(d *design.Design) (*design.Design, error) {
-	reduced := *d
+// reduce returns q less what the use ignores.
+func (u Use) reduce(q *design.Question) (_ *design.Question, err error) {
 	if u.IgnoresCovariates {
-		alone, err := testedFactorAlone(d)
-		if err != nil {
-			return nil, err
-		}
-		reduced = *alone
-		reduced.Subjects = d.Subjects
+		q, err = q.Unadjusted()
 	}
-	if u.IgnoresSubjects {
-		reduced.Subjects = nil
+	if err == nil && u.IgnoresSubjects {
+		q = new(*q)
+		q.Subjects = nil
 	}
-	return &reduced, nil
-}
-
-// testedFactorAlone keeps the levels of d in their order, and its contrasts.
-func testedFactorAlone(d *design.Design) (*design.Design, error) {
-	factor := d.Tested.Variables[0].Factor
-	if len(d.Tested.Variables) > 1 || factor == nil || len(d.Tested.Columns) != len(factor.Levels)-1 {
-		return nil, errors.New("the tested term is not a single factor")
-	}
-	column := study.Column{Name: "group", Declared: study.Categorical}
-	for _, level := range factor.Index {
-		column.Values = append(column.Values, fmt.Sprintf("%09d", level))
-	}
-	alone, err := design.Build(&study.Metadata{Samples: d.Samples, Columns: []study.Column{column}}, design.Spec{Formula: column.Name})
-	if err != nil {
-		return nil, err
-	}
-	alone.Contrasts = slices.Clone(d.Contrasts)
-	for k, c := range d.Contrasts {
-		alone.Contrasts[k].Weights = []float64{0}
-		for _, column := range d.Tested.Columns {
-			alone.Contrasts[k].Weights = append(alone.Contrasts[k].Weights, c.Weights[column])
-		}
-	}
-	return alone, nil
+	return q, err
 }
 
 // String names the use in a few words.
@@ -131,12 +101,12 @@ func (u Use) Notes(opts diff.Options) (notes []note.Note) {
 }
 
 // plan finds the use of each distinct method, or the reason why it has none.
-func plan(methods []string, d *design.Design) (uses []Use, refusals []error, err error) {
+func plan(methods []string, q *design.Question) (uses []Use, refusals []error, err error) {
 	for k, method := range methods {
 		if slices.Index(methods, method) < k {
 			continue
 		}
-		if use, err := UseOf(method, d); err != nil {
+		if use, err := UseOf(method, q); err != nil {
 			refusals = append(refusals, err)
 		} else {
 			uses = append(uses, use)

@@ -15,11 +15,11 @@ import (
 
 // Result is all that Run finds. Whatever is per sample follows Samples.
 type Result struct {
-	Kind    study.Kind        // of the table
-	Samples []string          // those that reach the common depth
-	Reads   []float64         // per sample; NaN for proportions
-	LeftOut []study.Exclusion // the others
-	Design  *design.Design    // for Samples; nil without a design
+	Kind     study.Kind        // of the table
+	Samples  []string          // those that reach the common depth
+	Reads    []float64         // per sample; NaN for proportions
+	LeftOut  []study.Exclusion // the others
+	Question *design.Question  // for Samples; nil without a question
 
 	Distance Distance
 	// Depth is the common depth. For proportions, one part in Depth is the common detection limit.
@@ -27,7 +27,7 @@ type Result struct {
 	Distances *Distances
 	Axes      []Axis // may be fewer than asked for, or none if all samples are alike
 
-	Permanova *Permanova // nil without a design
+	Permanova *Permanova // nil without a question
 	// Dispersion is each sample's distance to its group's centre. It is nil if the
 	// tested term has no groups, or groups too small to show a spread.
 	Dispersion *Index
@@ -46,27 +46,28 @@ type Result struct {
 	leftOutGroups []string
 }
 
-// Run compares the samples of counts, which must be those of d. With a nil design it
-// describes them and tests nothing.
-func Run(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
-	if err := cmp.Or(counts.Validate(), opts.Validate()); err != nil {
+// Run compares the samples of s that the question is about. With a nil question it
+// describes them all and tests nothing.
+func Run(ctx context.Context, s *study.Study, q *design.Question, opts Options) (*Result, error) {
+	err := opts.Validate()
+	if err != nil {
 		return nil, err
 	}
-	if d != nil {
-		if err := checkDesign(d, counts.Samples); err != nil {
+	if q != nil {
+		if s, err = q.Select(s); err != nil {
 			return nil, err
 		}
-		d = d.Repeated()
+		q = q.Repeated()
 	}
-	j := &job{opts: opts}
-	if err := j.chooseSamples(counts, d); err != nil {
+	j := &job{opts: opts, uncollapsed: s.Uncollapsed()}
+	if err := j.chooseSamples(s.Counts(), q); err != nil {
 		return nil, err
 	}
 	if err := j.joinTree(); err != nil {
 		return nil, err
 	}
 	steps := []func(context.Context) error{j.measureDiversity, j.measure, j.ordinate}
-	if d != nil {
+	if q != nil {
 		steps = append(steps, j.testDistances, j.testDispersion, j.testDiversity)
 	}
 	for done, step := range steps {
@@ -81,8 +82,8 @@ func Run(ctx context.Context, counts *study.Counts, d *design.Design, opts Optio
 			return nil, err
 		}
 	}
-	if d != nil {
-		j.interpret(d)
+	if q != nil {
+		j.interpret(q)
 	}
 	result := j.Result // a copy, so that the job's workspace can be freed
 	return &result, nil
@@ -94,6 +95,7 @@ type job struct {
 	opts     Options
 	progress func(share float64) // of the present step
 
+	uncollapsed *study.Counts // nil unless the features were added up at a rank
 	values      *study.Counts // of Samples, as given
 	counts      *study.Counts // the same in whole numbers
 	depths      []float64     // their totals
@@ -120,15 +122,15 @@ func (j *job) ordinate(ctx context.Context) error {
 }
 
 func (j *job) testDistances(ctx context.Context) (err error) {
-	j.Permanova, err = permanova(ctx, j.communities, j.Design, j.parts, j.opts)
+	j.Permanova, err = permanova(ctx, j.communities, j.Question, j.parts, j.opts)
 	return err
 }
 
 func (j *job) testDispersion(ctx context.Context) (err error) {
-	if j.Design.Groups == nil {
+	if j.Question.Groups == nil {
 		return nil
 	}
-	j.Dispersion, err = dispersion(ctx, j.communities, j.quieted, j.Design, j.parts, j.opts)
+	j.Dispersion, err = dispersion(ctx, j.communities, j.quieted, j.Question, j.parts, j.opts)
 	if err == nil && j.Dispersion == nil {
 		j.add(note.Remarkf("Dispersion is not tested: that takes three independent samples or subjects around each centre."))
 	}

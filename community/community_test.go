@@ -12,7 +12,9 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/format"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -68,11 +70,11 @@ func TestOrderChangesNoPValue(t *testing.T) {
 	rng := random.Stream(16, 0)
 	s := sequence(rng, changed(repeated(groups(5, 6, 7), func() int { return 2 }), func(s *specimen) { s.age, s.reads = rng.Float64(), float64(500+rng.IntN(900)) }), 40)
 	phylogeny, _ := heap(t, rng, 40)
-	shuffle := func(c *study.Counts) *study.Counts {
-		order := rng.Perm(len(c.Rows))
-		return c.WithRows(pick(c.Features, order), pick(c.Rows, order)).Transposed()
+	shuffle := func(v *study.Values) *study.Values {
+		order := rng.Perm(len(v.Rows))
+		return (&study.Values{Features: index.Pick(v.Features, order), Samples: v.Samples, Rows: index.Pick(v.Rows, order)}).Transposed()
 	}
-	shuffled, err := study.Join(shuffle(shuffle(s.Counts)), s.Metadata)
+	shuffled, err := study.Join(studytest.Must(shuffle(shuffle(s.Counts().Values())).As(study.Reads)), s.Metadata())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -103,7 +105,7 @@ func TestALowCommonDepth(t *testing.T) {
 		{30, 40, 0, "At the common depth of 30 reads only the commonest"},
 	} {
 		s := apart(changed(groups(4, 8), func(s *specimen) { s.reads = []float64{c.shallow, c.rest}[s.group] }))
-		if r, err := Run(t.Context(), s.Counts, nil, Options{Depth: c.asked}); err == nil {
+		if r, err := Run(t.Context(), s, nil, Options{Depth: c.asked}); err == nil {
 			wantNote(t, r, c.want)
 		} else if !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: %v", c, err)
@@ -119,14 +121,14 @@ func TestSuppliedDistancesJoinByID(t *testing.T) {
 	order := []int{11, 3, 9, 1, 7, 5, 6, 4, 8, 2, 10}
 	rows := newVectors(len(order), len(order))
 	for i, from := range order {
-		rows[i] = pick(all.Distances.matrix.row(from), order)
+		rows[i] = index.Pick(all.Distances.matrix.row(from), order)
 	}
-	own, err := NewDistances(pick(all.Samples, order), rows)
+	own, err := NewDistances(index.Pick(all.Samples, order), rows)
 	if err != nil {
 		t.Fatal(err)
 	}
 	got := run(t, s, byGroup, Options{Distances: own})
-	want := run(t, s.KeepSamples(among(all.Samples, own.Samples), ""), byGroup, Options{Distance: ProportionBrayCurtis, Depth: 20})
+	want := run(t, s.KeepSamples(func(j int) bool { return j > 0 }), byGroup, Options{Distance: ProportionBrayCurtis, Depth: 20})
 	if len(got.LeftOut) != 1 || got.LeftOut[0].Sample != "s0" || !near(got.Permanova.Tested.R2, want.Permanova.Tested.R2, 1e-12) || got.Permanova.Tested.P != want.Permanova.Tested.P {
 		t.Errorf("left out %v; %+v, want %+v", got.LeftOut, got.Permanova.Tested, want.Permanova.Tested)
 	}
@@ -203,7 +205,7 @@ func TestNumbersAndTheirDistancesGiveOneTest(t *testing.T) {
 	specimens := changed(repeated(groups(6, 5, 7), func() int { return 1 + rng.IntN(3) }), func(s *specimen) { s.age = rng.Float64() })
 	r := run(t, apart(specimens), design.Spec{Formula: "age + group", Subject: "subject"}, Options{})
 	distances := measureDense(t, euclidean, r.Samples, [][]float64{r.Richness.Values})
-	got, err := TestDistances(t.Context(), distances, r.Design, Options{})
+	got, err := TestDistances(t.Context(), distances, r.Question, Options{})
 	if want := r.Richness.Test; err != nil || !near(got.Statistic, want.Statistic, 1e-8) || got.P != want.P {
 		t.Errorf("%+v, %v; want %+v", got, err, want)
 	}
@@ -213,7 +215,7 @@ func TestDispersionFindsTheWiderGroup(t *testing.T) {
 	rng := random.Stream(7, 0)
 	specimens := changed(groups(20, 20), func(s *specimen) { s.shift = 1.5 * float64(s.group) * rng.NormFloat64() })
 	r := run(t, sequence(rng, specimens, 80), byGroup, Options{})
-	if medians := r.Design.Groups.MedianBy(r.Dispersion.Values); r.Dispersion.Test.P > 0.01 || medians[1] < medians[0] {
+	if medians := r.Question.Groups.MedianBy(r.Dispersion.Values); r.Dispersion.Test.P > 0.01 || medians[1] < medians[0] {
 		t.Errorf("p = %v, medians %v", r.Dispersion.Test.P, medians)
 	}
 	if r = run(t, apart(groups(2, 9)), byGroup, Options{}); r.Dispersion != nil {
@@ -237,11 +239,11 @@ func TestShallowSamplesAreLeftOutByName(t *testing.T) {
 
 	// The default depth may not take a whole group away.
 	for samples, want := range map[int]string{8: `"depth" = 30 keeps them all`, 14: `= 30 keeps that group, and the option "depth" = 5000 compares`} {
-		s, d, err := design.Apply(apart(specimens[:samples]), byGroup)
+		s, q, err := design.Apply(apart(specimens[:samples]), byGroup, design.Query{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Run(t.Context(), s.Counts, d, Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Run(t.Context(), s, q, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%d samples: got %v, want %q", samples, err, want)
 		}
 	}
@@ -251,7 +253,7 @@ func TestPairsKeepHowColumnsWereRead(t *testing.T) {
 	specimens := changed(groups(6, 6, 6), func(s *specimen) { s.age = float64(1 + s.subject%3 + s.group) })
 	s := apart(specimens)
 	r := run(t, s, design.Spec{Formula: "log(age) + group", References: map[string]string{"group": "c"}}, Options{Distance: ProportionBrayCurtis})
-	alone, err := s.Where(study.Condition{Column: "group", Value: "a,b"})
+	alone, err := s.Prepare(study.Selection{Where: []study.Condition{{Column: "group", Value: "a,b"}}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -264,7 +266,7 @@ func TestPairsKeepHowColumnsWereRead(t *testing.T) {
 func TestDegenerateTables(t *testing.T) {
 	meta := sheet(groups(4, 4))
 	table := func(rows ...[]float64) *study.Study {
-		return &study.Study{Counts: study.FromDense([]string{"f0", "f1", "f2"}[:len(rows)], meta.Samples, rows), Metadata: meta}
+		return studytest.Join(studytest.Reads([]string{"f0", "f1", "f2"}[:len(rows)], meta.Samples, rows), meta)
 	}
 	phylogeny, _ := heap(t, random.Stream(5, 1), 3)
 	same := slices.Repeat([]float64{70}, 8)
@@ -296,16 +298,16 @@ func TestRefusals(t *testing.T) {
 		"whole number":          {Depth: 100.5},
 		"no sample has":         {Depth: 1e9},
 	} {
-		if _, err := Run(t.Context(), s.Counts, nil, opts); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Run(t.Context(), s, nil, opts); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: %v, want %q", opts, err, want)
 		}
 	}
-	if _, err := Run(t.Context(), s.Counts, &design.Design{}, Options{}); !errors.Is(err, errOtherSamples) {
+	if _, err := Run(t.Context(), s, &design.Question{}, Options{}); err == nil {
 		t.Errorf("another design: %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Run(ctx, s.Counts, nil, Options{}); !errors.Is(err, context.Canceled) {
+	if _, err := Run(ctx, s, nil, Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: %v", err)
 	}
 }

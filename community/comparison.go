@@ -7,25 +7,26 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/note"
 )
 
 // comparison is one hypothesis: that a term, or one contrast of it, has no effect in some of the samples.
 type comparison struct {
-	label   string // empty for a term in all samples
-	design  *design.Design
-	samples []int
-	term    design.Term
+	label    string // empty for a term in all samples
+	question *design.Question
+	samples  []int
+	term     design.Term
 	// contrast is nil for the whole term. Otherwise the rest of the term is adjusted for.
 	contrast *design.Contrast
 }
 
 // whole is the comparison of a term in all samples.
-func whole(d *design.Design, term design.Term) comparison {
-	c := comparison{design: d, samples: everyone(len(d.Samples)), term: term}
-	if term.Name == d.Tested.Name && len(term.Columns) == 1 && len(d.Contrasts) > 0 {
-		c.contrast = &d.Contrasts[0] // the same hypothesis, with a direction
+func whole(q *design.Question, term design.Term) comparison {
+	c := comparison{question: q, samples: index.All(len(q.Samples)), term: term}
+	if term.Name == q.Term.Name && len(term.Columns) == 1 && len(q.Contrasts) > 0 {
+		c.contrast = &q.Contrasts[0] // the same hypothesis, with a direction
 	}
 	return c
 }
@@ -36,42 +37,42 @@ const maxPairedLevels = 50
 // partsOf returns what to report of a tested term of several columns: the contrasts that the user
 // asked for, every two levels of a factor, or else the design's own contrasts. The notes
 // are on those that cannot be tested.
-func partsOf(d *design.Design) (parts []comparison, notes []note.Note) {
+func partsOf(q *design.Question) (parts []comparison, notes []note.Note) {
 	switch {
-	case len(d.Tested.Columns) == 1:
+	case len(q.Term.Columns) == 1:
 		return nil, nil
-	case slices.ContainsFunc(d.Contrasts, func(c design.Contrast) bool { return c.Asked }):
-	case len(d.Tested.Variables) == 1 && d.Tested.Variables[0].Factor != nil:
-		return levelPairs(d)
-	case len(d.Tested.Columns) > maxCovariateDF:
-		return nil, []note.Note{note.Caveatf("%s has more than %d degrees of freedom, so it is tested only as a whole.", d.Tested.Name, maxCovariateDF)}
+	case slices.ContainsFunc(q.Contrasts, func(c design.Contrast) bool { return c.Asked }):
+	case len(q.Term.Variables) == 1 && q.Term.Variables[0].Factor != nil:
+		return levelPairs(q)
+	case len(q.Term.Columns) > maxCovariateDF:
+		return nil, []note.Note{note.Caveatf("%s has more than %d degrees of freedom, so it is tested only as a whole.", q.Term.Name, maxCovariateDF)}
 	}
-	for _, contrast := range d.Contrasts {
-		part := whole(d, d.Tested)
+	for _, contrast := range q.Contrasts {
+		part := whole(q, q.Term)
 		part.label, part.contrast = contrast.Label, &contrast
 		parts = append(parts, part)
 	}
 	return parts, nil
 }
 
-func levelPairs(d *design.Design) (pairs []comparison, notes []note.Note) {
-	levels := d.Groups.Levels
+func levelPairs(q *design.Question) (pairs []comparison, notes []note.Note) {
+	levels := q.Groups.Levels
 	if len(levels) > maxPairedLevels {
-		return nil, []note.Note{note.Caveatf("%s has more than %d levels, so they are not compared in pairs: choose some with %v.", d.Groups.Name, maxPairedLevels, optWhere)}
+		return nil, []note.Note{note.Caveatf("%s has more than %d levels, so they are not compared in pairs: choose some with %v.", q.Groups.Name, maxPairedLevels, optWhere)}
 	}
 	for low := range levels {
 		for high := low + 1; high < len(levels); high++ {
-			label, keep := levels[high]+" vs "+levels[low], make([]bool, len(d.Samples))
-			for j, level := range d.Groups.Index {
+			label, keep := levels[high]+" vs "+levels[low], make([]bool, len(q.Samples))
+			for j, level := range q.Groups.Index {
 				keep[j] = level == low || level == high
 			}
-			two, err := d.Subset(keep)
+			two, err := q.Subset(keep)
 			if err != nil {
 				notes = append(notes, note.Caveatf("%s cannot be tested on its own: %v.", label, err))
 				continue
 			}
-			pair := whole(two, two.Tested)
-			pair.label, pair.samples = label, indices(keep)
+			pair := whole(two, two.Term)
+			pair.label, pair.samples = label, index.Where(keep)
 			pairs = append(pairs, pair)
 		}
 	}
@@ -115,23 +116,18 @@ func (c comparison) isolate(columns []int, values [][]float64) {
 // model returns, weighted, a basis of all that is adjusted for, and the tested columns.
 func (c comparison) model(w weighting) (covariates linalg.Basis, tested [][]float64) {
 	columns := c.termColumns()
-	own := matrixColumns(c.design, columns, w)
+	own := matrixColumns(c.question, columns, w)
 	c.isolate(columns, own)
-	others := slices.DeleteFunc(everyone(len(c.design.Columns)), func(k int) bool { return slices.Contains(columns, k) })
+	others := slices.DeleteFunc(index.All(len(c.question.Columns)), func(k int) bool { return slices.Contains(columns, k) })
 	free := len(own) - c.df()
-	return linalg.Span(append(matrixColumns(c.design, others, w), own[:free]...)), own[free:]
+	return linalg.Span(append(matrixColumns(c.question, others, w), own[:free]...)), own[free:]
 }
 
 // matrixColumns copies columns of the model matrix, weighted.
-func matrixColumns(d *design.Design, columns []int, w weighting) [][]float64 {
-	values := newVectors(len(columns), len(d.Samples))
+func matrixColumns(q *design.Question, columns []int, w weighting) [][]float64 {
+	values := newVectors(len(columns), len(q.Samples))
 	for k, column := range columns {
-		w.apply(mat.Col(values[k], column, d.Matrix))
+		w.apply(mat.Col(values[k], column, q.Matrix))
 	}
 	return values
-}
-
-// indices lists the positions at which keep is true.
-func indices(keep []bool) []int {
-	return slices.DeleteFunc(everyone(len(keep)), func(j int) bool { return !keep[j] })
 }

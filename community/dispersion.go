@@ -8,21 +8,22 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/linalg"
 )
 
 // dispersion tests whether samples lie farther from their group's centre in some
 // groups than in others (Anderson 2006). The centre is the full model's fit. It
 // returns nil where groups are too small to have a spread apart from their centre.
-func dispersion(ctx context.Context, c *communities, quieted []float64, d *design.Design, parts []comparison, opts Options) (*Index, error) {
-	n := len(d.Samples)
-	model := linalg.Span(matrixColumns(d, everyone(len(d.Columns)), weighting{}))
-	residuals, err := c.gower(ctx, everyone(n), weighting{}, model)
+func dispersion(ctx context.Context, c *communities, quieted []float64, q *design.Question, parts []comparison, opts Options) (*Index, error) {
+	n := len(q.Samples)
+	model := linalg.Span(matrixColumns(q, index.All(len(q.Columns)), weighting{}))
+	residuals, err := c.gower(ctx, index.All(n), weighting{}, model)
 	if err != nil {
 		return nil, err
 	}
-	pull := centrePull(residuals, model, independentUnits(d))
-	if slices.Max(d.Groups.MedianBy(pull)) >= 0.5-negligible {
+	pull := centrePull(residuals, model, independentUnits(q))
+	if slices.Max(q.Groups.MedianBy(pull)) >= 0.5-negligible {
 		return nil, nil
 	}
 
@@ -47,7 +48,7 @@ func dispersion(ctx context.Context, c *communities, quieted []float64, d *desig
 			index.Values[j] = math.NaN()
 		}
 	}
-	return index, index.runTests(d, parts, func(part comparison) (Test, error) {
+	return index, index.runTests(q, parts, func(part comparison) (Test, error) {
 		test, _, err := part.partition(ctx, classical)
 		if err == nil {
 			err = part.permute(ctx, tested, opts, &test)

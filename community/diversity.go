@@ -53,7 +53,7 @@ func (j *job) measureDiversity(ctx context.Context) (err error) {
 // chance that two distinct reads are of different features, which that follows from.
 func (j *job) simpson() []float64 {
 	values := make([]float64, len(j.Samples))
-	for _, row := range j.counts.Rows {
+	for _, row := range j.counts.Rows() {
 		for k, sample := range row.Samples {
 			values[sample] += row.Values[k] * (j.depths[sample] - row.Values[k])
 		}
@@ -66,7 +66,7 @@ func (j *job) simpson() []float64 {
 
 func (j *job) testDiversity(ctx context.Context) error {
 	for _, index := range j.Indices() {
-		err := index.runTests(j.Design, j.parts, func(c comparison) (Test, error) {
+		err := index.runTests(j.Question, j.parts, func(c comparison) (Test, error) {
 			test, err := c.test(ctx, numbers(index.Values), j.opts)
 			if err == nil {
 				err = c.estimate(ctx, index.Values, &test)
@@ -81,8 +81,8 @@ func (j *job) testDiversity(ctx context.Context) error {
 }
 
 // runTests sets Test and Pairs by the given way to test one comparison.
-func (index *Index) runTests(d *design.Design, parts []comparison, test func(comparison) (Test, error)) error {
-	overall, err := test(whole(d, d.Tested))
+func (index *Index) runTests(q *design.Question, parts []comparison, test func(comparison) (Test, error)) error {
+	overall, err := test(whole(q, q.Term))
 	if err != nil {
 		return err
 	}

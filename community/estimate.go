@@ -17,7 +17,7 @@ func (c comparison) estimate(ctx context.Context, y numbers, test *Test) error {
 	if c.contrast == nil {
 		return nil
 	}
-	units := independentUnits(c.design)
+	units := independentUnits(c.question)
 	w := newWeighting(y, c.samples, units)
 	covariates, tested := c.model(w)
 	products, err := y.residuals(ctx, c.samples, w, covariates)

@@ -40,7 +40,7 @@ func TestIntervalsAreTheFamiliarT(t *testing.T) {
 		t.Error("three groups were given one estimate")
 	}
 
-	r = run(t, s, design.Spec{Formula: "group", Contrasts: []string{"(a + b)/2 - c"}}, Options{})
+	r = ask(t, s, byGroup, design.Query{Contrasts: []string{"(a + b)/2 - c"}}, Options{})
 	if len(r.Shannon.Pairs) != 1 || len(r.Permanova.Pairs) != 1 {
 		t.Fatalf("%+v, want only the contrast", r.Shannon.Pairs)
 	}
@@ -58,12 +58,12 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 	specimens := changed(repeated(groups(12, 6), func() int { return 1 + rng.IntN(4) }), func(s *specimen) { s.age = rng.Float64() })
 	specimens[0].age, specimens[1].age = 0, 1
 	for formula, truth := range map[string]float64{"poly(age, 2) + group": 2, "group + poly(age, 2)": 3} {
-		d, err := design.Build(sheet(specimens), design.Spec{Formula: formula, Subject: "subject"})
+		q, err := design.Build(sheet(specimens), design.Spec{Formula: formula, Subject: "subject"}, design.Query{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		c, misses := whole(d, d.Tested), 0
-		if parts, _ := partsOf(d); parts != nil {
+		c, misses := whole(q, q.Term), 0
+		if parts, _ := partsOf(q); parts != nil {
 			c = parts[0]
 		}
 		const tables = 1000

@@ -12,19 +12,26 @@ import (
 
 func ExampleRun() {
 	samples := []string{"g1", "g2", "g3", "g4", "s1", "s2", "s3", "s4"}
-	counts := study.FromDense([]string{"Bacteroides", "Prevotella", "Staphylococcus"}, samples, [][]float64{
+	counts, err := study.FromDense([]string{"Bacteroides", "Prevotella", "Staphylococcus"}, samples, [][]float64{
 		{310, 95, 1200, 480, 4, 0, 31, 9},
 		{120, 60, 150, 700, 20, 35, 180, 2},
 		{0, 2, 11, 3, 260, 410, 1500, 190},
-	})
-	meta := &study.Metadata{Samples: samples, Columns: []study.Column{
-		{Name: "site", Values: []string{"gut", "gut", "gut", "gut", "skin", "skin", "skin", "skin"}},
-	}}
-	d, err := design.Build(meta, design.Spec{Formula: "~ site"})
+	}).Counts()
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := community.Run(context.Background(), counts, d, community.Options{})
+	meta := &study.Metadata{Samples: samples, Columns: []study.Column{
+		{Name: "site", Values: []string{"gut", "gut", "gut", "gut", "skin", "skin", "skin", "skin"}},
+	}}
+	s, err := study.Join(counts, meta)
+	if err != nil {
+		log.Fatal(err)
+	}
+	_, q, err := design.Apply(s, design.Spec{Formula: "~ site"}, design.Query{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := community.Run(context.Background(), s, q, community.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -68,7 +69,7 @@ func sequence(rng *rand.Rand, specimens []specimen, features int) *study.Study {
 			reads -= row[j]
 		}
 	}
-	return &study.Study{Counts: study.FromDense(ids, meta.Samples, rows), Metadata: meta}
+	return studytest.Join(studytest.Reads(ids, meta.Samples, rows), meta)
 }
 
 // groups makes independent specimens of 500 reads.
@@ -105,6 +106,10 @@ func deeper(group int) func(*specimen) {
 		}
 	}
 }
+
+const contrastCase = "a contrast, other groups apart"
+
+var queries = map[string]design.Query{contrastCase: {Contrasts: []string{"b - (a + c)/2"}}}
 
 var designCases = []struct {
 	name      string
@@ -159,7 +164,7 @@ var designCases = []struct {
 		ofCage := each(groups(11), func(specimen) float64 { return 0.5 * rng.NormFloat64() })
 		return changed(repeated(groups(6*perCage, 5*perCage), func() int { return 2 }), func(s *specimen) { s.shift = ofCage[s.subject/perCage] })
 	}},
-	{"a contrast, other groups apart", design.Spec{Formula: "group", Contrasts: []string{"b - (a + c)/2"}}, func(*rand.Rand) []specimen {
+	{contrastCase, design.Spec{Formula: "group"}, func(*rand.Rand) []specimen {
 		return changed(groups(9, 6, 7, 6), func(s *specimen) { s.shift = float64(s.group / 3) })
 	}},
 }
@@ -186,8 +191,8 @@ func rejects(test Test) int {
 }
 
 // ofInterest is the test of the contrast, if one was asked for.
-func ofInterest(spec design.Spec, overall Test, parts []Test) Test {
-	if spec.Contrasts != nil {
+func ofInterest(query design.Query, overall Test, parts []Test) Test {
+	if query.Contrasts != nil {
 		return parts[0]
 	}
 	return overall
@@ -198,17 +203,18 @@ func TestLevelHolds(t *testing.T) {
 	for _, c := range designCases {
 		t.Run(c.name, func(t *testing.T) {
 			rejections := map[string]int{}
+			query := queries[c.name]
 			c.spec.Subject = cmp.Or(c.spec.Subject, design.NoSubject)
 			for table := range *levelTables {
 				rng := random.Stream(1, table)
-				r := run(t, sequence(rng, c.specimens(rng), 60), c.spec, quick(table))
-				rejections["PERMANOVA"] += rejects(ofInterest(c.spec, r.Permanova.Tested, r.Permanova.Pairs))
-				if c.spec.Contrasts == nil && len(r.Permanova.Pairs) == 1 {
+				r := ask(t, sequence(rng, c.specimens(rng), 60), c.spec, query, quick(table))
+				rejections["PERMANOVA"] += rejects(ofInterest(query, r.Permanova.Tested, r.Permanova.Pairs))
+				if query.Contrasts == nil && len(r.Permanova.Pairs) == 1 {
 					rejections["PERMANOVA over the range"] += rejects(r.Permanova.Pairs[0])
 				}
 				for _, index := range append(r.Indices(), r.Dispersion) {
 					if index != nil {
-						rejections[index.Name] += rejects(ofInterest(c.spec, *index.Test, index.Pairs))
+						rejections[index.Name] += rejects(ofInterest(query, *index.Test, index.Pairs))
 					}
 				}
 			}
@@ -236,8 +242,8 @@ func TestEveryDesignFindsAChange(t *testing.T) {
 				s.shift += 1.2 + float64(len(c.spec.OtherSubjects))
 			}
 		})
-		r := run(t, sequence(rng, specimens, 60), c.spec, Options{})
-		if p := ofInterest(c.spec, r.Permanova.Tested, r.Permanova.Pairs).P; !(p <= 0.01) {
+		r := ask(t, sequence(rng, specimens, 60), c.spec, queries[c.name], Options{})
+		if p := ofInterest(queries[c.name], r.Permanova.Tested, r.Permanova.Pairs).P; !(p <= 0.01) {
 			t.Errorf("%s: p = %v", c.name, p)
 		}
 	}
@@ -248,7 +254,7 @@ func TestEveryDesignFindsAChange(t *testing.T) {
 func TestLevelHoldsWithUnequalSpread(t *testing.T) {
 	for _, sizes := range [][2]int{{8, 32}, {32, 8}} {
 		specimens := groups(sizes[:]...)
-		d, err := design.Build(sheet(specimens), design.Spec{Formula: "group"})
+		q, err := design.Build(sheet(specimens), design.Spec{Formula: "group"}, design.Query{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -260,8 +266,8 @@ func TestLevelHoldsWithUnequalSpread(t *testing.T) {
 					row[j] = float64(3-2*s.group) * rng.NormFloat64()
 				}
 			}
-			distances := measureDense(t, euclidean, d.Samples, rows)
-			test, err := TestDistances(t.Context(), distances, d, Options{Permutations: 99, Seed: uint64(table), Threads: 1})
+			distances := measureDense(t, euclidean, q.Samples, rows)
+			test, err := TestDistances(t.Context(), distances, q, Options{Permutations: 99, Seed: uint64(table), Threads: 1})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -79,13 +80,13 @@ func (d *Distances) of(samples []string) *Distances {
 	if slices.Equal(samples, d.Samples) {
 		return d
 	}
-	position, chosen := positions(d.Samples), make([]int, len(samples))
+	position, chosen := index.Of(d.Samples), make([]int, len(samples))
 	for k, id := range samples {
 		chosen[k] = position[id]
 	}
 	some := &Distances{Samples: samples, matrix: newSquare(len(samples))}
 	for i, from := range chosen {
-		copy(some.matrix.row(i), pick(d.matrix.row(from), chosen))
+		copy(some.matrix.row(i), index.Pick(d.matrix.row(from), chosen))
 	}
 	return some
 }

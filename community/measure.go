@@ -51,7 +51,7 @@ func (j *job) measureExpected(ctx context.Context) error {
 		return err
 	}
 	j.Notes = append(j.Notes, table.Notes...)
-	if j.Distances, err = euclidean.measure(ctx, j.Samples, table.Sparse, j.opts.Threads); err != nil || j.Design == nil {
+	if j.Distances, err = euclidean.measure(ctx, j.Samples, table.Sparse, j.opts.Threads); err != nil || j.Question == nil {
 		return err
 	}
 	j.quieted, err = j.expectedSums(ctx, func(count float64) float64 {
@@ -93,20 +93,20 @@ func (j *job) meanOverRarefying(ctx context.Context, m metric, value cellFunc) e
 func measureAitchison(ctx context.Context, counts *study.Counts, threads int) (*Distances, error) {
 	logs := mapCells(counts, func(count float64, _ int32) float64 { return math.Log1p(count) })
 	logs = slices.DeleteFunc(logs, func(row study.Row) bool { return len(row.Samples) == 0 })
-	sums := sampleSums(logs, len(counts.Samples))
+	sums := sampleSums(logs, len(counts.Samples()))
 	centred := metric{product, func(i, j int, ii, jj, ij float64) float64 {
 		shift := sums[i] - sums[j]
 		return math.Sqrt(max(ii+jj-2*ij-shift*shift/float64(len(logs)), 0))
 	}}
-	return centred.measure(ctx, counts.Samples, logs, threads)
+	return centred.measure(ctx, counts.Samples(), logs, threads)
 }
 
 // cellFunc gives the value that stands for a non-zero count.
 type cellFunc func(count float64, sample int32) float64
 
 func mapCells(counts *study.Counts, value cellFunc) []study.Row {
-	rows := make([]study.Row, len(counts.Rows))
-	for i, row := range counts.Rows {
+	rows := make([]study.Row, len(counts.Rows()))
+	for i, row := range counts.Rows() {
 		rows[i] = study.Row{Samples: row.Samples, Values: make([]float64, len(row.Values))}
 		for k, sample := range row.Samples {
 			rows[i].Values[k] = value(row.Values[k], sample)
@@ -116,7 +116,7 @@ func mapCells(counts *study.Counts, value cellFunc) []study.Row {
 }
 
 func sampleSums(rows []study.Row, samples int) []float64 {
-	return (&study.Counts{Samples: make([]string, samples), Rows: rows}).Depths()
+	return (&study.Values{Samples: make([]string, samples), Rows: rows}).Depths()
 }
 
 // expectedSums returns, per sample, the mean over every way to rarefy it of the sum

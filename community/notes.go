@@ -16,7 +16,7 @@ const level = 0.05
 func (j *job) add(n note.Note) { j.Notes = append(j.Notes, n) }
 
 // interpret notes what could mislead a reader of the tests.
-func (j *job) interpret(full *design.Design) {
+func (j *job) interpret(full *design.Question) {
 	tested := j.Permanova.Tested
 	switch {
 	case math.IsNaN(tested.P):
@@ -41,8 +41,8 @@ func (j *job) interpret(full *design.Design) {
 			j.add(note.Remarkf("%s has too many levels to be tested in passing: %v tests it.", term.Term, optTerm))
 		}
 	}
-	for _, term := range j.Design.Terms {
-		if by := absorbedBy(j.Design, term); by != "" && term.Name != tested.Term {
+	for _, term := range j.Question.Terms {
+		if by := absorbedBy(j.Question, term); by != "" && term.Name != tested.Term {
 			j.add(note.Remarkf("%s is constant within %s, so it is not tested in passing: %v tests it.", term.Name, by, optTerm))
 		}
 	}

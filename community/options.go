@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/note"
-	"github.com/wastenot-bio/wastenot/study"
 	"github.com/wastenot-bio/wastenot/transform"
 	"github.com/wastenot-bio/wastenot/tree"
 )
@@ -28,12 +27,9 @@ const (
 type Options struct {
 	Distance Distance
 	// Distances stands in for Distance. It is joined by ID, and samples that it lacks are left out.
-	Distances *Distances
-	Tree      *tree.Tree // for the UniFracs; it also adds Faith's diversity
-	// Uncollapsed is the table before its features were added up at a rank, if they were.
-	// The tree is joined to whichever of the two tables it has more of.
-	Uncollapsed *study.Counts
-	NoDiversity bool // leaves out the indices of diversity, which say little about genes
+	Distances   *Distances
+	Tree        *tree.Tree // for the UniFracs and Faith's diversity; of the features before or after any collapsing
+	NoDiversity bool       // leaves out the indices of diversity, which say little about genes
 
 	Depth        float64  // the common depth; 0 means normalize.DefaultDepth
 	Phi          *float64 // the dispersion of ExpectedVST; nil estimates it, blind to the design

@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/wastenot-bio/wastenot/internal/index"
 )
 
 // Axis is one principal coordinate (Gower 1966).
@@ -24,7 +26,7 @@ type Axis struct {
 // solver reached its tolerance.
 func ordinate(ctx context.Context, c *communities, logDepths []float64, count int) (axes []Axis, converged bool, err error) {
 	n := len(logDepths)
-	centred, err := c.gower(ctx, everyone(n), weighting{}, [][]float64{constant(n)})
+	centred, err := c.gower(ctx, index.All(n), weighting{}, [][]float64{constant(n)})
 	if err != nil {
 		return nil, false, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/fdr"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
@@ -60,40 +61,31 @@ type Permanova struct {
 	ResidualSumOfSquares, TotalSumOfSquares float64
 }
 
-// TestDistances tests the design's tested term on any distances, whose samples must
-// be those of d. Of the options it uses Permutations, Seed and Threads.
-func TestDistances(ctx context.Context, distances *Distances, d *design.Design, opts Options) (Test, error) {
+// TestDistances answers a question on any distances, whose samples must
+// be those of q. Of the options it uses Permutations, Seed and Threads.
+func TestDistances(ctx context.Context, distances *Distances, q *design.Question, opts Options) (Test, error) {
 	if err := cmp.Or(distances.validate(), opts.Validate()); err != nil {
 		return Test{}, err
 	}
-	if err := checkDesign(d, distances.Samples); err != nil {
-		return Test{}, err
+	if q == nil || !slices.Equal(distances.Samples, q.Samples) {
+		return Test{}, errors.New("the question was asked of other samples than the distances have")
 	}
-	d = d.Repeated()
-	return whole(d, d.Tested).test(ctx, newCommunities(distances, opts.Threads), opts)
-}
-
-var errOtherSamples = errors.New("the design was built for other samples")
-
-func checkDesign(d *design.Design, samples []string) error {
-	if d == nil || d.Matrix == nil || !slices.Equal(samples, d.Samples) {
-		return errOtherSamples
-	}
-	return nil
+	q = q.Repeated()
+	return whole(q, q.Term).test(ctx, newCommunities(distances, opts.Threads), opts)
 }
 
 // maxCovariateDF is the most columns that a covariate may have and still get a
 // p-value, whose cost grows with their square. Wider ones are plates or patients.
 const maxCovariateDF = 20
 
-func permanova(ctx context.Context, c *communities, d *design.Design, parts []comparison, opts Options) (*Permanova, error) {
-	result := &Permanova{ResidualDF: len(d.Samples) - len(d.Columns), TotalSumOfSquares: sumOfSquares(c, everyone(len(d.Samples)))}
-	for _, term := range d.Terms {
-		tested := term.Name == d.Tested.Name
-		if !tested && (inInteraction(d, term) || absorbedBy(d, term) != "") {
+func permanova(ctx context.Context, c *communities, q *design.Question, parts []comparison, opts Options) (*Permanova, error) {
+	result := &Permanova{ResidualDF: len(q.Samples) - len(q.Columns), TotalSumOfSquares: sumOfSquares(c, index.All(len(q.Samples)))}
+	for _, term := range q.Terms {
+		tested := term.Name == q.Term.Name
+		if !tested && (inInteraction(q, term) || absorbedBy(q, term) != "") {
 			continue
 		}
-		all := whole(d, term)
+		all := whole(q, term)
 		test, residual, err := all.partition(ctx, c)
 		if err == nil && (tested || test.DF <= maxCovariateDF) {
 			err = all.permute(ctx, c, opts, &test)
@@ -111,16 +103,16 @@ func permanova(ctx context.Context, c *communities, d *design.Design, parts []co
 	return result, err
 }
 
-func inInteraction(d *design.Design, term design.Term) bool {
-	return slices.ContainsFunc(d.Terms, func(other design.Term) bool {
+func inInteraction(q *design.Question, term design.Term) bool {
+	return slices.ContainsFunc(q.Terms, func(other design.Term) bool {
 		return other.Name != term.Name && !slices.ContainsFunc(term.Variables, func(v design.Variable) bool { return !involves(other, v) })
 	})
 }
 
 // absorbedBy names a factor within whose levels the term never varies, as a diet does not
 // within cages. What such a term adds to the model depends only on how the factor is coded.
-func absorbedBy(d *design.Design, term design.Term) string {
-	for _, other := range d.Terms {
+func absorbedBy(q *design.Question, term design.Term) string {
+	for _, other := range q.Terms {
 		f := other.Variables[0].Factor
 		if other.Name == term.Name || len(other.Variables) > 1 || f == nil {
 			continue
@@ -129,8 +121,8 @@ func absorbedBy(d *design.Design, term design.Term) string {
 		for j, level := range f.Index {
 			someSample[level] = j
 		}
-		if !slices.ContainsFunc(everyone(len(f.Index)), func(j int) bool {
-			return slices.ContainsFunc(term.Columns, func(k int) bool { return d.Matrix.At(j, k) != d.Matrix.At(someSample[f.Index[j]], k) })
+		if !slices.ContainsFunc(index.All(len(f.Index)), func(j int) bool {
+			return slices.ContainsFunc(term.Columns, func(k int) bool { return q.Matrix.At(j, k) != q.Matrix.At(someSample[f.Index[j]], k) })
 		}) {
 			return other.Name
 		}
@@ -194,7 +186,7 @@ func (c comparison) partition(ctx context.Context, p points) (test Test, residua
 	}
 	if total != 0 {
 		test.R2 = test.SumOfSquares / sumOfSquares(p, c.samples)
-		test.ClassicalF = test.SumOfSquares / float64(test.DF) / (residual / float64(n-len(c.design.Columns)))
+		test.ClassicalF = test.SumOfSquares / float64(test.DF) / (residual / float64(n-len(c.question.Columns)))
 	}
 	return test, residual, nil
 }

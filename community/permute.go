@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/internal/random"
@@ -27,16 +28,16 @@ const (
 // permute fills in a test's statistic and p-value. The samples and the covariates
 // stay in place, and the term's variable moves as design.Exchange allows.
 func (c comparison) permute(ctx context.Context, p points, opts Options, test *Test) error {
-	d, term, n := c.design, c.term, len(c.samples)
-	units := independentUnits(d)
+	q, term, n := c.question, c.term, len(c.samples)
+	units := independentUnits(q)
 	w := newWeighting(p, c.samples, units)
 	covariates, _ := c.model(w)
 	products, err := p.residuals(ctx, c.samples, w, covariates)
 	if err != nil || trace(products, n) == 0 { // nothing varies, so there is nothing to test
 		return err
 	}
-	r := rearranger{comparison: c, exchange: d.Exchange(term), weighting: w, f: newPseudoF(products, covariates, units)}
-	for _, other := range d.Terms {
+	r := rearranger{comparison: c, exchange: q.ExchangeOf(term), weighting: w, f: newPseudoF(products, covariates, units)}
+	for _, other := range q.Terms {
 		if other.Name != term.Name && involves(other, r.exchange.Moved) {
 			r.columns = append(r.columns, other.Columns...)
 		}
@@ -49,10 +50,10 @@ func (c comparison) permute(ctx context.Context, p points, opts Options, test *T
 	if exhaustive {
 		sources = r.exchange.All()
 	} else if len(term.Variables) == 1 && r.carried == 0 {
-		r.predicted = predictedByNumbers(d, term.Name, r.columns, r.exchange)
+		r.predicted = predictedByNumbers(q, term.Name, r.columns, r.exchange)
 	}
 	observed := make([]float64, 1)
-	if r.newWorker()(observed, [][]int{everyone(n)}); math.IsNaN(observed[0]) { // no replicates, as when the term names the subjects
+	if r.newWorker()(observed, [][]int{index.All(n)}); math.IsNaN(observed[0]) { // no replicates, as when the term names the subjects
 		return nil
 	}
 	null, err := r.statistics(ctx, sources, opts.Threads)
@@ -92,13 +93,13 @@ type rearranger struct {
 // rearrangements lose the term's tie to it. Moving only the residual of that fit
 // (the method of Smith in Winkler and others 2014) gives them the same leverages
 // as the observed arrangement, without which small studies reject too often.
-func predictedByNumbers(d *design.Design, term string, moved []int, e *design.Exchange) [][]float64 {
+func predictedByNumbers(q *design.Question, term string, moved []int, e *design.Exchange) [][]float64 {
 	units := slices.Concat(e.Blocks...)
 	columns, anyNumber := []int{0}, false
-	for _, other := range d.Terms {
+	for _, other := range q.Terms {
 		for _, k := range other.Columns {
 			variesWithin := func(unit design.Unit) bool {
-				return slices.ContainsFunc(unit, func(j int) bool { return d.Matrix.At(j, k) != d.Matrix.At(unit[0], k) })
+				return slices.ContainsFunc(unit, func(j int) bool { return q.Matrix.At(j, k) != q.Matrix.At(unit[0], k) })
 			}
 			if other.Name != term && !slices.ContainsFunc(units, variesWithin) {
 				columns = append(columns, k)
@@ -109,8 +110,8 @@ func predictedByNumbers(d *design.Design, term string, moved []int, e *design.Ex
 	if !anyNumber {
 		return nil
 	}
-	covariates := linalg.Span(matrixColumns(d, columns, weighting{}))
-	predicted := matrixColumns(d, moved, weighting{})
+	covariates := linalg.Span(matrixColumns(q, columns, weighting{}))
+	predicted := matrixColumns(q, moved, weighting{})
 	for _, column := range predicted {
 		residual := slices.Clone(column)
 		covariates.Remove(residual)
@@ -122,7 +123,7 @@ func predictedByNumbers(d *design.Design, term string, moved []int, e *design.Ex
 // drawn yields the observed arrangement, then random ones.
 func (r *rearranger) drawn(permutations int, seed uint64) iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
-		source := everyone(len(r.samples))
+		source := index.All(len(r.samples))
 		for b := 0; yield(source) && b < permutations; b++ {
 			r.exchange.Draw(random.Stream(seed, b), source)
 		}

@@ -1,14 +1,14 @@
 package community
 
 import (
-	"errors"
 	"math"
-	"slices"
 	"strings"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/normalize"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/table"
 	"github.com/wastenot-bio/wastenot/tree"
 )
 
@@ -28,14 +28,9 @@ func (j *job) joinTree() error {
 		return nil
 	}
 	counts, cover := j.values, t.Cover(j.values)
-	if j.opts.Uncollapsed != nil && len(cover.Missing) > 0 {
-		if err := j.opts.Uncollapsed.Validate(); err != nil {
-			return err
-		}
-		finer := j.opts.Uncollapsed.KeepSamples(among(j.opts.Uncollapsed.Samples, j.Samples))
-		if !slices.Equal(finer.Samples, j.Samples) {
-			return errors.New("the table from before collapsing has other samples, or has them in another order")
-		}
+	if j.uncollapsed != nil && len(cover.Missing) > 0 {
+		keep := index.Among(j.uncollapsed.Samples(), j.Samples)
+		finer := j.uncollapsed.KeepSamples(table.Of(keep))
 		if other := t.Cover(finer); other.Share <= cover.Share+negligible {
 			counts, cover = finer, other
 		}
@@ -59,21 +54,4 @@ func (j *job) joinTree() error {
 			"so they look poorer on it than they are; a lower %v cures that: %s.", optDepth, strings.Join(short, ", ")))
 	}
 	return nil
-}
-
-// among reports for each ID whether it is one of the wanted.
-func among(ids, wanted []string) []bool {
-	position, found := positions(wanted), make([]bool, len(ids))
-	for k, id := range ids {
-		_, found[k] = position[id]
-	}
-	return found
-}
-
-func positions(ids []string) map[string]int {
-	position := make(map[string]int, len(ids))
-	for k, id := range ids {
-		position[id] = k
-	}
-	return position
 }

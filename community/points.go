@@ -161,12 +161,3 @@ func trace(g innerProducts, n int) float64 {
 	}
 	return sum
 }
-
-// everyone is 0, 1, ..., n-1.
-func everyone(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}

@@ -8,15 +8,16 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
 // asShares returns the study with what measure makes of each share, scaled to add up to whole.
 func asShares(s *study.Study, whole float64, measure func(share float64, feature, sample int) float64) *study.Study {
-	rows, depths := newVectors(len(s.Counts.Rows), len(s.Counts.Samples)), s.Counts.Depths()
+	rows, depths := newVectors(len(s.Counts().Rows()), len(s.Counts().Samples())), s.Counts().Depths()
 	totals := make([]float64, len(depths))
-	for i, row := range s.Counts.Rows {
+	for i, row := range s.Counts().Rows() {
 		for k, j := range row.Samples {
 			rows[i][j] = measure(row.Values[k]/depths[j], i, int(j))
 			totals[j] += rows[i][j]
@@ -27,9 +28,8 @@ func asShares(s *study.Study, whole float64, measure func(share float64, feature
 			row[j] *= whole / totals[j]
 		}
 	}
-	counts := study.FromDense(s.Counts.Features, s.Counts.Samples, rows)
-	counts.Kind = study.Proportions
-	return &study.Study{Counts: counts, Metadata: s.Metadata}
+	counts := studytest.Proportions(s.Counts().Features(), s.Counts().Samples(), rows)
+	return studytest.Join(counts, s.Metadata())
 }
 
 func unchanged(share float64, _, _ int) float64 { return share }

@@ -52,11 +52,16 @@ func near(got, want, tolerance float64) bool {
 
 func run(t testing.TB, s *study.Study, spec design.Spec, opts Options) *Result {
 	t.Helper()
-	s, d, err := design.Apply(s, spec)
+	return ask(t, s, spec, design.Query{}, opts)
+}
+
+func ask(t testing.TB, s *study.Study, spec design.Spec, query design.Query, opts Options) *Result {
+	t.Helper()
+	s, q, err := design.Apply(s, spec, query)
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := Run(t.Context(), s.Counts, d, opts)
+	result, err := Run(t.Context(), s, q, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,9 +116,9 @@ func TestDiversityIsTheExactExpectation(t *testing.T) {
 }
 
 func TestRarefiedDistancesAgreeWithVegan(t *testing.T) {
-	counts := referenceStudy(t).Counts
+	s := referenceStudy(t)
 	for _, distance := range []Distance{RarefiedBrayCurtis, RarefiedJaccard} {
-		r, err := Run(t.Context(), counts, nil, Options{Distance: distance, Rarefactions: 1000})
+		r, err := Run(t.Context(), s, nil, Options{Distance: distance, Rarefactions: 1000})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -11,9 +11,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/normalize"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/table"
 )
 
 // Of n reads, a feature with a share of 1/n gets none more than a third of the time.
@@ -25,8 +27,8 @@ const (
 )
 
 // chooseSamples sets the common depth, and keeps the samples that can be compared at it.
-func (j *job) chooseSamples(counts *study.Counts, d *design.Design) error {
-	j.Kind, j.Design = counts.Kind, d
+func (j *job) chooseSamples(counts *study.Counts, q *design.Question) error {
+	j.Kind, j.Question = counts.Kind(), q
 	all := normalize.Thinnable(counts)
 	offered, err := j.matchDistances(all)
 	if err != nil {
@@ -39,9 +41,12 @@ func (j *job) chooseSamples(counts *study.Counts, d *design.Design) error {
 	if err != nil {
 		return err
 	}
-	j.counts, j.LeftOut = kept.WithRows(kept.Features, kept.Rows), append(j.LeftOut, shallow...)
-	j.counts.Kind, j.counts.Resolution = study.Reads, nil // to be thinned as they are
-	j.Samples, j.depths = kept.Samples, kept.Depths()
+	if j.counts, j.LeftOut = kept, append(j.LeftOut, shallow...); kept.Kind() != study.Reads {
+		if j.counts, err = kept.Values().As(study.Reads); err != nil { // to be thinned as they are
+			return err
+		}
+	}
+	j.Samples, j.depths = kept.Samples(), kept.Depths()
 	if len(j.Samples) < 2 {
 		return fmt.Errorf("only sample %s reaches %s, and comparing takes two", j.Samples[0], j.common())
 	}
@@ -49,26 +54,26 @@ func (j *job) chooseSamples(counts *study.Counts, d *design.Design) error {
 		return err
 	}
 
-	depths, keep := all.Depths(), among(all.Samples, j.Samples)
+	depths, keep := all.Depths(), index.Among(all.Samples(), j.Samples)
 	if j.values = j.counts; j.Kind == study.Proportions {
-		j.values = counts.KeepSamples(keep)
+		j.values = counts.KeepSamples(table.Of(keep))
 	}
-	j.record(all.Samples, depths, d)
-	if d == nil {
+	j.record(all.Samples(), depths, q)
+	if q == nil {
 		return nil
 	}
 	if len(j.LeftOut) > 0 {
-		if j.Design, err = d.Subset(keep); err != nil && len(shallow) == 0 {
+		if j.Question, err = q.Subset(keep); err != nil && len(shallow) == 0 {
 			return fmt.Errorf("the distances lack %d samples, and without them: %w", len(j.LeftOut), err)
 		} else if err != nil {
 			return note.Errorf("%d samples do not reach %s (%v keeps them all), and without them: %w",
 				len(shallow), j.common(), depthOf(max(slices.Min(offered.Depths()), 1)), err)
 		}
-		if err := j.noteLosses(d, keep, depths); err != nil {
+		if err := j.noteLosses(q, keep, depths); err != nil {
 			return err
 		}
 	}
-	parts, notes := partsOf(j.Design)
+	parts, notes := partsOf(j.Question)
 	j.parts, j.Notes = parts, append(j.Notes, notes...)
 	return nil
 }
@@ -82,18 +87,18 @@ func (j *job) matchDistances(counts *study.Counts) (*study.Counts, error) {
 	if err := own.validate(); err != nil {
 		return nil, err
 	}
-	keep := among(counts.Samples, own.Samples)
-	matched := counts.KeepSamples(keep)
-	if len(matched.Samples) < 2 {
+	keep := index.Among(counts.Samples(), own.Samples)
+	matched := counts.KeepSamples(table.Of(keep))
+	if len(matched.Samples()) < 2 {
 		return nil, fmt.Errorf("the distances share %d samples with the table, and comparing takes two: their IDs are like %q, and the table's like %q",
-			len(matched.Samples), own.Samples[0], strings.Join(counts.Samples[:min(len(counts.Samples), 1)], ""))
+			len(matched.Samples()), own.Samples[0], strings.Join(counts.Samples()[:min(len(counts.Samples()), 1)], ""))
 	}
-	for k, id := range counts.Samples {
+	for k, id := range counts.Samples() {
 		if !keep[k] {
 			j.LeftOut = append(j.LeftOut, study.Exclusion{Sample: id, Reason: "not among the distances"})
 		}
 	}
-	if unused := len(own.Samples) - len(matched.Samples); unused > 0 {
+	if unused := len(own.Samples) - len(matched.Samples()); unused > 0 {
 		j.add(note.Caveatf("The distances have %d more samples, which are not in the table or were not chosen.", unused))
 	}
 	return matched, nil
@@ -131,7 +136,7 @@ func (j *job) chooseDepth(counts *study.Counts) error {
 			better = uselessDepth
 		}
 		return note.Errorf("%s is too low to compare communities at: choose another, such as %v, which %d of the %d samples reach",
-			j.common(), depthOf(better), floats.Count(func(depth float64) bool { return depth >= better }, depths), len(counts.Samples))
+			j.common(), depthOf(better), floats.Count(func(depth float64) bool { return depth >= better }, depths), len(counts.Samples()))
 	default:
 		j.add(note.Warningf("At %s only the commonest features count, and a real difference is easily missed.", j.common()))
 	}
@@ -149,8 +154,8 @@ func (j *job) common() string {
 func depthOf(reads float64) note.Setting { return optDepth.Is(fmt.Sprintf("%.0f", reads)) }
 
 // record keeps the reads of every sample, and the groups of those left out.
-func (j *job) record(samples []string, depths []float64, d *design.Design) {
-	position := positions(samples)
+func (j *job) record(samples []string, depths []float64, q *design.Question) {
+	position := index.Of(samples)
 	reads := func(id string) float64 {
 		if j.Kind == study.Proportions {
 			return math.NaN()
@@ -161,25 +166,25 @@ func (j *job) record(samples []string, depths []float64, d *design.Design) {
 		j.Reads = append(j.Reads, reads(id))
 	}
 	for _, e := range j.LeftOut {
-		j.leftOutReads, j.leftOutGroups = append(j.leftOutReads, reads(e.Sample)), append(j.leftOutGroups, groupOf(d, position[e.Sample]))
+		j.leftOutReads, j.leftOutGroups = append(j.leftOutReads, reads(e.Sample)), append(j.leftOutGroups, groupOf(q, position[e.Sample]))
 	}
 }
 
 // groupOf is empty if there are no groups.
-func groupOf(d *design.Design, sample int) string {
-	if d == nil || d.Groups == nil {
+func groupOf(q *design.Question, sample int) string {
+	if q == nil || q.Groups == nil {
 		return ""
 	}
-	return d.Groups.Levels[d.Groups.Index[sample]]
+	return q.Groups.Levels[q.Groups.Index[sample]]
 }
 
 // noteLosses says which groups of the full design the lost samples came from. Losing
 // a whole group changes the question, so only a choice of the user's may do that.
-func (j *job) noteLosses(full *design.Design, keep []bool, depths []float64) error {
+func (j *job) noteLosses(full *design.Question, keep []bool, depths []float64) error {
 	if full.Groups == nil {
 		return nil
 	}
-	left := design.Factor{Levels: full.Groups.Levels, Index: pick(full.Groups.Index, indices(keep))}
+	left := design.Factor{Levels: full.Groups.Levels, Index: index.Pick(full.Groups.Index, index.Where(keep))}
 	before := full.Groups.Sizes()
 	var losses []string
 	for k, after := range left.Sizes() {

@@ -6,19 +6,20 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/index"
 )
 
 // independentUnits lists the samples of each subject, or else each sample alone.
-func independentUnits(d *design.Design) [][]int {
-	if d.Subjects == nil {
-		units := make([][]int, len(d.Samples))
+func independentUnits(q *design.Question) [][]int {
+	if q.Subjects == nil {
+		units := make([][]int, len(q.Samples))
 		for j := range units {
 			units[j] = []int{j}
 		}
 		return units
 	}
-	units := make([][]int, len(d.Subjects.Levels))
-	for j, subject := range d.Subjects.Index {
+	units := make([][]int, len(q.Subjects.Levels))
+	for j, subject := range q.Subjects.Index {
 		units[subject] = append(units[subject], j)
 	}
 	return units
@@ -46,7 +47,7 @@ func newWeighting(p points, chosen []int, units [][]int) weighting {
 	}
 	var within, sizesSquared float64
 	for _, unit := range units {
-		within += sumOfSquares(p, pick(chosen, unit))
+		within += sumOfSquares(p, index.Pick(chosen, unit))
 		sizesSquared += float64(len(unit) * len(unit))
 	}
 	varianceWithin := within / (n - m)
@@ -87,13 +88,4 @@ func (w weighting) applyToBothSides(a square) {
 			floats.AddScaled(a.row(i), -w.shares[u]/float64(len(unit)), sum)
 		}
 	}
-}
-
-// pick returns the values at the indices.
-func pick[T any](values []T, indices []int) []T {
-	picked := make([]T, len(indices))
-	for k, i := range indices {
-		picked[k] = values[i]
-	}
-	return picked
 }

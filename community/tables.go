@@ -88,7 +88,7 @@ func indexTests(withEstimates bool, indices ...*Index) *table.Table {
 func (r *Result) diversityTable() *table.Table {
 	samples, groups := slices.Clone(r.Samples), make([]string, len(r.Samples))
 	for j := range groups {
-		groups[j] = groupOf(r.Design, j)
+		groups[j] = groupOf(r.Question, j)
 	}
 	statuses := slices.Repeat([]string{"ok"}, len(samples))
 	for _, e := range r.LeftOut {

@@ -62,7 +62,7 @@ func (u *unifrac) measure(ctx context.Context, p *phylogeny, threads int, progre
 			return nil, err
 		}
 		done += len(panel)
-		progress(float64(done) / float64(2*len(p.counts.Rows))) // a tree has under two branches for each tip
+		progress(float64(done) / float64(2*len(p.counts.Rows()))) // a tree has under two branches for each tip
 	}
 	first, last := s.overlaid[0], s.overlaid[len(s.overlaid)-1]
 	for i := range n {
@@ -75,7 +75,7 @@ func (u *unifrac) measure(ctx context.Context, p *phylogeny, threads int, progre
 		row[i] = 0
 	}
 	first.mirror()
-	return &Distances{Samples: p.counts.Samples, matrix: first}, nil
+	return &Distances{Samples: p.counts.Samples(), matrix: first}, nil
 }
 
 // addShares adds the terms of each sample's proportions.
@@ -116,7 +116,7 @@ func (p *phylogeny) panels(withStem bool) iter.Seq[[]branch] {
 			panel, cells = append(panel, branch{length, reads}), cells+len(reads.Values)
 		}
 		if withStem && p.tree.Stem() > 0 {
-			panel = append(panel, branch{p.tree.Stem(), study.FromDense([]string{"stem"}, p.counts.Samples, [][]float64{p.totals}).Rows[0]})
+			panel = append(panel, branch{p.tree.Stem(), study.FromDense([]string{"stem"}, p.counts.Samples(), [][]float64{p.totals}).Rows[0]})
 		}
 		yield(panel)
 	}

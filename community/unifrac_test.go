@@ -10,7 +10,9 @@ import (
 
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/format"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/study"
 	"github.com/wastenot-bio/wastenot/tree"
 )
@@ -30,7 +32,7 @@ func heap(t testing.TB, rng *rand.Rand, features int) (*tree.Tree, []tree.Node) 
 
 func describe(t testing.TB, counts *study.Counts, opts Options) *Result {
 	t.Helper()
-	r, err := Run(t.Context(), counts, nil, opts)
+	r, err := Run(t.Context(), study.New(counts), nil, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +50,7 @@ func TestEvenTableAgreesWithScikitBioAndSSU(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, distance := range []Distance{UnweightedUniFrac, WeightedUniFrac, GeneralizedUniFrac, ProportionWeightedUniFrac} {
-		r := describe(t, loaded.Study.Counts, Options{Distance: distance, Tree: phylogeny})
+		r := describe(t, loaded.Study.Counts(), Options{Distance: distance, Tree: phylogeny})
 		agrees(t, strings.TrimSuffix(string(distance), "-proportions"), 1e-7, r.Distances.matrix.values...)
 		for _, index := range r.Indices()[2:] {
 			agrees(t, index.Name, 1e-12, index.Values...)
@@ -72,10 +74,10 @@ func TestUniFracIsTheMeanOverRarefying(t *testing.T) {
 	for _, depth := range []float64{20, 600} {
 		rng := random.Stream(10, 0)
 		specimens := changed(groups(2*tileSamples+5), func(s *specimen) { s.reads, s.shift = depth*float64(1+s.subject%7*(s.subject%3)), 2 })
-		counts := sequence(rng, specimens, features).Counts
+		counts := sequence(rng, specimens, features).Counts()
 		phylogeny, nodes := heap(t, rng, features)
 		reads := newVectors(len(nodes), len(specimens))
-		for i, row := range counts.Rows {
+		for i, row := range counts.Rows() {
 			for k := i + features - 1; k > 0; k = nodes[k].Parent {
 				for c, j := range row.Samples {
 					reads[k][j] += row.Values[c]
@@ -152,10 +154,10 @@ func TestOnlyClassicalUniFracFollowsDepth(t *testing.T) {
 			row[j] = dist.Binomial{N: float64(500 + 9500*(j/half)), P: share}.Rand(rng)
 		}
 	}
-	counts := study.FromDense(ids, sheet(groups(2*half)).Samples, rows)
+	counts := studytest.Reads(ids, sheet(groups(2*half)).Samples, rows)
 	for _, distance := range []Distance{UnweightedUniFrac, WeightedUniFrac, GeneralizedUniFrac, ProportionWeightedUniFrac} {
 		d := describe(t, counts, Options{Distance: distance, Tree: phylogeny}).Distances
-		ratio := sumOfSquares(&communities{distances: d}, everyone(half)) / sumOfSquares(&communities{distances: d}, everyone(2 * half)[half:])
+		ratio := sumOfSquares(&communities{distances: d}, index.All(half)) / sumOfSquares(&communities{distances: d}, index.All(2 * half)[half:])
 		if alike := math.Abs(ratio-1) < 0.1; alike != distance.facts().depthSafe {
 			t.Errorf("%s: shallow samples spread %.3f times as much as deep ones", distance, ratio)
 		}
@@ -164,12 +166,12 @@ func TestOnlyClassicalUniFracFollowsDepth(t *testing.T) {
 
 func TestFeaturesOffTheTree(t *testing.T) {
 	rng := random.Stream(12, 0)
-	counts := sequence(rng, groups(9), 30).Counts
+	counts := sequence(rng, groups(9), 30).Counts()
 	phylogeny, _ := heap(t, rng, 30)
 	opts := Options{Distance: WeightedUniFrac, Tree: phylogeny, Depth: 300}
 	want := describe(t, counts, opts)
 	withHost := func(reads float64) *study.Counts {
-		return counts.WithRows(append(slices.Clip(counts.Features), "host"), append(slices.Clip(counts.Rows), study.Row{Samples: []int32{2}, Values: []float64{reads}}))
+		return studytest.Must(counts.WithRows(append(slices.Clip(counts.Features()), "host"), append(slices.Clip(counts.Rows()), study.Row{Samples: []int32{2}, Values: []float64{reads}})))
 	}
 
 	got := describe(t, withHost(400), opts)
@@ -177,14 +179,14 @@ func TestFeaturesOffTheTree(t *testing.T) {
 	if !slices.Equal(got.Distances.matrix.values, want.Distances.matrix.values) || !slices.Equal(got.Faith.Values, want.Faith.Values) || got.Shannon.Values[2] == want.Shannon.Values[2] {
 		t.Error("a feature off the tree must change the other measures, and only those")
 	}
-	if _, err := Run(t.Context(), withHost(600), nil, opts); err == nil || !strings.Contains(err.Error(), "11.8% of the reads (host)") {
+	if _, err := Run(t.Context(), study.New(withHost(600)), nil, opts); err == nil || !strings.Contains(err.Error(), "11.8% of the reads (host)") {
 		t.Errorf("past a tenth: %v", err)
 	}
-	mostlyHost := study.FromDense([]string{"f0", "f1", "host"}, counts.Samples[:3], [][]float64{{900, 20, 500}, {100, 40, 900}, {0, 140, 0}})
+	mostlyHost := studytest.Reads([]string{"f0", "f1", "host"}, counts.Samples()[:3], [][]float64{{900, 20, 500}, {100, 40, 900}, {0, 140, 0}})
 	wantNote(t, describe(t, mostlyHost, Options{Tree: phylogeny}), "cures that: s1.")
 
-	opts.Uncollapsed = counts
-	got = describe(t, study.FromDense([]string{"Bacteria"}, counts.Samples, [][]float64{counts.Depths()}), opts)
+	s := studytest.Must(study.New(counts).Annotated(slices.Repeat([]study.Lineage{{{Name: "Bacteria"}}}, 30), nil))
+	got = studytest.Must(Run(t.Context(), studytest.Must(s.Collapse("1")), nil, opts))
 	if !slices.Equal(got.Distances.matrix.values, want.Distances.matrix.values) || !near(got.Richness.Values[0], 1, 1e-12) {
 		t.Error("after collapsing, only the tree's measures must use the features from before")
 	}

@@ -7,16 +7,17 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/nearmiss"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// Build applies spec to every sample of meta. It refuses a design that cannot
-// support the test, saying why and what to do. No sample may lack a value that
-// the design needs: Missing finds those, and Apply leaves them out.
-func Build(meta *study.Metadata, spec Spec) (*Design, error) {
-	missing, err := Missing(meta, spec)
+// Build asks a question of every sample of a sheet, without looking at any counts. It refuses
+// one that the samples cannot answer, saying why and what to do. No sample may lack a value
+// that the model needs: New leaves those out.
+func Build(meta *study.Metadata, spec Spec, query Query) (*Question, error) {
+	missing, err := missingValues(meta, spec)
 	if err != nil {
 		return nil, err
 	}
@@ -26,33 +27,33 @@ func Build(meta *study.Metadata, spec Spec) (*Design, error) {
 	if spec, err = spec.respelled(meta); err != nil {
 		return nil, err
 	}
-	d := &Design{Samples: meta.Samples, spec: spec}
-	if err := d.readTerms(meta); err != nil {
+	q := &Question{Samples: meta.Samples, spec: spec, query: query}
+	if err := q.readTerms(meta); err != nil {
 		return nil, err
 	}
-	if err := d.readSubjects(meta); err != nil {
+	if err := q.readSubjects(meta); err != nil {
 		return nil, err
 	}
-	if err := d.complete(); err != nil {
+	if err := q.complete(); err != nil {
 		return nil, err
 	}
-	if _, err := d.repeated(); err != nil {
+	if err := q.checkSubjectTerms(); err != nil {
 		return nil, err
 	}
-	d.describeTest()
-	return d, nil
+	q.describeTest()
+	return q, nil
 }
 
 // complete derives the rest of a design from its terms and subjects, and refuses one that cannot support the test.
-func (d *Design) complete() error {
-	err := d.assemble()
+func (q *Question) complete() error {
+	err := q.assemble()
 	if err == nil {
-		err = d.checkReplication()
+		err = q.checkReplication()
 	}
 	if err != nil {
-		return &UntestableError{d.Tested, err}
+		return &UntestableError{q.Term, err}
 	}
-	d.Contrasts, err = d.contrasts()
+	q.Contrasts, err = q.contrasts()
 	return err
 }
 
@@ -71,8 +72,8 @@ func (e *UntestableError) Error() string { return e.cause.Error() }
 // Unwrap returns the reason.
 func (e *UntestableError) Unwrap() error { return e.cause }
 
-// Missing lists the samples that lack a value which spec needs.
-func Missing(meta *study.Metadata, spec Spec) ([]study.Exclusion, error) {
+// missingValues lists the samples that lack a value which spec needs.
+func missingValues(meta *study.Metadata, spec Spec) ([]study.Exclusion, error) {
 	if meta == nil {
 		return nil, note.Errorf("a design needs a sample sheet: give one with %v", optMetadata)
 	}
@@ -151,48 +152,47 @@ func columnNames(meta *study.Metadata) []string {
 	return names
 }
 
-// readTerms sets Terms and Tested, still without their columns.
-func (d *Design) readTerms(meta *study.Metadata) error {
+// readTerms sets Terms and Term, still without their columns.
+func (q *Question) readTerms(meta *study.Metadata) error {
 	if len(meta.Samples) < 2 {
 		return errTooFewSamples
 	}
 	names := columnNames(meta)
-	f, err := parseFormula(d.spec.Formula, names)
+	f, err := parseFormula(q.spec.Formula, names)
 	if err != nil {
 		return err
 	}
-	tested, err := f.find(d.spec.Term, names)
+	tested, err := f.find(q.query.Term, names)
 	if err != nil {
 		return err
 	}
 	variables := make([]Variable, len(f.atoms))
 	for _, i := range product(nil).times(slices.Concat(f.terms...)) {
-		if variables[i], err = readVariable(meta, f.atoms[i], d.spec, slices.Contains(tested, i)); err != nil {
+		if variables[i], err = readVariable(meta, f.atoms[i], q.spec, slices.Contains(tested, i)); err != nil {
 			return err
 		}
 		// As a covariate it stays a factor, which allows for more than a trend.
 		if f.atoms[i].reading == asOrdered && slices.Contains(tested, i) {
 			variables[i] = variables[i].trend()
 		}
-		d.Notes = append(d.Notes, note.Remarkf("%s", variables[i].describe()))
+		q.Notes = append(q.Notes, note.Remarkf("%s", variables[i].describe()))
 	}
-	if err := d.spec.checkFactors(variables); err != nil {
+	if err := q.spec.checkFactors(variables); err != nil {
 		return err
 	}
-	slices.SortStableFunc(f.terms, func(a, b product) int { return cmp.Compare(len(a), len(b)) })
-	for _, p := range f.terms {
+	for _, p := range f.byOrder() {
 		term := Term{Name: f.termName(p)}
 		for _, i := range p {
 			term.Variables = append(term.Variables, variables[i])
 		}
-		d.Terms = append(d.Terms, term)
+		q.Terms = append(q.Terms, term)
 		if slices.Equal(p, tested) {
-			d.Tested = term
+			q.Term = term
 		}
 	}
 	// With a factor in it, a formula spans the same model with or without an intercept.
-	if f.noIntercept && !slices.ContainsFunc(d.Terms, Term.allFactors) {
-		return fmt.Errorf("formula %q: every feature needs an intercept, so remove the 0 or -1", d.spec.Formula)
+	if f.noIntercept && !slices.ContainsFunc(q.Terms, Term.allFactors) {
+		return fmt.Errorf("formula %q: every feature needs an intercept, so remove the 0 or -1", q.spec.Formula)
 	}
 	return nil
 }
@@ -216,39 +216,39 @@ func (spec Spec) checkFactors(variables []Variable) error {
 }
 
 // describeTest notes what is tested, and against what.
-func (d *Design) describeTest() {
-	text := "Testing " + d.Tested.Name
+func (q *Question) describeTest() {
+	text := "Testing " + q.Term.Name
 	var others []string
-	for _, term := range d.Terms {
-		if term.Name != d.Tested.Name {
+	for _, term := range q.Terms {
+		if term.Name != q.Term.Name {
 			others = append(others, term.Name)
 		}
 	}
 	if len(others) > 0 {
 		text += ", adjusted for " + list(others)
 	}
-	if d.Subjects != nil {
-		text += fmt.Sprintf(", %s (%d values of %s)", d.Exchange(d.Tested).Kind, len(d.Subjects.Levels), d.Subjects.Name)
+	if q.Subjects != nil {
+		text += fmt.Sprintf(", %s (%d values of %s)", q.Exchange().Kind, len(q.Subjects.Levels), q.Subjects.Name)
 	}
-	d.Notes = append(d.Notes, note.Remarkf("%s.", text))
-	for _, term := range d.allTerms {
+	q.Notes = append(q.Notes, note.Remarkf("%s.", text))
+	for _, term := range q.allTerms {
 		if term.Columns == nil && !term.optional {
-			d.Notes = append(d.Notes, note.Remarkf("%s adds nothing to the other terms in these samples, so the model goes without it.", term.Name))
+			q.Notes = append(q.Notes, note.Remarkf("%s adds nothing to the other terms in these samples, so the model goes without it.", term.Name))
 		}
 	}
-	if d.testedAt != "" {
-		d.Notes = append(d.Notes, note.Remarkf("%s is part of an interaction, so its effect is the one at %s. For an average effect, remove the interaction.", d.Tested.Name, d.testedAt))
+	if q.testedAt != "" {
+		q.Notes = append(q.Notes, note.Remarkf("%s is part of an interaction, so its effect is the one at %s. For an average effect, remove the interaction.", q.Term.Name, q.testedAt))
 	}
-	if r := d.Repeated(); r != d && d.Subjects == nil {
-		d.Notes = append(d.Notes, note.Remarkf("%s names subjects, so the default test and the tests of communities treat it as %v. To keep it a plain term, give %v.",
+	if r := q.Repeated(); r != q && q.Subjects == nil {
+		q.Notes = append(q.Notes, note.Remarkf("%s divides the samples as subjects do, so the default test and the tests of communities treat it as %v. To keep it a plain term, give %v.",
 			r.Subjects.Name, optSubject.Is(r.Subjects.Name), optSubject.Is(NoSubject)))
 	}
-	if d.Groups == nil {
+	if q.Groups == nil {
 		return
 	}
-	if alone := d.unreplicated(d.Groups); alone != nil {
-		d.Notes = append(d.Notes, note.Caveatf("%s has only one %s for %s, so the comparisons that involve it rest on that one.",
-			d.Groups.Name, d.unit(), list(gather(d.Groups.Levels, alone))))
+	if alone := q.unreplicated(q.Groups); alone != nil {
+		q.Notes = append(q.Notes, note.Caveatf("%s has only one %s for %s, so the comparisons that involve it rest on that one.",
+			q.Groups.Name, q.unit(), list(index.Pick(q.Groups.Levels, alone))))
 	}
 }
 
@@ -266,9 +266,9 @@ func (t Term) contains(other Term) bool {
 }
 
 // variables lists each variable of the formula once.
-func (d *Design) variables() []Variable {
+func (q *Question) variables() []Variable {
 	var all Term
-	for _, term := range d.Terms {
+	for _, term := range q.Terms {
 		for _, v := range term.Variables {
 			if !all.has(v) {
 				all.Variables = append(all.Variables, v)

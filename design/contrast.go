@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/note"
 )
 
@@ -56,12 +57,12 @@ func (a axis) compare(label string, weights []float64) effect {
 	return e
 }
 
-func (d *Design) axes() []axis {
-	columns := gather(d.columns, d.Tested.Columns)
+func (q *Question) axes() []axis {
+	columns := index.Pick(q.columns, q.Term.Columns)
 	if columns[0].isCells() {
-		cells := axis{name: d.Groups.Name, levels: d.Groups.Levels}
+		cells := axis{name: q.Groups.Name, levels: q.Groups.Levels}
 		for _, c := range columns {
-			cells.positions = append(cells.positions, d.groupOf(c))
+			cells.positions = append(cells.positions, q.groupOf(c))
 		}
 		for slices.Contains(cells.positions, cells.reference) {
 			cells.reference++
@@ -118,14 +119,14 @@ func (v Variable) slope() effect {
 
 // contrasts lists the comparisons that the user wrote, or else each level against
 // the reference; and on request every other pair of levels.
-func (d *Design) contrasts() ([]Contrast, error) {
-	axes := d.axes()
+func (q *Question) contrasts() ([]Contrast, error) {
+	axes := q.axes()
 	var contrasts []Contrast
-	for k, text := range d.spec.Contrasts {
-		if slices.Index(d.spec.Contrasts, text) < k {
+	for k, text := range q.query.Contrasts {
+		if slices.Index(q.query.Contrasts, text) < k {
 			continue
 		}
-		written, err := d.written(text, axes)
+		written, err := q.written(text, axes)
 		if err != nil {
 			return nil, note.Errorf("%v: %w", optContrast.Is(text), err)
 		}
@@ -134,18 +135,18 @@ func (d *Design) contrasts() ([]Contrast, error) {
 			contrasts = append(contrasts, c)
 		}
 	}
-	if len(contrasts) == 0 || d.spec.AllPairs {
-		contrasts = append(contrasts, d.along(axes, 0, axes[0].effects...)...)
+	if len(contrasts) == 0 || q.query.AllPairs {
+		contrasts = append(contrasts, q.along(axes, 0, axes[0].effects...)...)
 	}
 	for k, a := range axes {
-		if !d.spec.AllPairs || a.levels == nil {
+		if !q.query.AllPairs || a.levels == nil {
 			continue
 		}
 		for n, low := range a.effects {
 			for _, high := range a.effects[n+1:] {
-				if contrasts = append(contrasts, d.along(axes, k, a.difference(high.high, low.high))...); len(contrasts) > maxContrasts {
+				if contrasts = append(contrasts, q.along(axes, k, a.difference(high.high, low.high))...); len(contrasts) > maxContrasts {
 					return nil, note.Errorf("%v would make more than %d comparisons of %s: choose levels with %v, or comparisons with %v",
-						optAllPairs, maxContrasts, d.Tested.Name, optWhere, optContrast)
+						optAllPairs, maxContrasts, q.Term.Name, optWhere, optContrast)
 				}
 			}
 		}
@@ -155,7 +156,7 @@ func (d *Design) contrasts() ([]Contrast, error) {
 
 // along crosses some effects of axis k with the usual ones of the other axes. It
 // leaves out those that need a combination of levels which no sample has.
-func (d *Design) along(axes []axis, k int, effects ...effect) (contrasts []Contrast) {
+func (q *Question) along(axes []axis, k int, effects ...effect) (contrasts []Contrast) {
 	crossed := [][]effect{nil}
 	for n, a := range axes {
 		if n == k {
@@ -170,15 +171,15 @@ func (d *Design) along(axes []axis, k int, effects ...effect) (contrasts []Contr
 		crossed = longer
 	}
 	for _, effects := range crossed {
-		if weights := d.weights(axes, effects); weights != nil {
-			contrasts = append(contrasts, d.contrast(effects, weights))
+		if weights := q.weights(axes, effects); weights != nil {
+			contrasts = append(contrasts, q.contrast(effects, weights))
 		}
 	}
 	return contrasts
 }
 
 // weights multiplies out one effect for each axis. It returns nil if the model lacks a column that they need.
-func (d *Design) weights(axes []axis, effects []effect) []float64 {
+func (q *Question) weights(axes []axis, effects []effect) []float64 {
 	needed := 1
 	for k, e := range effects {
 		columns := 0
@@ -189,8 +190,8 @@ func (d *Design) weights(axes []axis, effects []effect) []float64 {
 		}
 		needed *= columns
 	}
-	weights := make([]float64, len(d.columns))
-	for n, column := range d.Tested.Columns {
+	weights := make([]float64, len(q.columns))
+	for n, column := range q.Term.Columns {
 		weight := 1.0
 		for k, e := range effects {
 			weight *= e.weights[axes[k].positions[n]]
@@ -213,7 +214,7 @@ func (d *Design) weights(axes []axis, effects []effect) []float64 {
 //	month 24 vs 0                     a curve
 //	(drug vs placebo) x (wk4 vs wk0)  a difference of differences
 //	drug vs placebo in sex=F          a nested effect
-func (d *Design) contrast(effects []effect, weights []float64) Contrast {
+func (q *Question) contrast(effects []effect, weights []float64) Contrast {
 	c := Contrast{Weights: weights, High: NoGroup, Low: NoGroup}
 	var changes, within []string
 	for _, e := range effects {
@@ -229,43 +230,43 @@ func (d *Design) contrast(effects []effect, weights []float64) Contrast {
 		c.High, c.Low = effects[0].high, effects[0].low
 	} else if !slices.ContainsFunc(effects, func(e effect) bool { return e.high == NoGroup }) {
 		high, low := make(column, len(effects)), make(column, len(effects))
-		for k, v := range d.Tested.Variables {
+		for k, v := range q.Term.Variables {
 			high[k], low[k] = part{Variable: v, level: effects[k].high}, part{Variable: v, level: effects[k].low}
 		}
-		c.High, c.Low = d.groupOf(high), d.groupOf(low)
+		c.High, c.Low = q.groupOf(high), q.groupOf(low)
 	}
 	if len(within) > 0 {
 		c.Label += " in " + strings.Join(within, ", ")
 	}
-	if d.testedAt != "" {
-		c.Label += " at " + d.testedAt
+	if q.testedAt != "" {
+		c.Label += " at " + q.testedAt
 	}
 	return c
 }
 
 // groupOf is the level of Groups whose samples the indicator c picks.
-func (d *Design) groupOf(c column) int {
-	if j := slices.Index(c.values(len(d.Samples)), 1); j >= 0 {
-		return d.Groups.Index[j]
+func (q *Question) groupOf(c column) int {
+	if j := slices.Index(c.values(len(q.Samples)), 1); j >= 0 {
+		return q.Groups.Index[j]
 	}
 	return NoGroup
 }
 
 // modifiers says where the tested effect is measured if other terms let it depend
 // on further variables: at their references, or where their columns are zero.
-func (d *Design) modifiers() string {
-	parts := d.columns[d.Tested.Columns[0]]
+func (q *Question) modifiers() string {
+	parts := q.columns[q.Term.Columns[0]]
 	modifies := func(t Term) bool {
 		if parts.isCells() {
-			return slices.ContainsFunc(d.Tested.Variables, t.has)
+			return slices.ContainsFunc(q.Term.Variables, t.has)
 		}
 		// A difference cancels every term that lacks one of the variables that it changes.
 		return !slices.ContainsFunc(parts, func(p part) bool { return (p.Factor == nil || p.contrasted) && !t.has(p.Variable) })
 	}
 	var at []string
-	for _, v := range d.variables() {
+	for _, v := range q.variables() {
 		switch {
-		case d.Tested.has(v) || !slices.ContainsFunc(d.Terms, func(t Term) bool { return t.has(v) && modifies(t) }):
+		case q.Term.has(v) || !slices.ContainsFunc(q.Terms, func(t Term) bool { return t.has(v) && modifies(t) }):
 		case v.Factor != nil:
 			at = append(at, v.Name+"="+v.Factor.Levels[0])
 		case v.curve != nil:
@@ -277,17 +278,14 @@ func (d *Design) modifiers() string {
 	return strings.Join(at, ", ")
 }
 
-// AllPairs returns the design with every pair of levels among its contrasts, or d
+// AllPairs returns the question with every pair of levels after its own contrasts, or
 // itself if those would be too many.
-func (d *Design) AllPairs() *Design {
-	if d.columns == nil { // not made by this package
-		return d
-	}
-	all := *d
-	all.spec.AllPairs = true
+func (q *Question) AllPairs() *Question {
+	all := *q
+	all.query.AllPairs = true
 	var err error
 	if all.Contrasts, err = all.contrasts(); err != nil {
-		return d
+		return q
 	}
 	return &all
 }

@@ -21,16 +21,16 @@ func numbers(text string) (values []float64) {
 }
 
 // leastSquares returns each contrast's estimate and the fitted values.
-func leastSquares(t *testing.T, d *Design, y []float64) (estimates, fitted []float64) {
+func leastSquares(t *testing.T, q *Question, y []float64) (estimates, fitted []float64) {
 	t.Helper()
 	var beta, fit mat.VecDense
-	if err := beta.SolveVec(d.Matrix, mat.NewVecDense(len(y), y)); err != nil {
+	if err := beta.SolveVec(q.Matrix, mat.NewVecDense(len(y), y)); err != nil {
 		t.Fatal(err)
 	}
-	for _, c := range d.Contrasts {
+	for _, c := range q.Contrasts {
 		estimates = append(estimates, floats.Dot(c.Weights, beta.RawVector().Data))
 	}
-	fit.MulVec(d.Matrix, &beta)
+	fit.MulVec(q.Matrix, &beta)
 	return estimates, fit.RawVector().Data
 }
 
@@ -38,11 +38,11 @@ func leastSquares(t *testing.T, d *Design, y []float64) (estimates, fitted []flo
 func TestUnbalancedDesignsAgreeWithR(t *testing.T) {
 	for k, row := range readTSV(t, "unbalanced.tsv") {
 		meta := sheet("a: "+row[2], "b: "+row[3], "c: "+row[4], "x: "+row[5])
-		d, err := Build(meta, Spec{Formula: row[0], Term: row[1], Subject: NoSubject})
+		q, err := build(meta, request{Formula: row[0], Term: row[1], Subject: NoSubject})
 		if (err != nil) != (row[7] == "none") {
 			t.Errorf("line %d, %s of %s: %v, where R has %s", k+1, row[1], row[0], err, row[7])
 		} else if err == nil {
-			if got, _ := leastSquares(t, d, numbers(row[6])); !floats.EqualApprox(got, numbers(row[7]), 1e-5) {
+			if got, _ := leastSquares(t, q, numbers(row[6])); !floats.EqualApprox(got, numbers(row[7]), 1e-5) {
 				t.Errorf("line %d, %s of %s: %v, want %s", k+1, row[1], row[0], got, row[7])
 			}
 		}
@@ -51,17 +51,17 @@ func TestUnbalancedDesignsAgreeWithR(t *testing.T) {
 
 func TestCurvesSpanWhatRsDo(t *testing.T) {
 	for _, row := range readTSV(t, "curves.tsv") {
-		d := mustBuild(t, sheet("x: "+row[1], "g: "+row[2]), Spec{Formula: row[0]})
+		q := mustBuild(t, sheet("x: "+row[1], "g: "+row[2]), request{Formula: row[0]})
 		x, want := numbers(row[1]), numbers(row[4])
-		estimates, fitted := leastSquares(t, d, numbers(row[3]))
+		estimates, fitted := leastSquares(t, q, numbers(row[3]))
 		if !floats.EqualApprox(fitted, want, 1e-7) {
 			t.Errorf("%s fits %v, want %v", row[0], fitted, want)
 		}
-		if len(d.Terms) > 1 {
+		if len(q.Terms) > 1 {
 			continue
 		}
-		step, rise := d.Contrasts[0].Steps[0], want[floats.MaxIdx(x)]-want[floats.MinIdx(x)]
-		if len(estimates) != 1 || math.Abs(estimates[0]*step.Span-rise) > 1e-7 || step.Variable != "x" || step.Low != "0" || !slices.Equal(d.Tested.Variables[0].Recorded, x) {
+		step, rise := q.Contrasts[0].Steps[0], want[floats.MaxIdx(x)]-want[floats.MinIdx(x)]
+		if len(estimates) != 1 || math.Abs(estimates[0]*step.Span-rise) > 1e-7 || step.Variable != "x" || step.Low != "0" || !slices.Equal(q.Term.Variables[0].Recorded, x) {
 			t.Errorf("%s: %v over %+v, want a rise of %g", row[0], estimates, step, rise)
 		}
 	}
@@ -69,8 +69,8 @@ func TestCurvesSpanWhatRsDo(t *testing.T) {
 
 func TestSplineOnCrowdedVisits(t *testing.T) {
 	meta := sheet("day: 0 0 0 0 0 0 0 0 1 3 7 7 14 28")
-	if d := mustBuild(t, meta, Spec{Formula: "ns(day, 3)"}); len(d.Columns) != 4 || mat.Cond(d.Matrix, 2) > 10 {
-		t.Errorf("columns %v", d.Columns)
+	if q := mustBuild(t, meta, request{Formula: "ns(day, 3)"}); len(q.Columns) != 4 || mat.Cond(q.Matrix, 2) > 10 {
+		t.Errorf("columns %v", q.Columns)
 	}
 }
 
@@ -90,43 +90,43 @@ func TestWrittenContrasts(t *testing.T) {
 		{"pre pre-op x(1)", "x(1) - pre-op", 90, true},
 		{"a a+b b", "`a+b` - a", 9, true},
 	} {
-		d := mustBuild(t, sheet("g: "+c.levels+" "+c.levels), Spec{Formula: "factor(g)", Contrasts: []string{c.text, c.text}})
-		got, _ := leastSquares(t, d, []float64{1, 10, 100, 1, 10, 100})
-		if first := d.Contrasts[0]; len(got) != 1 || math.Abs(got[0]-c.want) > 1e-9 || first.Label != c.text || !first.Asked || (first.High != NoGroup) != c.pair {
+		q := mustBuild(t, sheet("g: "+c.levels+" "+c.levels), request{Formula: "factor(g)", Contrasts: []string{c.text, c.text}})
+		got, _ := leastSquares(t, q, []float64{1, 10, 100, 1, 10, 100})
+		if first := q.Contrasts[0]; len(got) != 1 || math.Abs(got[0]-c.want) > 1e-9 || first.Label != c.text || !first.Asked || (first.High != NoGroup) != c.pair {
 			t.Errorf("%s: %v, want %g, from %+v", c.text, got, c.want, first)
 		}
 	}
 }
 
 func TestWrittenContrastInAnInteraction(t *testing.T) {
-	d := mustBuild(t, factorial(t), Spec{Formula: "a*b", Contrasts: []string{"(b1 + b2)/2 - b3"}})
-	y := make([]float64, len(d.Samples))
-	for j, cell := range d.Groups.Index { // a1:b1, a1:b2, a1:b3, a2:b1, a2:b2, a2:b3
+	q := mustBuild(t, factorial(t), request{Formula: "a*b", Contrasts: []string{"(b1 + b2)/2 - b3"}})
+	y := make([]float64, len(q.Samples))
+	for j, cell := range q.Groups.Index { // a1:b1, a1:b2, a1:b3, a2:b1, a2:b2, a2:b3
 		y[j] = float64(int(1) << cell)
 	}
-	got, _ := leastSquares(t, d, y)
-	if want := (8+16)/2.0 - 32 - ((1+2)/2.0 - 4); !floats.EqualApprox(got, []float64{want}, 1e-9) || d.Contrasts[0].Label != "(a2 vs a1) x ((b1 + b2)/2 - b3)" {
-		t.Errorf("%v, want %g, from %+v", got, want, d.Contrasts)
+	got, _ := leastSquares(t, q, y)
+	if want := (8+16)/2.0 - 32 - ((1+2)/2.0 - 4); !floats.EqualApprox(got, []float64{want}, 1e-9) || q.Contrasts[0].Label != "(a2 vs a1) x ((b1 + b2)/2 - b3)" {
+		t.Errorf("%v, want %g, from %+v", got, want, q.Contrasts)
 	}
 }
 
 func TestOrderedLevels(t *testing.T) {
 	stage := sheet("stage: high low medium high low medium")
 	order := []LevelOrder{{"Stage", []string{"none", "low", "Medium", "high"}}}
-	if d := mustBuild(t, stage, Spec{Formula: "stage", Levels: order}); fmt.Sprint(d.Groups.Levels, d.Groups.Index) != "[low medium high] [2 0 1 2 0 1]" {
-		t.Errorf("groups %+v", d.Groups)
+	if q := mustBuild(t, stage, request{Formula: "stage", Levels: order}); fmt.Sprint(q.Groups.Levels, q.Groups.Index) != "[low medium high] [2 0 1 2 0 1]" {
+		t.Errorf("groups %+v", q.Groups)
 	}
-	for want, d := range map[string]*Design{
-		"[3 1 2 3 1 2] {stage high low false 2}": mustBuild(t, stage, Spec{Formula: "ordered(stage)", Levels: order}),
-		"[3 1 2 3 1 2] {t wk10 wk1 false 2}":     mustBuild(t, sheet("t: wk10 wk1 wk2 wk10 wk1 wk2"), Spec{Formula: "ordered(t)"}),
-		"[3 1 2 3 1 2] {dose 100 0 false 2}":     mustBuild(t, sheet("dose: 100 0 5 100 0 5"), Spec{Formula: "ordered(dose)"}),
+	for want, q := range map[string]*Question{
+		"[3 1 2 3 1 2] {stage high low false 2}": mustBuild(t, stage, request{Formula: "ordered(stage)", Levels: order}),
+		"[3 1 2 3 1 2] {t wk10 wk1 false 2}":     mustBuild(t, sheet("t: wk10 wk1 wk2 wk10 wk1 wk2"), request{Formula: "ordered(t)"}),
+		"[3 1 2 3 1 2] {dose 100 0 false 2}":     mustBuild(t, sheet("dose: 100 0 5 100 0 5"), request{Formula: "ordered(dose)"}),
 	} {
-		if got := fmt.Sprint(mat.Col(nil, 1, d.Matrix), d.Contrasts[0].Steps[0]); got != want || len(d.Columns) != 2 {
+		if got := fmt.Sprint(mat.Col(nil, 1, q.Matrix), q.Contrasts[0].Steps[0]); got != want || len(q.Columns) != 2 {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	if d := mustBuild(t, factorial(t), Spec{Formula: "ordered(b) + a"}); len(d.Columns) != 4 {
-		t.Errorf("as a covariate it gives the columns %v", d.Columns)
+	if q := mustBuild(t, factorial(t), request{Formula: "ordered(b) + a"}); len(q.Columns) != 4 {
+		t.Errorf("as a covariate it gives the columns %v", q.Columns)
 	}
 }
 
@@ -134,9 +134,9 @@ func FuzzContrast(f *testing.F) {
 	f.Add("(b1 + b2)/2 - 1*`b3`")
 	meta := factorial(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		if d, err := Build(meta, Spec{Formula: "b", Contrasts: []string{text}}); err == nil {
-			if size := floats.Norm(d.Contrasts[0].Weights, 1); !(size > 0) || math.IsInf(size, 0) {
-				t.Errorf("%q gives the weights %v", text, d.Contrasts[0].Weights)
+		if q, err := build(meta, request{Formula: "b", Contrasts: []string{text}}); err == nil {
+			if size := floats.Norm(q.Contrasts[0].Weights, 1); !(size > 0) || math.IsInf(size, 0) {
+				t.Errorf("%q gives the weights %v", text, q.Contrasts[0].Weights)
 			}
 		}
 	})

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/linalg"
 )
 
@@ -99,7 +100,7 @@ func (c *curve) pick(samples []int) *curve {
 	picked := *c
 	picked.columns = nil
 	for _, column := range c.columns {
-		picked.columns = append(picked.columns, gather(column, samples))
+		picked.columns = append(picked.columns, index.Pick(column, samples))
 	}
 	return &picked
 }

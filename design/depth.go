@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
+	"github.com/wastenot-bio/wastenot/internal/vec"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -22,8 +24,7 @@ const (
 func (f *Factor) MedianBy(values []float64) []float64 {
 	medians := make([]float64, len(f.Levels))
 	for k, samples := range f.members() {
-		sorted := slices.Sorted(slices.Values(gather(values, samples)))
-		medians[k] = (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2
+		medians[k] = vec.Median(index.Pick(values, samples))
 	}
 	return medians
 }
@@ -38,7 +39,7 @@ func depthsOf(s *study.Study) sampleDepths {
 	if reads := s.SequencingDepths(); reads != nil {
 		return sampleDepths{reads, "reads"}
 	}
-	return sampleDepths{s.Counts.AtResolution().Depths(), "times the detection limit"}
+	return sampleDepths{s.Counts().AtResolution().Depths(), "times the detection limit"}
 }
 
 func (d sampleDepths) byGroup(groups *Factor) []Finding {
@@ -50,7 +51,7 @@ func (d sampleDepths) byGroup(groups *Factor) []Finding {
 	// The widest of many gaps is larger by chance; this is Bonferroni's bound on a normal tail.
 	pairs := float64(len(medians) * (len(medians) - 1) / 2)
 	chance := math.Sqrt(depthScore*depthScore + 2*math.Log(pairs))
-	above, below := gather(depths, members[deep]), gather(depths, members[shallow])
+	above, below := index.Pick(depths, members[deep]), index.Pick(depths, members[shallow])
 	apart := slices.Min(above) > slices.Max(below) // then depth alone tells the groups apart
 	if high < depthRatio*low && !apart || rankSumScore(above, below) < chance {
 		return nil

@@ -1,36 +1,39 @@
 package design
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/wastenot-bio/wastenot/internal/index"
 )
 
-// Subset returns the design of the samples for which keep is true, without notes or
+// Subset returns the question in the samples for which keep is true, without notes or
 // findings. Factors stay factors and numbers stay numbers, however few values are
 // left; a covariate that no longer adds anything is dropped. It is an error if the
 // samples cannot support the test.
-func (d *Design) Subset(keep []bool) (*Design, error) {
-	if len(keep) != len(d.Samples) {
-		return nil, fmt.Errorf("the design has %d samples, but the choice among them has %d", len(d.Samples), len(keep))
+func (q *Question) Subset(keep []bool) (*Question, error) {
+	if len(keep) != len(q.Samples) {
+		return nil, fmt.Errorf("the design has %d samples, but the choice among them has %d", len(q.Samples), len(keep))
 	}
-	chosen := slices.DeleteFunc(identity(len(keep)), func(j int) bool { return !keep[j] })
+	chosen := index.Where(keep)
 	if len(chosen) < 2 {
 		return nil, errTooFewSamples
 	}
-	sub := d.derive(func(v Variable) Variable {
+	sub := q.derive(func(v Variable) Variable {
 		v = v.pick(chosen)
 		v.Factor = v.Factor.occurring()
 		return v
 	})
-	sub.Samples, sub.Subjects = gather(d.Samples, chosen), d.Subjects.pick(chosen).occurring()
+	sub.Samples, sub.Subjects = index.Pick(q.Samples, chosen), q.Subjects.pick(chosen).occurring()
 	if sub.Subjects != nil && len(sub.Subjects.Levels) == len(chosen) {
 		sub.Subjects = nil
 	}
-	if d.Groups != nil && len(d.Groups.pick(chosen).occurring().Levels) < len(d.Groups.Levels) {
-		sub.spec.Contrasts = nil // they may name a level that has gone
+	if q.Groups != nil && len(q.Groups.pick(chosen).occurring().Levels) < len(q.Groups.Levels) {
+		sub.query.Contrasts = nil // they may name a level that has gone
 	}
 	for t := range sub.Terms {
-		sub.Terms[t].optional = sub.Terms[t].Name != sub.Tested.Name
+		sub.Terms[t].optional = sub.Terms[t].Name != sub.Term.Name
 	}
 	if err := sub.complete(); err != nil {
 		return nil, err
@@ -38,16 +41,26 @@ func (d *Design) Subset(keep []bool) (*Design, error) {
 	return sub, nil
 }
 
-// derive copies d's terms with each variable changed. The copy is yet to be assembled.
-func (d *Design) derive(change func(Variable) Variable) *Design {
-	derived := &Design{Samples: d.Samples, Subjects: d.Subjects, spec: d.spec}
-	for _, term := range d.allTerms {
+// Unadjusted returns the question in a model of the tested factor alone.
+func (q *Question) Unadjusted() (*Question, error) {
+	if f := q.Term.Variables[0].Factor; len(q.Term.Variables) > 1 || f == nil || len(q.Term.Columns) != len(f.Levels)-1 {
+		return nil, errors.New("the tested term is not a single factor")
+	}
+	alone := q.derive(func(v Variable) Variable { return v })
+	alone.Terms = []Term{alone.Term}
+	return alone, alone.complete()
+}
+
+// derive copies q's terms with each variable changed. The copy is yet to be assembled.
+func (q *Question) derive(change func(Variable) Variable) *Question {
+	derived := &Question{Samples: q.Samples, Subjects: q.Subjects, spec: q.spec, query: q.query}
+	for _, term := range q.allTerms {
 		term.Variables = slices.Clone(term.Variables)
 		for k, v := range term.Variables {
 			term.Variables[k] = change(v)
 		}
-		if derived.Terms = append(derived.Terms, term); term.Name == d.Tested.Name {
-			derived.Tested = term
+		if derived.Terms = append(derived.Terms, term); term.Name == q.Term.Name {
+			derived.Term = term
 		}
 	}
 	return derived
@@ -56,7 +69,7 @@ func (d *Design) derive(change func(Variable) Variable) *Design {
 // pick returns the variable with the values of the given samples.
 func (v Variable) pick(samples []int) Variable {
 	v.Factor, v.Steps = v.Factor.pick(samples), v.Steps.pick(samples)
-	v.Values, v.Recorded = gather(v.Values, samples), gather(v.Recorded, samples)
+	v.Values, v.Recorded = index.Pick(v.Values, samples), index.Pick(v.Recorded, samples)
 	v.curve = v.curve.pick(samples)
 	return v
 }
@@ -65,7 +78,7 @@ func (f *Factor) pick(samples []int) *Factor {
 	if f == nil {
 		return nil
 	}
-	return &Factor{Name: f.Name, Levels: f.Levels, Index: gather(f.Index, samples)}
+	return &Factor{Name: f.Name, Levels: f.Levels, Index: index.Pick(f.Index, samples)}
 }
 
 // occurring returns the factor without the levels that no sample has.
@@ -82,5 +95,5 @@ func (f *Factor) reordered(levels []int) *Factor {
 	for k, level := range levels {
 		position[level] = k
 	}
-	return &Factor{Name: f.Name, Levels: gather(f.Levels, levels), Index: gather(position, f.Index)}
+	return &Factor{Name: f.Name, Levels: index.Pick(f.Levels, levels), Index: index.Pick(position, f.Index)}
 }

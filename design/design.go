@@ -1,26 +1,31 @@
-// Package design turns a formula and a sample sheet into a model matrix, the
-// comparisons to report, and the rearrangements of samples that the null
-// hypothesis allows.
+// Package design reads a formula against a study's samples. That [Design] is a model, and
+// each [Question] asked of it has a model matrix, the comparisons to report, and the
+// rearrangements of samples that its null hypothesis allows.
 package design
 
 import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
-// Spec is what the user asks for.
+// Spec describes a model.
 type Spec struct {
 	Formula    string            // R style, such as "~ batch + group"; the tilde is optional
-	Term       string            // the tested term; default: the formula's last
 	References map[string]string // column to reference level; default: the first level
 	Levels     []LevelOrder      // default: sorted
 	// Subject groups the samples that are not independent. It is a column, several
 	// joined as in "condition:replicate", or NoSubject.
 	Subject       string
 	OtherSubjects []string // levels that Subject is nested in or that are nested in it, in any order
-	Contrasts     []string // such as "(A + B)/2 - C", in place of each level against the reference
-	AllPairs      bool     // compare every pair of levels too
+}
+
+// Query says what to ask of a model. The zero value tests the formula's last term.
+type Query struct {
+	Term      string
+	Contrasts []string // such as "(A + B)/2 - C", in place of each level against the reference
+	AllPairs  bool     // compare every pair of levels too
 }
 
 // NoSubject as Spec.Subject says that the samples are independent, whatever the counts and the formula suggest.
@@ -44,34 +49,38 @@ const (
 	optWhere     note.Option = "where"
 )
 
-// Design is a Spec applied to a set of samples.
-type Design struct {
-	Samples   []string   // in the order of the count table
-	Matrix    *mat.Dense // samples by coefficients, of full rank, in treatment coding; column 0 is the intercept
-	Columns   []string   // a name for each column of Matrix
-	Terms     []Term     // without the intercept; main effects first, as in R
-	Tested    Term
+// Question is one thing asked of a Design. It has the model in a form of its own, since
+// the tested term decides which of nested subjects are the replicates, whether ordered
+// levels are a trend, and which of two overlapping covariates can go.
+type Question struct {
+	Samples   []string    // in the order of the count table
+	Matrix    *mat.Dense  // samples by coefficients, of full rank, in treatment coding; column 0 is the intercept
+	Columns   []string    // a name for each column of Matrix
+	Terms     []Term      // without the intercept; main effects first, as in R
+	Term      Term        // the one that is tested
 	Contrasts []Contrast  // what to report; with more than one tested column an overall test comes first
 	Groups    *Factor     // the cells of the tested term's factors; nil if it has none
 	Subjects  *Factor     // nil if every sample is independent
 	Notes     []note.Note // how each term was read, and what to beware of
-	Findings  []Finding   // what may mislead this analysis; set by Apply
+	Findings  []Finding   // what may mislead this analysis; set by Design.Ask
 
 	spec       Spec
-	allTerms   []Term   // Terms, and those that were dropped since they add nothing
-	columns    []column // the recipe for each column of Matrix
-	describing bool     // nothing is tested, so there are no subjects to suggest
-	testedAt   string   // where the tested effect is measured, if it depends on other variables
+	query      Query
+	leftOut    []study.Exclusion // the samples of the study that it cannot use
+	allTerms   []Term            // Terms, and those that were dropped since they add nothing
+	columns    []column          // the recipe for each column of Matrix
+	describing bool              // nothing is tested, so there are no subjects to suggest
+	testedAt   string            // where the tested effect is measured, if it depends on other variables
 }
 
 // Formula is the formula as the user wrote it.
-func (d *Design) Formula() string { return d.spec.Formula }
+func (q *Question) Formula() string { return q.spec.Formula }
 
 // Term is a main effect or an interaction.
 type Term struct {
 	Name      string
 	Variables []Variable
-	Columns   []int // of Design.Matrix
+	Columns   []int // of Question.Matrix
 
 	optional bool // to be dropped, not refused, if it adds nothing to the others
 }
@@ -101,14 +110,17 @@ type Factor struct {
 // Contrast is one reported comparison: a weighted sum of the coefficients.
 type Contrast struct {
 	Label string // such as "Tumor vs Healthy"
-	// Weights has an element for each column of Design.Matrix, and is zero outside the tested term.
+	// Weights has an element for each column of Question.Matrix, and is zero outside the tested term.
 	Weights []float64
-	// High and Low index Design.Groups.Levels when the contrast compares two
+	// High and Low index Question.Groups.Levels when the contrast compares two
 	// groups, and are NoGroup otherwise.
 	High, Low int
-	Asked     bool   // it is one of Spec.Contrasts
+	Asked     bool   // it is one of Query.Contrasts
 	Steps     []Step // one for each variable that the contrast changes, in the label's order
 }
+
+// Overall stands for the test of a whole term, where an index into Question.Contrasts is expected.
+const Overall = -1
 
 // Step is the change of one variable in a Contrast, for putting a result in words.
 type Step struct {

@@ -32,13 +32,13 @@ const (
 	UnevenDepth   FindingKind = "depth"          // sequencing depth is tied to a column
 )
 
-// Survey looks for problems in a study's layout before any design is chosen. For a design, see Design.Findings.
+// Survey looks for problems in a study's layout before any design is chosen. For a design, see Question.Findings.
 func Survey(s *study.Study) []Finding {
-	if s.Validate() != nil || s.Metadata == nil {
+	if s.Metadata() == nil {
 		return nil
 	}
-	groupings := findGroupings(s.Metadata)
-	return append(likelySubjects(s.Counts, groupings), layoutFindings(groupings, depthsOf(s))...)
+	groupings := findGroupings(s.Metadata())
+	return append(likelySubjects(s.Counts(), groupings), layoutFindings(groupings, depthsOf(s))...)
 }
 
 func layoutFindings(groupings []grouping, depths sampleDepths) (findings []Finding) {
@@ -77,39 +77,39 @@ func layoutFindings(groupings []grouping, depths sampleDepths) (findings []Findi
 }
 
 // diagnose sets Findings. It is an error if the counts show that the samples are not independent.
-func (d *Design) diagnose(s *study.Study) (err error) {
-	groupings := findGroupings(s.Metadata)
-	if d.Findings, err = d.Repeated().checkIndependence(s.Counts, groupings); err != nil {
+func (q *Question) diagnose(s *study.Study) (err error) {
+	groupings := findGroupings(s.Metadata())
+	if q.Findings, err = q.Repeated().checkIndependence(s.Counts(), groupings); err != nil {
 		return err
 	}
 	depths := depthsOf(s)
-	if d.Groups != nil {
-		d.Findings = slices.Concat(d.Findings, d.sameAsGroups(groupings), depths.byGroup(d.Groups))
+	if q.Groups != nil {
+		q.Findings = slices.Concat(q.Findings, q.sameAsGroups(groupings), depths.byGroup(q.Groups))
 	}
-	for _, v := range d.Tested.Variables {
+	for _, v := range q.Term.Variables {
 		if v.Factor == nil {
-			d.Findings = append(d.Findings, depths.byNumber(v)...)
+			q.Findings = append(q.Findings, depths.byNumber(v)...)
 		}
 	}
 	return nil
 }
 
 // sameAsGroups finds the columns outside the design that divide the samples as the tested groups do.
-func (d *Design) sameAsGroups(groupings []grouping) (findings []Finding) {
+func (q *Question) sameAsGroups(groupings []grouping) (findings []Finding) {
 	var same []string
 	for _, g := range groupings {
 		switch {
-		case g.present < len(d.Samples) || !g.sameAs(grouping{Factor: d.Groups}) || slices.ContainsFunc(d.Tested.Variables, g.isOf):
-		case namesSubject(g.Name) && !namesSubject(d.Groups.Name):
+		case g.present < len(q.Samples) || !g.sameAs(grouping{Factor: q.Groups}) || slices.ContainsFunc(q.Term.Variables, g.isOf):
+		case namesSubject(g.Name) && !namesSubject(q.Groups.Name):
 			findings = append(findings, newFinding(LikelySubject, []string{g.Name},
-				"Each group of %s is a single %s. If its samples are not independent, that is no replication, and no p-value is valid.", d.Groups.Name, g.Name))
+				"Each group of %s is a single %s. If its samples are not independent, that is no replication, and no p-value is valid.", q.Groups.Name, g.Name))
 		default:
 			same = append(same, g.Name)
 		}
 	}
 	if len(same) > 0 {
-		findings = append(findings, newFinding(Confounded, append([]string{d.Groups.Name}, same...),
-			"%s is confounded with %s: a difference found may be due to either.", d.Groups.Name, list(same)))
+		findings = append(findings, newFinding(Confounded, append([]string{q.Groups.Name}, same...),
+			"%s is confounded with %s: a difference found may be due to either.", q.Groups.Name, list(same)))
 	}
 	return findings
 }

@@ -16,11 +16,11 @@ func Example() {
 			{Name: "tissue", Values: []string{"tumour", "healthy", "tumour", "healthy", "tumour", "healthy"}},
 		},
 	}
-	d, err := design.Build(meta, design.Spec{Formula: "~ tissue", Subject: "patient"})
+	q, err := design.Build(meta, design.Spec{Formula: "~ tissue", Subject: "patient"}, design.Query{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	exchange := d.Exchange(d.Tested)
-	fmt.Printf("%s, %s, in %g arrangements\n", d.Contrasts[0].Label, exchange.Kind, exchange.Arrangements())
+	exchange := q.Exchange()
+	fmt.Printf("%s, %s, in %g arrangements\n", q.Contrasts[0].Label, exchange.Kind, exchange.Arrangements())
 	// Output: tumour vs healthy, within subjects, in 8 arrangements
 }

@@ -41,8 +41,8 @@ type Exchange struct {
 	// Blocks holds every sample once. Units trade values only within their block.
 	Blocks []Block
 
-	design *Design
-	unheld int // factors that Blocks ignores
+	question *Question
+	unheld   int // factors that Blocks ignores
 }
 
 // Block is a set of exchangeable units.
@@ -52,19 +52,22 @@ type Block []Unit
 // share a value, as repeated runs of one specimen do.
 type Unit []int
 
-// Exchange returns the rearrangements for a term of d.
+// Exchange returns the rearrangements for the tested term.
+func (q *Question) Exchange() *Exchange { return q.ExchangeOf(q.Term) }
+
+// ExchangeOf returns the rearrangements for one of Terms.
 //
 // Values move within a subject where they vary within it, and otherwise between
 // whole subjects. They stay within the cells of the other factors, which keeps the
 // test exact, except that a factor is ignored if holding it would freeze the
 // design. Numbers cannot be held. A test must adjust for what is not held.
-func (d *Design) Exchange(term Term) *Exchange {
+func (q *Question) ExchangeOf(term Term) *Exchange {
 	if len(term.Variables) == 0 {
-		return &Exchange{design: d}
+		return &Exchange{question: q}
 	}
 	var options []*Exchange
 	for _, v := range term.Variables {
-		options = append(options, d.exchange(v))
+		options = append(options, q.exchange(v))
 	}
 	cost := func(e *Exchange) int {
 		if e.Kind == BetweenSubjects {
@@ -78,10 +81,10 @@ func (d *Design) Exchange(term Term) *Exchange {
 	return slices.MinFunc(options, func(a, b *Exchange) int { return cmp.Compare(cost(a), cost(b)) })
 }
 
-func (d *Design) exchange(moved Variable) *Exchange {
-	e := &Exchange{Moved: moved, Strata: make([]int, len(d.Samples)), design: d}
+func (q *Question) exchange(moved Variable) *Exchange {
+	e := &Exchange{Moved: moved, Strata: make([]int, len(q.Samples)), question: q}
 	e.blockBySubject()
-	factors := slices.DeleteFunc(d.variables(), func(v Variable) bool { return v.Factor == nil || v.Name == moved.Name })
+	factors := slices.DeleteFunc(q.variables(), func(v Variable) bool { return v.Factor == nil || v.Name == moved.Name })
 	if cells := cross(factors); cells != nil {
 		e.Strata = cells.Index
 	}
@@ -104,15 +107,15 @@ func (d *Design) exchange(moved Variable) *Exchange {
 // blockBySubject sets Kind and the first Blocks.
 func (e *Exchange) blockBySubject() {
 	var between Block
-	if e.design.Subjects == nil {
-		for _, sample := range e.design.units() {
+	if e.question.Subjects == nil {
+		for _, sample := range e.question.units() {
 			between = append(between, sample)
 		}
 		e.Blocks = []Block{between}
 		return
 	}
-	for _, samples := range e.design.Subjects.members() {
-		if units := e.byValue(e.design.byID(samples)); len(units) == 1 {
+	for _, samples := range e.question.Subjects.members() {
+		if units := e.byValue(e.question.byID(samples)); len(units) == 1 {
 			between = append(between, units[0])
 		} else {
 			e.Blocks = append(e.Blocks, units)
@@ -184,17 +187,9 @@ func (b Block) leaders() []int {
 }
 
 // byID sorts samples by their IDs, so that no draw depends on the order of the table.
-func (d *Design) byID(samples []int) []int {
-	slices.SortFunc(samples, func(a, b int) int { return cmp.Compare(d.Samples[a], d.Samples[b]) })
+func (q *Question) byID(samples []int) []int {
+	slices.SortFunc(samples, func(a, b int) int { return cmp.Compare(q.Samples[a], q.Samples[b]) })
 	return samples
-}
-
-func identity(n int) []int {
-	indices := make([]int, n)
-	for j := range indices {
-		indices[j] = j
-	}
-	return indices
 }
 
 // Arrangements is the number of distinct assignments of values, the observed one
@@ -241,7 +236,7 @@ func (e *Exchange) All() iter.Seq[[]int] {
 			orders[b] = block.leaders()
 			slices.SortStableFunc(orders[b], byValue)
 		}
-		source := make([]int, len(e.design.Samples))
+		source := make([]int, len(e.question.Samples))
 		for {
 			for b, block := range e.Blocks {
 				for k, unit := range block {
@@ -277,7 +272,7 @@ func nextPermutation(order []int, compare func(a, b int) int) bool {
 // Column writes column k of the model matrix, as it is under a rearrangement, into dst.
 func (e *Exchange) Column(source []int, k int, dst []float64) {
 	for j, from := range source {
-		dst[j] = e.design.columns[k].at(j, e.Moved.Name, from)
+		dst[j] = e.question.columns[k].at(j, e.Moved.Name, from)
 	}
 }
 
@@ -285,39 +280,28 @@ func (e *Exchange) Column(source []int, k int, dst []float64) {
 // shape. By chance it may not be of full rank.
 func (e *Exchange) Matrix(source []int, dst *mat.Dense) {
 	for j, from := range source {
-		for k, c := range e.design.columns {
+		for k, c := range e.question.columns {
 			dst.Set(j, k, c.at(j, e.Moved.Name, from))
 		}
 	}
 }
 
-// Design returns the design under a rearrangement, without notes or findings.
+// Question returns the question under a rearrangement, without notes or findings.
 // If that happens to confound two terms it returns an error: draw again.
-func (e *Exchange) Design(source []int) (*Design, error) {
+func (e *Exchange) Question(source []int) (*Question, error) {
 	moved := e.Moved.pick(source)
-	d := e.design.derive(func(v Variable) Variable {
+	q := e.question.derive(func(v Variable) Variable {
 		if v.Name == moved.Name {
 			return moved
 		}
 		return v
 	})
-	err := d.assemble()
+	err := q.assemble()
 	if err == nil {
-		d.Contrasts, err = d.contrasts()
+		q.Contrasts, err = q.contrasts()
 	}
 	if err != nil {
 		return nil, err
 	}
-	return d, nil
-}
-
-func gather[T any](values []T, indices []int) []T {
-	if values == nil {
-		return nil
-	}
-	gathered := make([]T, len(indices))
-	for k, j := range indices {
-		gathered[k] = values[j]
-	}
-	return gathered
+	return q, nil
 }

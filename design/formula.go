@@ -269,6 +269,11 @@ func isNameRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '_' || r == '.'
 }
 
+// byOrder returns the terms with the main effects first, as in R.
+func (f *formula) byOrder() sum {
+	return slices.SortedStableFunc(slices.Values(f.terms), func(a, b product) int { return cmp.Compare(len(a), len(b)) })
+}
+
 func (f *formula) termName(term product) string {
 	names := make([]string, len(term))
 	for k, i := range term {

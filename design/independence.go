@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -34,51 +35,51 @@ type suspect struct {
 
 // checkIndependence looks in the counts for samples that are tied together, by the
 // given columns. It is an error if they would make false hits and no subject was named.
-func (d *Design) checkIndependence(counts *study.Counts, groupings []grouping) ([]Finding, error) {
+func (q *Question) checkIndependence(counts *study.Counts, groupings []grouping) ([]Finding, error) {
 	groupings = slices.DeleteFunc(slices.Clone(groupings), func(g grouping) bool {
-		return !g.mayName() || slices.ContainsFunc(d.Tested.Variables, g.isOf) || d.Subjects != nil && (!isNested(d.Subjects, g.Factor) || isNested(g.Factor, d.Subjects))
+		return !g.mayName() || slices.ContainsFunc(q.Term.Variables, g.isOf) || q.Subjects != nil && (!isNested(q.Subjects, g.Factor) || isNested(g.Factor, q.Subjects))
 	})
 	if len(groupings) == 0 {
 		return nil, nil
 	}
-	r := newResiduals(counts, d.Matrix, d.units())
+	r := newResiduals(counts, q.Matrix, q.units())
 	if r == nil {
 		return nil, nil
 	}
-	suspects := d.suspects(r, groupings)
+	suspects := q.suspects(r, groupings)
 	if k := slices.IndexFunc(suspects, func(s suspect) bool { return s.namesSubjects() && s.demonstrable() }); k >= 0 {
 		s := suspects[k]
-		if d.Subjects == nil && d.spec.Subject == "" {
+		if q.Subjects == nil && q.spec.Subject == "" {
 			return nil, note.Errorf("the samples are not independent: %v. Treating them as replicates would give false hits. Give %v, or %v if they really are independent",
 				s.evidence(), optSubject.Is(s.subject()), optSubject.Is(NoSubject))
 		}
-		return []Finding{d.tiedBy(s)}, nil
+		return []Finding{q.tiedBy(s)}, nil
 	}
 	if k := slices.IndexFunc(suspects, func(s suspect) bool { return s.inside && s.named() || (s.inside || s.inModel) && s.demonstrable() }); k >= 0 {
-		return []Finding{d.tiedBy(suspects[k])}, nil
+		return []Finding{q.tiedBy(suspects[k])}, nil
 	}
-	if d.Subjects != nil || d.spec.Subject != "" {
+	if q.Subjects != nil || q.spec.Subject != "" {
 		return nil, nil
 	}
 	return r.likelySubjects(slices.DeleteFunc(groupings, func(g grouping) bool {
-		return d.Tested.assignedTo(g.members())
+		return q.Term.assignedTo(g.members())
 	})), nil
 }
 
 // units lists the samples of each subject, or else each sample alone.
-func (d *Design) units() (units [][]int) {
-	if d.Subjects != nil {
-		return d.Subjects.members()
+func (q *Question) units() (units [][]int) {
+	if q.Subjects != nil {
+		return q.Subjects.members()
 	}
-	for _, j := range d.byID(identity(len(d.Samples))) {
+	for _, j := range index.Order(q.Samples) {
 		units = append(units, []int{j})
 	}
 	return units
 }
 
 // suspects returns the clusters that would do harm, the likeliest subjects first.
-func (d *Design) suspects(r *residuals, groupings []grouping) (suspects []suspect) {
-	for _, v := range d.Tested.Variables {
+func (q *Question) suspects(r *residuals, groupings []grouping) (suspects []suspect) {
+	for _, v := range q.Term.Variables {
 		tested := v.values()
 		if !v.constantWithin(r.units) {
 			continue
@@ -88,15 +89,15 @@ func (d *Design) suspects(r *residuals, groupings []grouping) (suspects []suspec
 		for _, g := range groupings {
 			s := suspect{grouping: g, tested: tested, inside: v.mostlyConstantWithin(g.members()),
 				clusters: clusters{residuals: r, sets: r.by(g.Factor), strata: r.by(tested)},
-				inModel:  slices.ContainsFunc(d.variables(), g.isOf)}
+				inModel:  slices.ContainsFunc(q.variables(), g.isOf)}
 			switch {
-			case !s.inside && (g.present < len(d.Samples) || d.Subjects != nil):
+			case !s.inside && (g.present < len(q.Samples) || q.Subjects != nil):
 				continue
 			case !s.inside:
 				combinations = append(combinations, cross([]Variable{{Factor: tested}, {Factor: g.Factor}}))
 				s.sets, s.crossed = r.by(combinations[len(combinations)-1]), s.sets
 			case !g.within(tested) || v.Factor == nil && g.named(): // each subject may have an age of its own
-				s.strata = partition{identity(len(r.units))}
+				s.strata = partition{index.All(len(r.units))}
 			}
 			if s.effect = s.inflation(); s.effect >= harmfulInflation && len(s.sets) < len(r.units) {
 				found = append(found, s)
@@ -177,7 +178,7 @@ func (s suspect) evidence() note.Message {
 		shared, s.correlation(), s.effect)
 }
 
-func (d *Design) tiedBy(s suspect) Finding {
+func (q *Question) tiedBy(s suspect) Finding {
 	kind, cure := LikelySubject, note.Messagef("If they are not independent replicates, add %v", optSubject.Is(s.subject()))
 	if !s.namesSubjects() && s.inside {
 		kind = Nested
@@ -191,7 +192,7 @@ func (d *Design) tiedBy(s suspect) Finding {
 func (r *residuals) likelySubjects(groupings []grouping) []Finding {
 	var suspects []suspect
 	for _, g := range groupings {
-		s := suspect{grouping: g, clusters: clusters{residuals: r, sets: r.by(g.Factor), strata: partition{identity(len(r.units))}}}
+		s := suspect{grouping: g, clusters: clusters{residuals: r, sets: r.by(g.Factor), strata: partition{index.All(len(r.units))}}}
 		if (g.named() || g.manySmallGroups() && !g.measured && !nameEndsIn(g.Name, batchWords)) && s.inflation() >= harmfulInflation {
 			s.effect = s.correlation()
 			suspects = append(suspects, s)
@@ -217,8 +218,8 @@ func likelySubjects(counts *study.Counts, groupings []grouping) []Finding {
 	if len(groupings) == 0 {
 		return nil
 	}
-	n := len(counts.Samples)
-	r := newResiduals(counts, mat.NewDense(n, 1, slices.Repeat([]float64{1}, n)), (&Design{Samples: counts.Samples}).units())
+	n := len(counts.Samples())
+	r := newResiduals(counts, mat.NewDense(n, 1, slices.Repeat([]float64{1}, n)), (&Question{Samples: counts.Samples()}).units())
 	if r == nil {
 		return nil
 	}

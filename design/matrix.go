@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/note"
 )
@@ -75,12 +76,12 @@ func (c column) isCells() bool {
 
 // expand lists a term's columns. As in R, a factor loses its reference level
 // when the term without that factor is part of an earlier term.
-func (d *Design) expand(t int) ([]column, error) {
-	term := d.Terms[t]
+func (q *Question) expand(t int) ([]column, error) {
+	term := q.Terms[t]
 	columns := []column{nil}
 	for k, v := range term.Variables {
 		margin := Term{Variables: slices.Delete(slices.Clone(term.Variables), k, k+1)}
-		contrasted := len(margin.Variables) == 0 || slices.ContainsFunc(d.Terms[:t], func(t Term) bool { return t.contains(margin) })
+		contrasted := len(margin.Variables) == 0 || slices.ContainsFunc(q.Terms[:t], func(t Term) bool { return t.contains(margin) })
 		first, end := 0, 1
 		if v.Factor != nil {
 			if end = len(v.Factor.Levels); contrasted {
@@ -101,7 +102,7 @@ func (d *Design) expand(t int) ([]column, error) {
 		columns = longer
 	}
 	if len(term.Variables) > 1 { // combinations that no sample has
-		columns = slices.DeleteFunc(columns, func(c column) bool { return floats.Norm(c.values(len(d.Samples)), 1) == 0 })
+		columns = slices.DeleteFunc(columns, func(c column) bool { return floats.Norm(c.values(len(q.Samples)), 1) == 0 })
 	}
 	if len(columns) > 0 && columns[0].isCells() {
 		columns = columns[1:]
@@ -114,41 +115,41 @@ func tooWide(term Term) error {
 }
 
 // assemble derives the matrix and the groups from the variables of Terms.
-func (d *Design) assemble() error {
-	recipes, width := make([][]column, len(d.Terms)), 1
-	for t, term := range d.Terms {
+func (q *Question) assemble() error {
+	recipes, width := make([][]column, len(q.Terms)), 1
+	for t, term := range q.Terms {
 		var err error
-		if recipes[t], err = d.expand(t); err != nil {
+		if recipes[t], err = q.expand(t); err != nil {
 			return err
 		}
 		if width += len(recipes[t]); width > maxColumns {
 			return tooWide(term)
 		}
 	}
-	if err := d.dropRedundant(recipes); err != nil {
+	if err := q.dropRedundant(recipes); err != nil {
 		return err
 	}
-	d.columns = []column{nil}
-	for t := range d.Terms {
-		term := &d.Terms[t]
+	q.columns = []column{nil}
+	for t := range q.Terms {
+		term := &q.Terms[t]
 		term.Columns = nil
 		for _, c := range recipes[t] {
-			term.Columns = append(term.Columns, len(d.columns))
-			d.columns = append(d.columns, c)
+			term.Columns = append(term.Columns, len(q.columns))
+			q.columns = append(q.columns, c)
 		}
-		if term.Name == d.Tested.Name {
-			d.Tested = *term
+		if term.Name == q.Term.Name {
+			q.Term = *term
 		}
 	}
-	d.allTerms = d.Terms
-	d.Terms = slices.DeleteFunc(slices.Clone(d.Terms), func(t Term) bool { return t.Columns == nil })
-	d.Matrix = mat.NewDense(len(d.Samples), len(d.columns), nil)
-	d.Columns = make([]string, len(d.columns))
-	for k, c := range d.columns {
-		d.Matrix.SetCol(k, c.values(len(d.Samples)))
-		d.Columns[k] = c.name()
+	q.allTerms = q.Terms
+	q.Terms = slices.DeleteFunc(slices.Clone(q.Terms), func(t Term) bool { return t.Columns == nil })
+	q.Matrix = mat.NewDense(len(q.Samples), len(q.columns), nil)
+	q.Columns = make([]string, len(q.columns))
+	for k, c := range q.columns {
+		q.Matrix.SetCol(k, c.values(len(q.Samples)))
+		q.Columns[k] = c.name()
 	}
-	d.Groups, d.testedAt = cross(d.Tested.Variables), d.modifiers()
+	q.Groups, q.testedAt = cross(q.Term.Variables), q.modifiers()
 	return nil
 }
 
@@ -156,20 +157,20 @@ func (d *Design) assemble() error {
 // patients nested in sites do, since that changes no tested coefficient. It is an
 // error for a main effect to add nothing, or for a tested column to lie in the span of all
 // the others: dropping one of those would change what the tested coefficient means.
-func (d *Design) dropRedundant(recipes [][]column) error {
-	tested := slices.IndexFunc(d.Terms, func(t Term) bool { return t.Name == d.Tested.Name })
+func (q *Question) dropRedundant(recipes [][]column) error {
+	tested := slices.IndexFunc(q.Terms, func(t Term) bool { return t.Name == q.Term.Name })
 	// Coarse terms go before the finer ones nested in them, and the tested term last.
-	order := slices.Delete(identity(len(d.Terms)), tested, tested+1)
+	order := slices.Delete(index.All(len(q.Terms)), tested, tested+1)
 	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(len(d.Terms[a].Variables)-len(d.Terms[b].Variables), len(recipes[a])-len(recipes[b]))
+		return cmp.Or(len(q.Terms[a].Variables)-len(q.Terms[b].Variables), len(recipes[a])-len(recipes[b]))
 	})
 	order = append(order, tested)
-	model := span{samples: len(d.Samples)}
+	model := span{samples: len(q.Samples)}
 	for k, t := range order {
 		kept := model.add(recipes[t])
-		needed := t == tested || len(d.Terms[t].Variables) == 1 && !d.Terms[t].optional
+		needed := t == tested || len(q.Terms[t].Variables) == 1 && !q.Terms[t].optional
 		if needed && len(kept) == 0 || t == tested && len(kept) < len(recipes[t]) {
-			return d.confounded(t, order[:k], recipes, len(kept) > 0)
+			return q.confounded(t, order[:k], recipes, len(kept) > 0)
 		}
 		recipes[t] = kept
 	}

@@ -6,13 +6,14 @@ import (
 	"strings"
 )
 
-// Words in column names that say what the column holds.
+// Words in column names that say what the column holds. A name may prompt a refusal or word a
+// warning. It never chooses between two results, except that it marks whole numbers as labels.
 var (
 	individualWords = strings.Fields("subject subj patient participant donor individual person volunteer host animal " +
 		"mouse mice rat pig infant child mother")
 	housingWords  = strings.Fields("cage pen tank litter family household pair twin")
 	specimenWords = strings.Fields("replicate rep biorep specimen sample biosample clone")
-	batchWords    = strings.Fields("batch plate run lane flowcell kit site center centre cohort group block plot cluster")
+	batchWords    = strings.Fields("batch plate run lane flowcell kit site center centre hospital clinic cohort group block plot cluster")
 	timeWords     = strings.Fields("time timepoint date timestamp hour hours day days week weeks month months year years visit age")
 	idSuffixes    = strings.Fields("id ids no nr num number code name")
 )

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -22,7 +23,7 @@ func (f *Factor) find(typed string) int {
 	if k := slices.Index(f.Levels, typed); k >= 0 {
 		return k
 	}
-	alike := slices.DeleteFunc(identity(len(f.Levels)), func(k int) bool { return study.FoldLevel(f.Levels[k]) != study.FoldLevel(typed) })
+	alike := slices.DeleteFunc(index.All(len(f.Levels)), func(k int) bool { return study.FoldLevel(f.Levels[k]) != study.FoldLevel(typed) })
 	if len(alike) != 1 {
 		return -1
 	}
@@ -35,7 +36,7 @@ func (f *Factor) withReference(reference string) (*Factor, error) {
 	if k < 0 {
 		return nil, note.Errorf("%v: no sample used has %s=%s; its levels are %s", optReference, f.Name, reference, list(f.Levels))
 	}
-	return f.reordered(append([]int{k}, slices.Delete(identity(len(f.Levels)), k, k+1)...)), nil
+	return f.reordered(append([]int{k}, slices.Delete(index.All(len(f.Levels)), k, k+1)...)), nil
 }
 
 // inOrder returns the factor with its levels as listed. The list may name levels
@@ -49,8 +50,8 @@ func (f *Factor) inOrder(listed []string) (*Factor, error) {
 			order = append(order, k)
 		}
 	}
-	if unlisted := slices.DeleteFunc(identity(len(f.Levels)), func(k int) bool { return slices.Contains(order, k) }); len(unlisted) > 0 {
-		return nil, note.Errorf("%v does not list %s of %s: list every level, or leave those samples out with %v", optLevels, list(gather(f.Levels, unlisted)), f.Name, optWhere)
+	if unlisted := slices.DeleteFunc(index.All(len(f.Levels)), func(k int) bool { return slices.Contains(order, k) }); len(unlisted) > 0 {
+		return nil, note.Errorf("%v does not list %s of %s: list every level, or leave those samples out with %v", optLevels, list(index.Pick(f.Levels, unlisted)), f.Name, optWhere)
 	}
 	return f.reordered(order), nil
 }

@@ -33,31 +33,31 @@ func subjectColumns(meta *study.Metadata, name string) (columns []*study.Column,
 
 // readSubjects sets Subjects. Of nested levels it takes the coarsest to which a
 // tested variable was assigned, since those are its replicates, or else the finest.
-func (d *Design) readSubjects(meta *study.Metadata) error {
-	levels, err := d.spec.nestedSubjects(meta)
+func (q *Question) readSubjects(meta *study.Metadata) error {
+	levels, err := q.spec.nestedSubjects(meta)
 	if err != nil || levels == nil {
 		return err
 	}
-	k := slices.IndexFunc(levels, func(f *Factor) bool { return d.Tested.assignedTo(f.members()) })
+	k := slices.IndexFunc(levels, func(f *Factor) bool { return q.Term.assignedTo(f.members()) })
 	assigned := k >= 0
 	if !assigned {
 		k = len(levels) - 1
 	}
-	if len(levels[k].Levels) < len(d.Samples) {
-		d.Subjects = levels[k]
+	if len(levels[k].Levels) < len(q.Samples) {
+		q.Subjects = levels[k]
 	} else {
-		d.Notes = append(d.Notes, note.Remarkf("Every sample has a %s of its own.", levels[k].Name))
+		q.Notes = append(q.Notes, note.Remarkf("Every sample has a %s of its own.", levels[k].Name))
 	}
 	if len(levels) == 1 {
 		return nil
 	}
-	if !assigned && d.Subjects != nil {
-		d.Notes = append(d.Notes, note.Remarkf("%s varies within each %s, so each %[2]s is compared with itself, which also allows for %s.", d.Tested.Name, levels[k].Name, levels[0].Name))
+	if !assigned && q.Subjects != nil {
+		q.Notes = append(q.Notes, note.Remarkf("%s varies within each %s, so each %[2]s is compared with itself, which also allows for %s.", q.Term.Name, levels[k].Name, levels[0].Name))
 		return nil
 	}
-	d.Notes = append(d.Notes, note.Remarkf("%s was assigned by %s, so the replicates are the %d values of %[2]s.", d.Tested.Name, levels[k].Name, len(levels[k].Levels)))
+	q.Notes = append(q.Notes, note.Remarkf("%s was assigned by %s, so the replicates are the %d values of %[2]s.", q.Term.Name, levels[k].Name, len(levels[k].Levels)))
 	if k > 0 {
-		d.addBlocks(levels[k-1])
+		q.addBlocks(levels[k-1])
 	}
 	return nil
 }
@@ -68,10 +68,10 @@ func (t Term) assignedTo(groups [][]int) bool {
 }
 
 // addBlocks adjusts for a factor, unless the formula does.
-func (d *Design) addBlocks(blocks *Factor) {
+func (q *Question) addBlocks(blocks *Factor) {
 	term := Term{Name: blocks.Name, Variables: []Variable{{Name: blocks.Name, Column: blocks.Name, Factor: blocks}}, optional: true}
-	if !slices.ContainsFunc(d.Terms, func(t Term) bool { return t.contains(term) }) {
-		d.Terms = slices.Insert(d.Terms, 0, term)
+	if !slices.ContainsFunc(q.Terms, func(t Term) bool { return t.contains(term) }) {
+		q.Terms = slices.Insert(q.Terms, 0, term)
 	}
 }
 
@@ -96,12 +96,18 @@ func (spec Spec) nestedSubjects(meta *study.Metadata) (levels []*Factor, err err
 		}
 		levels = append(levels, cross(parts))
 	}
-	slices.SortFunc(levels, func(a, b *Factor) int { return cmp.Or(len(a.Levels)-len(b.Levels), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(levels, func(a, b *Factor) int {
+		return cmp.Or(len(a.Levels)-len(b.Levels), cmp.Compare(a.Name, b.Name))
+	})
 	for k := 1; k < len(levels); k++ {
 		if outer, inner := levels[k-1], levels[k]; !isNested(inner, outer) {
 			return nil, crossedSubjects(outer, inner)
 		}
 	}
+	// Of columns that divide the samples alike, the values choose, since they order the random draws.
+	slices.SortStableFunc(levels, func(a, b *Factor) int { return cmp.Or(len(a.Levels)-len(b.Levels), slices.Compare(a.Levels, b.Levels)) })
+	// Of columns that divide the samples alike, the values choose, since they order the random draws.
+	slices.SortStableFunc(levels, func(a, b *Factor) int { return cmp.Or(len(a.Levels)-len(b.Levels), slices.Compare(a.Levels, b.Levels)) })
 	return slices.CompactFunc(levels, func(a, b *Factor) bool { return len(a.Levels) == len(b.Levels) }), nil
 }
 

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/note"
 )
 
 // confounded explains why term t cannot be told from the earlier terms.
-func (d *Design) confounded(t int, earlier []int, recipes [][]column, partly bool) error {
-	term := d.Terms[t]
+func (q *Question) confounded(t int, earlier []int, recipes [][]column, partly bool) error {
+	term := q.Terms[t]
 	lost := func(others ...int) int {
-		model := span{samples: len(d.Samples)}
+		model := span{samples: len(q.Samples)}
 		for _, other := range others {
 			model.add(recipes[other])
 		}
@@ -29,21 +30,21 @@ func (d *Design) confounded(t int, earlier []int, recipes [][]column, partly boo
 	var names []string
 	involved := slices.Clone(term.Variables)
 	for _, other := range earlier {
-		names = append(names, d.Terms[other].Name)
-		involved = append(involved, d.Terms[other].Variables...)
+		names = append(names, q.Terms[other].Name)
+		involved = append(involved, q.Terms[other].Variables...)
 	}
 	degree := "confounded"
 	if partly {
 		degree = "partly confounded"
 	}
 	var cure note.Message
-	switch other := d.Terms[earlier[0]]; {
-	case len(term.Variables) > 1 || slices.ContainsFunc(gather(d.Terms, earlier), func(t Term) bool { return t.contains(term) }):
+	switch other := q.Terms[earlier[0]]; {
+	case len(term.Variables) > 1 || slices.ContainsFunc(index.Pick(q.Terms, earlier), func(t Term) bool { return t.contains(term) }):
 		cure = note.Messagef("An interaction needs samples in every combination of levels%s, and its main effects in the formula (write a*b): "+
 			"choose levels with %v or %v, or remove it", emptyCell(involved), optWhere, optReference)
-	case term.Name != d.Tested.Name || d.describing:
+	case term.Name != q.Term.Name || q.describing:
 		cure = note.Messagef("Remove one of them from the formula")
-	case len(earlier) == 1 && slices.Contains(d.spec.subjects(), other.Name):
+	case len(earlier) == 1 && slices.Contains(q.spec.subjects(), other.Name):
 		cure = note.Messagef("Remove %s from the formula: %v already allows for it", other.Name, optSubject)
 	case len(earlier) == 1 && len(other.Variables) == 1 && len(recipes[earlier[0]]) > len(recipes[t]):
 		cure = note.Messagef("Remove %s from the formula; if it groups samples (a patient, a cage, a batch), give %v in its place", other.Name, optSubject.Is(other.Name))
@@ -69,7 +70,7 @@ func emptyCell(variables []Variable) string {
 	}
 	a, b := factors[0], factors[1]
 	for level, samples := range a.members() {
-		present := gather(b.Index, samples)
+		present := index.Pick(b.Index, samples)
 		for other, name := range b.Levels {
 			if !slices.Contains(present, other) {
 				return fmt.Sprintf(" (none has %s=%s and %s=%s)", a.Name, a.Levels[level], b.Name, name)
@@ -80,50 +81,50 @@ func emptyCell(variables []Variable) string {
 }
 
 // checkReplication refuses a design that leaves nothing to measure chance variation by.
-func (d *Design) checkReplication() error {
+func (q *Question) checkReplication() error {
 	// An interaction borrows its variance from the other cells, as in R, so only its margins need replicates.
-	margins := d.Tested.Variables
-	if d.columns[d.Tested.Columns[0]].isCells() {
-		margins = []Variable{{Factor: d.Groups}}
+	margins := q.Term.Variables
+	if q.columns[q.Term.Columns[0]].isCells() {
+		margins = []Variable{{Factor: q.Groups}}
 	}
 	for _, v := range margins {
-		if err := d.checkGroups(v); err != nil {
+		if err := q.checkGroups(v); err != nil {
 			return err
 		}
 	}
-	if len(d.Samples) <= len(d.columns) {
+	if len(q.Samples) <= len(q.columns) {
 		return fmt.Errorf("no replicates: %d samples leave nothing over after fitting the %d coefficients of %q. Remove a term from the formula, or add samples",
-			len(d.Samples), len(d.columns), d.spec.Formula)
+			len(q.Samples), len(q.columns), q.spec.Formula)
 	}
-	if d.Subjects == nil {
+	if q.Subjects == nil {
 		return nil
 	}
-	subjects := d.Subjects.members()
+	subjects := q.Subjects.members()
 	varies := func(v Variable) bool { return !v.constantWithin(subjects) }
 	between := 1
-	for _, term := range d.Terms {
+	for _, term := range q.Terms {
 		if !slices.ContainsFunc(term.Variables, varies) {
 			between += len(term.Columns)
 		}
 	}
-	if len(subjects) == 1 || len(subjects) <= between && !slices.ContainsFunc(d.Tested.Variables, varies) {
+	if len(subjects) == 1 || len(subjects) <= between && !slices.ContainsFunc(q.Term.Variables, varies) {
 		return fmt.Errorf("no replicates: the samples come from only %d of %s, too few to test %s, since samples of one %[2]s are not independent. The study needs more, or the formula fewer terms",
-			len(subjects), d.Subjects.Name, d.Tested.Name)
+			len(subjects), q.Subjects.Name, q.Term.Name)
 	}
 	return nil
 }
 
 // checkGroups wants two independent units in each level of a tested factor.
-func (d *Design) checkGroups(v Variable) error {
+func (q *Question) checkGroups(v Variable) error {
 	groups := v.Factor
 	if groups == nil {
 		return nil
 	}
-	alone := gather(groups.Levels, d.unreplicated(groups))
+	alone := index.Pick(groups.Levels, q.unreplicated(groups))
 	if len(alone) == 0 {
 		return nil
 	}
-	if d.unit() == groups.Name {
+	if q.unit() == groups.Name {
 		return note.Errorf("%s is both the tested term and the subject: %v names the patient, animal or cage that several samples come from", groups.Name, optSubject)
 	}
 	cure := note.Messagef("Each group needs at least two; without them, only describe the samples (see transform)")
@@ -137,13 +138,13 @@ func (d *Design) checkGroups(v Variable) error {
 		cure = note.Messagef("%v. For a trend, write numeric(%s)", cure, quoteName(v.Name))
 	}
 	return note.Errorf("no replicates: %s has only one %s for %s, so no test can tell its effect from chance differences between one %[2]s and another. %[4]v",
-		groups.Name, d.unit(), list(alone), cure)
+		groups.Name, q.unit(), list(alone), cure)
 }
 
 // unreplicated returns the groups that hold only one independent unit.
-func (d *Design) unreplicated(groups *Factor) (levels []int) {
+func (q *Question) unreplicated(groups *Factor) (levels []int) {
 	for k, samples := range groups.members() {
-		if len(samples) == 1 || d.Subjects != nil && (Variable{Factor: d.Subjects}).constantOver(samples) {
+		if len(samples) == 1 || q.Subjects != nil && (Variable{Factor: q.Subjects}).constantOver(samples) {
 			levels = append(levels, k)
 		}
 	}
@@ -151,9 +152,9 @@ func (d *Design) unreplicated(groups *Factor) (levels []int) {
 }
 
 // unit names what counts as a replicate.
-func (d *Design) unit() string {
-	if d.Subjects != nil {
-		return d.Subjects.Name
+func (q *Question) unit() string {
+	if q.Subjects != nil {
+		return q.Subjects.Name
 	}
 	return "sample"
 }

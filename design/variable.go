@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -243,10 +244,4 @@ func quoteName(name string) string {
 }
 
 // list joins names for a message, and counts those past a line's worth.
-func list(names []string) string {
-	const limit = 10
-	if len(names) > limit {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
-	}
-	return strings.Join(names, ", ")
-}
+func list(names []string) string { return phrase.List(names, 10) }

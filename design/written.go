@@ -15,7 +15,7 @@ import (
 
 // written returns the contrasts for a user's text, such as "(A + B)/2 - C". In an
 // interaction it is crossed with the usual effects of the other variables.
-func (d *Design) written(text string, axes []axis) (contrasts []Contrast, refusal error) {
+func (q *Question) written(text string, axes []axis) (contrasts []Contrast, refusal error) {
 	for k, a := range axes {
 		if a.levels == nil {
 			continue
@@ -25,10 +25,10 @@ func (d *Design) written(text string, axes []axis) (contrasts []Contrast, refusa
 		case err != nil:
 			refusal = cmp.Or(refusal, err)
 		case contrasts != nil:
-			return nil, fmt.Errorf("two factors of %s have these levels: rename those of one", d.Tested.Name)
+			return nil, fmt.Errorf("two factors of %s have these levels: rename those of one", q.Term.Name)
 		default:
-			if contrasts = d.along(axes, k, a.compare(strings.Join(strings.Fields(text), " "), weights)); contrasts == nil {
-				return nil, fmt.Errorf("it needs a combination of %s that no sample has", d.Tested.Name)
+			if contrasts = q.along(axes, k, a.compare(strings.Join(strings.Fields(text), " "), weights)); contrasts == nil {
+				return nil, fmt.Errorf("it needs a combination of %s that no sample has", q.Term.Name)
 			}
 		}
 	}
@@ -36,9 +36,9 @@ func (d *Design) written(text string, axes []axis) (contrasts []Contrast, refusa
 		return contrasts, nil
 	}
 	if refusal != nil && len(axes) > 1 {
-		return nil, fmt.Errorf("%w. To compare single combinations, make %s the formula's term without its main effects", refusal, d.Tested.Name)
+		return nil, fmt.Errorf("%w. To compare single combinations, make %s the formula's term without its main effects", refusal, q.Term.Name)
 	}
-	return nil, cmp.Or(refusal, fmt.Errorf("it compares the levels of a factor, and %s is tested as a number: write factor() around a column for one group per value", d.Tested.Name))
+	return nil, cmp.Or(refusal, fmt.Errorf("it compares the levels of a factor, and %s is tested as a number: write factor() around a column for one group per value", q.Term.Name))
 }
 
 // combination is a weight for each level, or, if weights is nil, a plain number.

@@ -1,11 +1,14 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
+	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -13,8 +16,8 @@ import (
 // something must be taken as unchanged. The zero value lets the data choose.
 type Baseline struct {
 	Kind     BaselineKind
-	Column   string             // for LoadBaseline: where the loads came from
-	Loads    map[string]float64 // for LoadBaseline: each sample's total, in any unit, by ID
+	Column   string             // for LoadBaseline: the column of the sheet that has the loads
+	Loads    map[string]float64 // for LoadBaseline: each sample's total, in any unit, by ID; if nil, they are read from Column
 	Features []string           // for FeatureBaseline: the IDs
 }
 
@@ -36,19 +39,31 @@ const (
 // Absolute reports whether fold changes against this kind are of absolute amounts.
 func (k BaselineKind) Absolute() bool { return k == LoadBaseline || k == FeatureBaseline }
 
-// Resolve readies a baseline for a study, before its design is applied. It reads the Loads
-// from Column, and returns the study without the samples that have no load, or no read
-// of the Features. Those are added to LeftOut. s is not changed.
+// Select returns the samples of s that the question is about and that Resolve keeps, the question
+// in those samples, and the baseline with its Loads.
+func (b Baseline) Select(s *study.Study, q *design.Question) (*study.Study, *design.Question, Baseline, error) {
+	s, err := q.Select(s)
+	if err == nil {
+		s, b, err = b.Resolve(s)
+	}
+	if err == nil && len(s.Counts().Samples()) < len(q.Samples) {
+		q, err = q.Subset(index.Among(q.Samples, s.Counts().Samples()))
+	}
+	return s, q, b, err
+}
+
+// Resolve returns the study without the samples that have no load, or no read of the Features, and the
+// baseline with its Loads. Done before a question is asked, it lets that question's notes count the right samples.
 func (b Baseline) Resolve(s *study.Study) (*study.Study, Baseline, error) {
 	var amounts []float64
 	var reason string
 	var err error
 	switch b.Kind {
 	case LoadBaseline:
-		amounts, err = b.readLoads(s.Metadata)
-		reason = "no load in " + b.Column
+		amounts, err = b.readLoads(s)
+		reason = "no load in " + cmp.Or(b.Column, "the baseline")
 	case FeatureBaseline:
-		amounts, _, err = b.featureTotals(s.Counts)
+		amounts, _, err = b.featureTotals(s.Counts())
 		reason = "no read of the baseline features"
 	default:
 		return s, b, nil
@@ -56,24 +71,34 @@ func (b Baseline) Resolve(s *study.Study) (*study.Study, Baseline, error) {
 	if err != nil {
 		return nil, b, err
 	}
-	keep := make([]bool, len(amounts))
+	var unusable []study.Exclusion
 	for j, amount := range amounts {
-		keep[j] = amount > 0
+		if !(amount > 0) {
+			unusable = append(unusable, study.Exclusion{Sample: s.Counts().Samples()[j], Reason: reason})
+		}
 	}
-	if !slices.Contains(keep, true) {
+	if len(unusable) == len(amounts) {
 		return nil, b, fmt.Errorf("every sample has %s", reason)
 	}
-	return s.KeepSamples(keep, reason), b, nil
+	return s.Without(unusable), b, nil
 }
 
-// readLoads fills Loads, and returns them in the order of the samples, with 0 for none.
-func (b *Baseline) readLoads(meta *study.Metadata) ([]float64, error) {
+// readLoads fills Loads if need be, and returns them in the order of the samples, with 0 for none.
+func (b *Baseline) readLoads(s *study.Study) ([]float64, error) {
+	meta, loads := s.Metadata(), make([]float64, len(s.Counts().Samples()))
+	if b.Loads != nil {
+		for j, id := range s.Counts().Samples() {
+			loads[j] = b.Loads[id]
+		}
+		return loads, nil
+	} else if meta == nil {
+		return nil, fmt.Errorf("the loads are to come from the column %q, but the study has no sample sheet", b.Column)
+	}
 	column, err := meta.Column(b.Column)
 	if err != nil {
 		return nil, err
 	}
 	b.Loads = map[string]float64{}
-	loads := make([]float64, len(meta.Samples))
 	for j, text := range column.Values {
 		if text == "" {
 			continue
@@ -93,13 +118,13 @@ func (b Baseline) featureTotals(counts *study.Counts) (totals []float64, rows []
 	for _, id := range b.Features {
 		wanted[id] = true
 	}
-	totals = make([]float64, len(counts.Samples))
-	for i, id := range counts.Features {
+	totals = make([]float64, len(counts.Samples()))
+	for i, id := range counts.Features() {
 		if wanted[id] {
 			delete(wanted, id)
 			rows = append(rows, i)
-			for k, j := range counts.Rows[i].Samples {
-				totals[j] += counts.Rows[i].Values[k]
+			for k, j := range counts.Rows()[i].Samples {
+				totals[j] += counts.Rows()[i].Values[k]
 			}
 		}
 	}
@@ -115,7 +140,7 @@ func (b Baseline) sizes(counts *study.Counts, depths []float64) (sizes []float64
 	case AutoBaseline, TypicalBaseline, ProportionBaseline:
 		return depths, nil, nil
 	case LoadBaseline:
-		for j, id := range counts.Samples {
+		for j, id := range counts.Samples() {
 			sizes = append(sizes, depths[j]/b.Loads[id])
 		}
 	case FeatureBaseline:
@@ -126,7 +151,7 @@ func (b Baseline) sizes(counts *study.Counts, depths []float64) (sizes []float64
 		return nil, nil, fmt.Errorf("there is no baseline %q", b.Kind)
 	}
 	if j := slices.IndexFunc(sizes, func(size float64) bool { return !(size > 0) || math.IsInf(size, 1) }); j >= 0 {
-		return nil, nil, fmt.Errorf("sample %s has nothing to measure the baseline by: leave it out", counts.Samples[j])
+		return nil, nil, fmt.Errorf("sample %s has nothing to measure the baseline by: leave it out", counts.Samples()[j])
 	}
 	return sizes, rows, nil
 }

@@ -3,7 +3,6 @@ package diff
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -52,7 +52,7 @@ func TestAutoBaselineTrustsFeaturesThatMoveTogether(t *testing.T) {
 		"all move a little, precisely":            {shifted(40, 0.001, bloom(1, wave(0.15))), TypicalBaseline, -0.66},
 	} {
 		if got := runDefault(t, c.study, byGroup); got.Baseline != c.want || math.Abs(got.Shift-c.shift) > 0.3 {
-			t.Errorf("%s: %s", name, got.DescribeBaseline())
+			t.Errorf("%s: %s, with a shift of %g", name, got.Baseline, got.Shift)
 		}
 	}
 }
@@ -68,7 +68,7 @@ func TestAutoBaselineIsCautiousWhereItIsUnsure(t *testing.T) {
 		if last = c.Trust; 0.3 < c.Trust && c.Trust < 0.9 {
 			blends++
 			if wrong := share(c, func(i int, e Estimate) bool { return i%9 == 4 && e.Q < 0.05 }); wrong > 0 || c.Baseline != BlendedBaseline {
-				t.Errorf("at a trust of %.2f, %.2f of the features are unchanged hits. %s", c.Trust, wrong, c.DescribeBaseline())
+				t.Errorf("at a trust of %.2f, %.2f of the features are unchanged hits. %s", c.Trust, wrong, c.Baseline)
 			}
 		}
 	}
@@ -81,9 +81,8 @@ func TestOneSampleLessMovesNoResultALot(t *testing.T) {
 	sometimes(t, func(r *rapid.T) {
 		changed, fold := rapid.IntRange(0, 100).Draw(r, "changed"), rapid.Float64Range(0, 2).Draw(r, "log fold")
 		s := shifted(40, 0.5, bloom(rapid.Float64Range(0, 2).Draw(r, "bloom"), func(i int) float64 { return fold * float64(min(changed/i, 1)) }))
-		keep := slices.Repeat([]bool{true}, 40)
-		keep[rapid.IntRange(0, 39).Draw(r, "sample")] = false
-		all, less := runAll(r, s, byGroup, Options{})[0], runAll(r, s.KeepSamples(keep, ""), byGroup, Options{})[0]
+		gone := rapid.IntRange(0, 39).Draw(r, "sample")
+		all, less := runAll(r, s, byGroup, Options{})[0], runAll(r, s.KeepSamples(func(j int) bool { return j != gone }), byGroup, Options{})[0]
 		for i, e := range all.Estimates {
 			if moved := math.Abs(less.Estimates[i].BaselineShift - e.BaselineShift); moved > e.StandardError {
 				r.Fatalf("the baseline moves feature %d by %.2f more, with a standard error of %.2f", i, moved, e.StandardError)
@@ -97,8 +96,11 @@ func TestAContrastsScaleChangesNoPValue(t *testing.T) {
 		s := shifted(42, 0.2, bloom(2, wave(rapid.Float64Range(0, 1).Draw(r, "spread"))))
 		s = with(s, "group", func(j int) any { return []string{"A", "C", "B", "C"}[j%4] })
 		scale := rapid.SampledFrom([]float64{0.01, 2, 50}).Draw(r, "scale")
-		got := runAll(r, s, design.Spec{Formula: "group", Contrasts: []string{fmt.Sprintf("%g*(A + B)/2 - %[1]g*C", scale)}}, Options{})
-		alike(r, got[1], runAll(r, s, design.Spec{Formula: "group", Contrasts: []string{"(A + B)/2 - C"}}, Options{})[1], scale)
+		ask := func(contrast string) Comparison {
+			q := studytest.Must(design.Build(s.Metadata(), byGroup, design.Query{Contrasts: []string{contrast}}))
+			return studytest.Must(Run(t.Context(), s, q, Options{})).Comparisons[1]
+		}
+		alike(r, ask(fmt.Sprintf("%g*(A + B)/2 - %[1]g*C", scale)), ask("(A + B)/2 - C"), scale)
 	})
 }
 
@@ -114,10 +116,7 @@ func TestFilteringRareFeaturesCostsNoHits(t *testing.T) {
 			mean := []float64{0.8, 50 * math.Pow(2, float64(i%7))}[i%2]
 			return gammaPoisson(rng, mean*math.Exp(float64(j%2)*(change+quirk*float64(j/4*2-1))), 0.01)
 		})
-		var keep []bool
-		for _, row := range s.Counts.Rows {
-			keep = append(keep, row.Total() >= 10)
-		}
+		keep := func(i int) bool { return s.Counts().Rows()[i].Total() >= 10 }
 		all, filtered := len(runAll(r, s, byPair, Options{})[0].Hits(0.05)), len(runAll(r, s.KeepFeatures(keep), byPair, Options{})[0].Hits(0.05))
 		if all < 50 || 100*filtered < 93*all {
 			r.Fatalf("%d hits, and %d after filtering", all, filtered)
@@ -144,7 +143,7 @@ func TestBothStoriesAreToldWhereTheyDiffer(t *testing.T) {
 func TestBaselinesMeasureWhatTheySay(t *testing.T) {
 	// The first feature is a third of the reads, and rises tenfold. So the total rises fourfold.
 	s := shifted(40, 0.05, func(i int) float64 { return math.Log(10) * float64(1-min(i, 1)) })
-	depths := s.Counts.Depths()
+	depths := s.Counts().Depths()
 	s = with(s, "load", func(j int) any {
 		if j == 0 {
 			return ""
@@ -156,30 +155,31 @@ func TestBaselinesMeasureWhatTheySay(t *testing.T) {
 		change, shift float64
 		inTheSummary  string
 	}{
-		{Baseline{}, 0, -2, "typical feature, whose share of the total is 4"},
-		{Baseline{Kind: ProportionBaseline}, -2, 0, "proportions"},
+		{Baseline{}, 0, -2, "typical feature (its share of a sample: -2)"},
+		{Baseline{Kind: ProportionBaseline}, -2, 0, "each feature’s share"},
 		{Baseline{Kind: LoadBaseline, Column: "load"}, -3, 1, "absolute"},
 		{Baseline{Kind: FeatureBaseline, Features: []string{"f0"}}, -math.Log2(10), math.Log2(2.5), "absolute"},
 	} {
 		got := runAll(t, s, byGroup, Options{Baseline: c.baseline})[0]
 		covered := share(got, func(_ int, e Estimate) bool { return covers(e, c.change) })
-		if covered < 0.85 || math.Abs(got.Shift-c.shift) > 0.15 || !strings.Contains(got.DescribeBaseline(), c.inTheSummary) {
-			t.Errorf("%.2f of the intervals hold %g, with a shift of %g. %s", covered, c.change, got.Shift, got.DescribeBaseline())
+		said := (&Result{Baseline: c.baseline}).DescribeBaseline(got, "feature", func(log2 float64) string { return fmt.Sprint(math.Round(log2)) })
+		if covered < 0.85 || math.Abs(got.Shift-c.shift) > 0.15 || !strings.Contains(said, c.inTheSummary) {
+			t.Errorf("%.2f of the intervals hold %g, with a shift of %g. %s", covered, c.change, got.Shift, said)
 		}
 		if anchored := got.Estimates[0].Status == StatusBaseline; anchored != (c.baseline.Kind == FeatureBaseline) {
 			t.Errorf("%q: the first feature is %s", c.baseline.Kind, got.Estimates[0].Status)
 		}
 	}
-	if used, _, err := (Baseline{Kind: LoadBaseline, Column: "load"}).Resolve(s); err != nil || len(used.LeftOut) != 1 || used.LeftOut[0].Sample != "s000" {
-		t.Errorf("left out %v, with the error %v", used.LeftOut, err)
+	if used, _, err := (Baseline{Kind: LoadBaseline, Column: "load"}).Resolve(s); err != nil || len(used.LeftOut()) != 1 || used.LeftOut()[0].Sample != "s000" {
+		t.Errorf("left out %v, with the error %v", used.LeftOut(), err)
 	}
 }
 
 func TestShiftIsOverANumbersWholeRange(t *testing.T) {
 	s := shifted(40, 0.05, func(i int) float64 { return math.Log(10) * float64(1-min(i, 1)) })
 	c := runDefault(t, with(s, "dose", func(j int) any { return 0.001*float64(j%2) + 1e-9*float64(j) }), design.Spec{Formula: "dose"})
-	if math.Abs(c.Shift+2) > 0.15 || !strings.Contains(c.DescribeBaseline(), "over the whole range") {
-		t.Errorf("shift %g. %s", c.Shift, c.DescribeBaseline())
+	if math.Abs(c.Shift+2) > 0.15 || !c.Sloped {
+		t.Errorf("shift %g, sloped: %v", c.Shift, c.Sloped)
 	}
 }
 

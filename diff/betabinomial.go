@@ -22,8 +22,8 @@ type betaBinomial struct {
 
 const oddsNote = "Fold changes are of the odds that a read belongs to the feature, which for a small share is the share itself."
 
-func (b betaBinomial) test(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
-	tests, err := newWaldTests(counts, d, opts)
+func (b betaBinomial) test(ctx context.Context, counts *study.Counts, q *design.Question, opts Options) (*Result, error) {
+	tests, err := newWaldTests(counts, q, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (b betaBinomial) test(ctx context.Context, counts *study.Counts, d *design.
 // freeSpreads returns the points of the trend: the free fits in which both the mean
 // predictor and the logit of rho are finite.
 func freeSpreads(ctx context.Context, tests *waldTests) (means, spreads []float64, err error) {
-	rows := tests.loop.counts.Rows
+	rows := tests.loop.counts.Rows()
 	means = slices.Repeat([]float64{math.NaN()}, len(rows))
 	spreads = slices.Clone(means)
 	err = tests.loop.pass(ctx, func() func(int, []float64) {

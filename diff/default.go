@@ -20,25 +20,25 @@ type defaultTest struct {
 	prevalence bool // it compares the odds of being found
 }
 
-func (defaultTest) accepts(*design.Design) error { return nil }
+func (defaultTest) accepts(*design.Question) error { return nil }
 
-func (t defaultTest) test(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
-	tested, notes := AsTested(counts, d)
-	p, err := t.prepare(ctx, tested, notes, d, opts)
+func (t defaultTest) test(ctx context.Context, counts *study.Counts, q *design.Question, opts Options) (*Result, error) {
+	tested, notes := AsTested(counts, q)
+	p, err := t.prepare(ctx, tested, notes, q, opts)
 	if err != nil {
 		return nil, err
 	}
-	findings, err := p.test(ctx, tested.Rows, d, opts)
+	findings, err := p.test(ctx, tested.Rows(), q, opts)
 	if err != nil {
 		return nil, err
 	}
-	return p.result(findings, counts, d), nil
+	return p.result(findings, counts, q), nil
 }
 
 // defaultPlan is what the default test learns from a whole table. Its fields are exported for gob.
 type defaultPlan struct {
 	*scoretest.Plan
-	Baseline BaselineKind
+	Baseline Baseline  // without its Loads, since gob writes a map in random order
 	Anchors  []int     // the rows of the baseline's features
 	Sizes    []float64 // by sample, as the baseline gives them
 	MinFold  float64
@@ -46,12 +46,13 @@ type defaultPlan struct {
 }
 
 // prepare takes what AsTested returned.
-func (t defaultTest) prepare(ctx context.Context, counts *study.Counts, notes []note.Note, d *design.Design, opts Options) (*defaultPlan, error) {
+func (t defaultTest) prepare(ctx context.Context, counts *study.Counts, notes []note.Note, q *design.Question, opts Options) (*defaultPlan, error) {
 	depths, err := positiveDepths(counts)
 	if err != nil {
 		return nil, err
 	}
-	p := &defaultPlan{Baseline: opts.Baseline.Kind, MinFold: max(opts.MinFold, 1), Notes: notes}
+	p := &defaultPlan{Baseline: opts.Baseline, MinFold: max(opts.MinFold, 1), Notes: notes}
+	p.Baseline.Loads = nil
 	if p.Sizes, p.Anchors, err = opts.Baseline.sizes(counts, depths); err != nil {
 		return nil, err
 	}
@@ -59,18 +60,18 @@ func (t defaultTest) prepare(ctx context.Context, counts *study.Counts, notes []
 	switch {
 	case t.prevalence:
 		settings.Prevalence, settings.Baseline = true, scoretest.Proportion
-	case p.Baseline == ProportionBaseline:
+	case p.Baseline.Kind == ProportionBaseline:
 		settings.Baseline = scoretest.Proportion
-	case p.Baseline == AutoBaseline:
+	case p.Baseline.Kind == AutoBaseline:
 		settings.Baseline = scoretest.Auto
-	case p.Baseline == TypicalBaseline:
+	case p.Baseline.Kind == TypicalBaseline:
 		settings.Baseline = scoretest.Typical
 	}
-	if p.Plan, err = scoretest.Prepare(ctx, counts, depths, d, settings); err != nil {
+	if p.Plan, err = scoretest.Prepare(ctx, counts, depths, q, settings); err != nil {
 		return nil, err
 	}
 	if !slices.ContainsFunc(p.Comparisons, func(c scoretest.Comparison) bool { return c.Samples != nil }) {
-		return nil, fmt.Errorf("%w: once the other terms are fitted, nothing is left to judge %s by. Remove a term, or add subjects", errNoReplicates, d.Tested.Name)
+		return nil, fmt.Errorf("%w: once the other terms are fitted, nothing is left to judge %s by. Remove a term, or add subjects", errNoReplicates, q.Term.Name)
 	}
 	return p, nil
 }
@@ -78,7 +79,7 @@ func (t defaultTest) prepare(ctx context.Context, counts *study.Counts, notes []
 var errNoReplicates = errors.New("no replicates")
 
 // test tests any range of a table's rows.
-func (p *defaultPlan) test(ctx context.Context, rows []study.Row, d *design.Design, opts Options) ([][]scoretest.Finding, error) {
+func (p *defaultPlan) test(ctx context.Context, rows []study.Row, q *design.Question, opts Options) ([][]scoretest.Finding, error) {
 	var tested func()
 	if opts.Progress != nil {
 		const reportEvery = 64
@@ -90,7 +91,7 @@ func (p *defaultPlan) test(ctx context.Context, rows []study.Row, d *design.Desi
 			}
 		}
 	}
-	return p.Test(ctx, rows, d, opts.Threads, tested)
+	return p.Test(ctx, rows, q, opts.Threads, tested)
 }
 
 // The statuses that only the default test and prevalence give.
@@ -101,7 +102,7 @@ const (
 )
 
 // result turns the findings for every feature, by comparison, into a result.
-func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Counts, d *design.Design) *Result {
+func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Counts, asked *design.Question) *Result {
 	result := &Result{SizeFactors: centred(p.Sizes)}
 	if first := p.Comparisons[0]; first.Main != nil && len(first.Samples) == len(p.Sizes) {
 		for o, j := range first.Samples {
@@ -110,10 +111,10 @@ func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Count
 	}
 	for k, found := range findings {
 		planned := &p.Comparisons[k]
-		c := Comparison{Label: overallLabel(d), Overall: true, Baseline: p.used(planned.Trust), Trust: planned.Trust}
+		c := Comparison{Label: overallLabel(asked), Overall: true, Baseline: p.used(planned.Trust), Trust: planned.Trust}
 		contrast := design.Contrast{High: design.NoGroup, Low: design.NoGroup}
-		if k -= len(findings) - len(d.Contrasts); k >= 0 {
-			contrast = d.Contrasts[k]
+		if k -= len(findings) - len(asked.Contrasts); k >= 0 {
+			contrast = asked.Contrasts[k]
 			c.Label, c.Overall, c.Shift = contrast.Label, false, planned.Shift/math.Ln2
 			c.Sloped = slices.ContainsFunc(contrast.Steps, func(s design.Step) bool { return s.Numeric || s.Span != 1 })
 		}
@@ -140,7 +141,7 @@ func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Count
 				if p.Prevalence {
 					e.FromPrevalence, e.BaselineShift, e.QProportion = math.NaN(), math.NaN(), math.NaN()
 				}
-				if emptyGroups(counts.Rows[i], d.Groups, contrast) > 0 {
+				if emptyGroups(counts.Rows()[i], asked.Groups, contrast) > 0 {
 					e.Status = StatusAbsentInGroup
 				}
 			}
@@ -159,8 +160,8 @@ func (p *defaultPlan) used(trust float64) BaselineKind {
 	switch {
 	case p.Prevalence:
 		return ""
-	case p.Baseline != AutoBaseline:
-		return p.Baseline
+	case p.Baseline.Kind != AutoBaseline:
+		return p.Baseline.Kind
 	case trust == 0:
 		return ProportionBaseline
 	case trust == 1:

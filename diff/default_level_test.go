@@ -175,11 +175,7 @@ func TestOtherGroupsLendVarianceButMoveNoFoldChange(t *testing.T) {
 		}
 		return gammaPoisson(rng, mean, 0.005*math.Pow(2, float64(i%7)))
 	}), "group", func(j int) any { return string(rune('a' + j%6)) })
-	keep := make([]bool, 18)
-	for j := range keep {
-		keep[j] = j%6 < 2
-	}
-	among, alone := runAll(t, s, byGroup, Options{})[1], runDefault(t, s.KeepSamples(keep, ""), byGroup)
+	among, alone := runAll(t, s, byGroup, Options{})[1], runDefault(t, s.KeepSamples(func(j int) bool { return j%6 < 2 }), byGroup)
 	for i, e := range alone.Estimates {
 		if math.Abs(e.Log2FoldChange-among.Estimates[i].Log2FoldChange) > 1e-9 {
 			t.Fatalf("feature %d: %g alone, and %g beside other groups", i, e.Log2FoldChange, among.Estimates[i].Log2FoldChange)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -63,7 +64,7 @@ func TestDefaultIgnoresANumbersUnitAndOrigin(t *testing.T) {
 		s, opts := varied(anySeed.Draw(r, "seed")), Options{Method: anyTest.Draw(r, "method")}
 		spec := design.Spec{Formula: rapid.SampledFrom([]string{"group + dose", "group * dose", "dose + group"}).Draw(r, "formula"), Subject: anySubject.Draw(r, "subject")}
 		unit := rapid.SampledFrom([]float64{1e-9, 1e-3, 1e6}).Draw(r, "unit")
-		doses, _ := s.Metadata.Column("dose")
+		doses, _ := s.Metadata().Column("dose")
 		moved := with(s, "dose", func(j int) any {
 			var dose float64
 			if _, err := fmt.Sscan(doses.Values[j], &dose); err != nil {
@@ -96,19 +97,17 @@ func TestDefaultIgnoresThreadsAndOrder(t *testing.T) {
 		s, method := varied(anySeed.Draw(r, "seed")), anyTest.Draw(r, "method")
 		spec := design.Spec{Formula: "dose + arm", Subject: anySubject.Draw(r, "subject")}
 		want := runAll(r, s, spec, Options{Method: method, Threads: 1})
-		dense := make([][]float64, len(s.Counts.Rows))
-		for i, row := range s.Counts.Rows {
-			dense[i] = make([]float64, len(s.Counts.Samples))
+		dense := make([][]float64, len(s.Counts().Rows()))
+		for i, row := range s.Counts().Rows() {
+			dense[i] = make([]float64, len(s.Counts().Samples()))
 			row.Dense(dense[i])
 			slices.Reverse(dense[i])
 		}
 		slices.Reverse(dense)
-		slices.Reverse(s.Counts.Features)
-		slices.Reverse(s.Metadata.Samples)
-		for _, column := range s.Metadata.Columns {
-			slices.Reverse(column.Values)
-		}
-		s.Counts = study.FromDense(s.Counts.Features, s.Metadata.Samples, dense)
+		features, samples := slices.Clone(s.Counts().Features()), slices.Clone(s.Counts().Samples())
+		slices.Reverse(features)
+		slices.Reverse(samples)
+		s = studytest.Join(studytest.Reads(features, samples, dense), s.Metadata())
 		for k, got := range runAll(r, s, spec, Options{Method: method, Threads: 3}) {
 			if slices.Reverse(got.Estimates); fmt.Sprint(got.Estimates) != fmt.Sprint(want[k].Estimates) {
 				r.Fatalf("%s differs in reverse order on three threads:\n%v\n%v", got.Label, got.Estimates, want[k].Estimates)
@@ -119,11 +118,11 @@ func TestDefaultIgnoresThreadsAndOrder(t *testing.T) {
 
 func TestBothWaysOfWritingPairsAgree(t *testing.T) {
 	s := plantedStudy(100, 12, 4, 0.2)
-	used, d, err := design.Apply(s, design.Spec{Formula: "pair + group"})
+	used, q, err := design.Apply(s, design.Spec{Formula: "pair + group"}, design.Query{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	asTerm, err := Run(t.Context(), used.Counts, d, Options{})
+	asTerm, err := Run(t.Context(), used, q, Options{})
 	if err != nil || fmt.Sprint(asTerm.Comparisons[0]) != fmt.Sprint(runDefault(t, s, byPair)) {
 		t.Errorf("they differ, or there is the error %v", err)
 	}
@@ -136,12 +135,12 @@ func TestDefaultGivesCoherentValuesOnAnyTable(t *testing.T) {
 		counts := rapid.SampledFrom([]float64{0, 0, 0, 1, 1, 2, 7, 300, 1e6, 9e12})
 		s := alternating(rapid.IntRange(1, 8).Draw(r, "features"), rapid.IntRange(4, 9).Draw(r, "samples"), func(int, int) float64 { return counts.Draw(r, "count") })
 		s = with(s, "dose", func(j int) any { return math.Sqrt(float64(j)) })
-		s, d, err := design.Apply(s, rapid.SampledFrom([]design.Spec{byGroup, byPair, {Formula: "pair + group"}, {Formula: "group + dose"}}).Draw(r, "design"))
+		s, q, err := design.Apply(s, rapid.SampledFrom([]design.Spec{byGroup, byPair, {Formula: "pair + group"}, {Formula: "group + dose"}}).Draw(r, "design"), design.Query{})
 		if err != nil {
 			return // too few samples have reads
 		}
-		result, err := Run(t.Context(), s.Counts, d, Options{Method: anyTest.Draw(r, "method"), Threads: 1})
-		if errors.Is(err, errNoReplicates) && d.Repeated().Subjects != nil {
+		result, err := Run(t.Context(), s, q, Options{Method: anyTest.Draw(r, "method"), Threads: 1})
+		if errors.Is(err, errNoReplicates) && q.Repeated().Subjects != nil {
 			return
 		} else if err != nil {
 			r.Fatal(err)

@@ -13,6 +13,7 @@ import (
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -31,7 +32,7 @@ func alternating(features, samples int, count func(feature, sample int) float64)
 		}
 		b.EndRow("f" + strconv.Itoa(i))
 	}
-	return &study.Study{Counts: b.Counts(meta.Samples), Metadata: meta}
+	return studytest.Join(studytest.Must(b.Values(meta.Samples).As(study.Reads)), meta)
 }
 
 func gammaPoisson(rng *rand.Rand, mean, phi float64) float64 {
@@ -43,13 +44,12 @@ var byPair = design.Spec{Formula: "group", Subject: "pair"}
 // with returns s with a column set, or added.
 func with(s *study.Study, name string, value func(sample int) any) *study.Study {
 	column := study.Column{Name: name}
-	for j := range s.Metadata.Samples {
+	for j := range s.Metadata().Samples {
 		column.Values = append(column.Values, fmt.Sprint(value(j)))
 	}
-	changed, meta := *s, *s.Metadata
+	meta := *s.Metadata()
 	meta.Columns = append(slices.DeleteFunc(slices.Clone(meta.Columns), func(c study.Column) bool { return c.Name == name }), column)
-	changed.Metadata = &meta
-	return &changed
+	return studytest.Join(s.Counts(), &meta)
 }
 
 // failer is a testing.T or a rapid.T.
@@ -65,11 +65,11 @@ func runAll(t failer, s *study.Study, spec design.Spec, opts Options) []Comparis
 		t.Fatal(err)
 	}
 	spec.Subject, opts.Baseline = cmp.Or(spec.Subject, design.NoSubject), baseline
-	s, d, err := design.Apply(s, spec)
+	s, q, err := design.Apply(s, spec, design.Query{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := Run(context.Background(), s.Counts, d, opts)
+	result, err := Run(context.Background(), s, q, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -288,5 +288,20 @@ func TestShrunkenChangesAreNearerTheTruth(t *testing.T) {
 	strong := runDefault(t, plantedStudy(220, 40, 16, 0.05), byGroup).Estimates[10]
 	if math.Abs(strong.Shrunken-4) > 0.3 {
 		t.Errorf("a sure change of 4 is shrunk to %g", strong.Shrunken)
+	}
+}
+
+// Where subjects differ far more than their samples do, a few pairs say more than many single samples, and must outweigh them.
+func TestAFewClosePairsOutweighManySingles(t *testing.T) {
+	rng, level := random.Stream(31, 0), 0.0
+	s := alternating(200, 80, func(i, j int) float64 {
+		if j >= 20 || j%2 == 0 {
+			level = rng.NormFloat64()
+		}
+		return gammaPoisson(rng, 2000*math.Exp(level+0.4*float64(j%2*(i%5/4))), 0.002)
+	})
+	s = with(s, "pair", func(j int) any { return fmt.Sprint("p", max(j/2, j-10)) })
+	if found := share(runDefault(t, s, byPair), func(i int, e Estimate) bool { return i%5 == 4 && e.Q < 0.05 }); found < 0.9/5 {
+		t.Errorf("%.2f of the changes are found", 5*found)
 	}
 }

@@ -7,38 +7,29 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 )
 
-// DescribeBaseline says in a sentence what the fold changes are measured against, and how far
-// that is from proportions. It is empty if the comparison has no Baseline.
-func (c Comparison) DescribeBaseline() string {
-	shift := func(of string, log2 float64) string {
-		direction, over := "higher", ""
-		if log2 < 0 {
-			direction = "lower"
-		}
-		if c.Sloped {
-			over = " over the whole range"
-		}
-		if c.Overall {
+// DescribeBaseline says in a sentence what a comparison's fold changes are measured against, and how far that is
+// from proportions. noun is what to call a feature, and change words a log2 fold change. It is empty if the comparison has no Baseline.
+func (r *Result) DescribeBaseline(c Comparison, noun string, change func(log2 float64) string) string {
+	shift := func(what string, log2 float64) string {
+		if log2 == 0 {
 			return ""
 		}
-		return fmt.Sprintf(", %s is %.3g-fold %s%s", of, math.Exp2(math.Abs(log2)), direction, over)
+		return " (" + what + ": " + change(log2) + ")"
 	}
-	const share = "whose share of the total"
-	switch c.Baseline {
+	switch share := shift("its share of a sample", c.Shift); c.Baseline {
 	case TypicalBaseline:
-		return fmt.Sprintf("Baseline: the typical feature%s.", shift(share, c.Shift))
+		return fmt.Sprintf("Changes are relative to the typical %s%s.", noun, share)
 	case BlendedBaseline:
-		return fmt.Sprintf("Baseline: the features move together only in part, so it lies %.0f%% of the way from proportions to the typical feature%s.",
-			100*c.Trust, shift("at a point "+share, c.Shift))
+		return fmt.Sprintf("Changes are relative to a baseline between plain shares and the typical %s%s, and intervals allow for that doubt.", noun, share)
 	case ProportionBaseline:
-		return "Baseline: proportions. Changes are of each feature's share of the total."
+		return fmt.Sprintf("Changes are in each %s’s share of a sample, so one may fall because others rise.", noun)
 	case LoadBaseline:
-		return fmt.Sprintf("Baseline: the measured load%s. Changes are absolute.", shift("which", -c.Shift))
+		return fmt.Sprintf("Changes are absolute: shares were multiplied by the total load in the column %s%s.", r.Baseline.Column, shift("that load", -c.Shift))
 	case FeatureBaseline:
-		return fmt.Sprintf("Baseline: the named features%s. Changes are absolute.", shift(share, c.Shift))
+		return fmt.Sprintf("Changes are absolute: they are measured against %s, taken as unchanged%s.", phrase.Series(r.Baseline.Features, 25), shift("their share of a sample", c.Shift))
 	}
 	return ""
 }
@@ -72,11 +63,11 @@ func (c Comparison) BothStories(level float64) (sentence string, inShareOnly []i
 }
 
 // DescribeShareOnly names the most abundant of the features that BothStories returned, by their labels. It reorders them.
-func (r *Result) DescribeShareOnly(counts *study.Counts, c Comparison, labels []string, features []int) string {
+func (r *Result) DescribeShareOnly(c Comparison, labels []string, features []int) string {
 	const named = 5
 	means := map[int]float64{}
 	for _, i := range features {
-		means[i] = r.MeanAbundance(counts.Rows[i])
+		means[i] = r.MeanAbundance(i)
 	}
 	slices.SortFunc(features, func(a, b int) int { return cmp.Or(cmp.Compare(means[b], means[a]), cmp.Compare(labels[a], labels[b])) })
 	var parts []string

@@ -17,16 +17,16 @@ import (
 // feature the larger of its own dispersion and the trend's.
 type deseq struct{ independentGroups }
 
-func (deseq) test(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
-	t, err := newDESeqTest(ctx, counts, d, opts.Threads)
+func (deseq) test(ctx context.Context, counts *study.Counts, q *design.Question, opts Options) (*Result, error) {
+	t, err := newDESeqTest(ctx, counts, q, opts.Threads)
 	if err != nil {
 		return nil, err
 	}
 	return t.run(ctx, opts)
 }
 
-func newDESeqTest(ctx context.Context, counts *study.Counts, d *design.Design, threads int) (*splitTest, error) {
-	t, err := newSplitTest(ctx, counts, d, threads)
+func newDESeqTest(ctx context.Context, counts *study.Counts, q *design.Question, threads int) (*splitTest, error) {
+	t, err := newSplitTest(ctx, counts, q, threads)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +35,7 @@ func newDESeqTest(ctx context.Context, counts *study.Counts, d *design.Design, t
 	if err != nil {
 		return nil, err
 	}
-	t.dispersions = make([]float64, len(counts.Rows))
+	t.dispersions = make([]float64, len(counts.Rows()))
 	for i, own := range moments.Dispersion {
 		if mean := moments.Mean[i]; mean > 0 {
 			t.dispersions[i] = max(own, trend.At(mean))

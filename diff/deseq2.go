@@ -29,14 +29,14 @@ type deseq2Method struct {
 	alwaysRatio bool // a term with one column gets the likelihood-ratio test too
 }
 
-func (deseq2Method) accepts(d *design.Design) error {
-	if err := acceptIndependent(d); err != nil {
-		return note.Errorf("%w, or, if each subject has one sample in each group, drop %v and add %s to the formula", err, optSubject, d.Subjects.Name)
+func (deseq2Method) accepts(q *design.Question) error {
+	if err := acceptIndependent(q); err != nil {
+		return note.Errorf("%w, or, if each subject has one sample in each group, drop %v and add %s to the formula", err, optSubject, q.Subjects.Name)
 	}
 	return nil
 }
 
-func (m deseq2Method) test(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
+func (m deseq2Method) test(ctx context.Context, counts *study.Counts, q *design.Question, opts Options) (*Result, error) {
 	sizeMethod, sizeNote := normalize.MedianOfRatios, "Size factors: median of ratios."
 	if normalize.Choose(counts) != sizeMethod {
 		sizeMethod = normalize.PositiveCounts
@@ -46,7 +46,7 @@ func (m deseq2Method) test(ctx context.Context, counts *study.Counts, d *design.
 	if err != nil {
 		return nil, err
 	}
-	problem := m.problem(d)
+	problem := m.problem(q)
 	problem.Counts, problem.SizeFactors, problem.Threads, problem.Progress = counts, sizes, opts.Threads, opts.Progress
 	fitted, err := deseq2.Run(ctx, problem)
 	if err != nil {
@@ -57,18 +57,18 @@ func (m deseq2Method) test(ctx context.Context, counts *study.Counts, d *design.
 	if fitted.LocalTrend {
 		result.Notes = append(result.Notes, note.Remarkf("The dispersions do not follow a/mean + b, so their trend is a local regression."))
 	}
-	fit, columns := fitted.Fits[0], len(d.Tested.Columns)
+	fit, columns := fitted.Fits[0], len(q.Term.Columns)
 	result.noteOutliers(fit)
 	if columns > 1 {
 		overall := fitted.Fits[1]
-		result.addFiltered(Comparison{Label: overallLabel(d), Overall: true}, overall, func(i int, e *Estimate) {
+		result.addFiltered(Comparison{Label: overallLabel(q), Overall: true}, overall, func(i int, e *Estimate) {
 			e.setLogP(ratioLogP(overall.Features[i], columns))
 		})
 	}
 	z := dist.NormalQuantile(0.975)
-	for c, contrast := range d.Contrasts {
+	for c, contrast := range q.Contrasts {
 		result.addFiltered(Comparison{Label: contrast.Label}, fit, func(i int, e *Estimate) {
-			effect, empty := fit.Effects[c][i], emptyGroups(counts.Rows[i], d.Groups, contrast)
+			effect, empty := fit.Effects[c][i], emptyGroups(counts.Rows()[i], q.Groups, contrast)
 			if empty > 0 {
 				e.Status = StatusAbsentInGroup
 			}
@@ -90,21 +90,21 @@ func (m deseq2Method) test(ctx context.Context, counts *study.Counts, d *design.
 }
 
 // problem asks first for the fit that serves the contrasts, then for any overall test.
-func (m deseq2Method) problem(d *design.Design) deseq2.Problem {
+func (m deseq2Method) problem(q *design.Question) deseq2.Problem {
 	problem := deseq2.Problem{
-		Matrix:    d.Matrix,
-		TwoGroups: len(d.Columns) == 2 && len(d.Tested.Variables) == 1 && d.Groups != nil,
+		Matrix:    q.Matrix,
+		TwoGroups: len(q.Columns) == 2 && len(q.Term.Variables) == 1 && q.Groups != nil,
 		Tests:     []deseq2.Test{{}},
 	}
-	if ratio := (deseq2.Test{Dropped: d.Tested.Columns}); len(ratio.Dropped) > 1 {
+	if ratio := (deseq2.Test{Dropped: q.Term.Columns}); len(ratio.Dropped) > 1 {
 		problem.Tests = append(problem.Tests, ratio)
 	} else if m.alwaysRatio {
 		problem.Tests[0] = ratio
 	}
-	for _, contrast := range d.Contrasts {
+	for _, contrast := range q.Contrasts {
 		problem.Contrasts = append(problem.Contrasts, contrast.Weights)
 	}
-	for _, term := range d.Terms {
+	for _, term := range q.Terms {
 		if slices.ContainsFunc(term.Variables, func(v design.Variable) bool { return v.Factor == nil }) {
 			problem.Numbers = append(problem.Numbers, term.Columns...)
 		}

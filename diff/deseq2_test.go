@@ -18,6 +18,7 @@ import (
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 // deseq2Case reads a table of testdata/deseq2/reference.R, and DESeq2's results by test.
@@ -49,7 +50,7 @@ func deseq2Case(t testing.TB, name string) (methodCase, map[string][]Estimate) {
 		}
 		expected[cells[0]] = append(expected[cells[0]], Estimate{Log2FoldChange: v[0], CIHigh: v[0] + 1.959964*v[1], P: v[2], Q: v[3]})
 	}
-	return methodCase{loaded.Study.Counts, loaded.Study.Metadata}, expected
+	return methodCase{loaded.Study.Counts(), loaded.Study.Metadata()}, expected
 }
 
 // agreeWithDESeq2 wants each quantity to agree for 99% of features, and the same hits but for 1%.
@@ -117,7 +118,7 @@ func TestDESeq2AgreesWithR(t *testing.T) {
 
 func TestDESeq2AgreesWithROnThreeGroups(t *testing.T) {
 	table, want := deseq2Case(t, "three-groups")
-	comparisons := table.run(t, "deseq2", design.Spec{Formula: "group", AllPairs: true}).Comparisons
+	comparisons := table.ask(t, "deseq2", design.Spec{Formula: "group"}, design.Query{AllPairs: true}).Comparisons
 	if len(comparisons) != 4 || !comparisons[0].Overall {
 		t.Fatalf("got %d comparisons, want an overall test and three pairs", len(comparisons))
 	}
@@ -129,14 +130,14 @@ func TestDESeq2AgreesWithROnThreeGroups(t *testing.T) {
 
 func TestDESeq2IgnoresTheThreadCount(t *testing.T) {
 	table, _ := deseq2Case(t, "three-groups")
-	d := table.design(t, design.Spec{Formula: "group"})
+	q := table.design(t, design.Spec{Formula: "group"})
 	var printed []string
 	for _, threads := range []int{1, 5} {
-		result, err := Run(t.Context(), table.counts, d, Options{Method: "deseq2", Threads: threads})
+		result, err := Run(t.Context(), study.New(table.counts), q, Options{Method: "deseq2", Threads: threads})
 		if err != nil {
 			t.Fatal(err)
 		}
-		printed = append(printed, fmt.Sprint(result))
+		printed = append(printed, fmt.Sprint(result.Comparisons, result.SizeFactors, result.Notes))
 	}
 	if printed[0] != printed[1] {
 		t.Error("five threads give another result than one")
@@ -146,11 +147,11 @@ func TestDESeq2IgnoresTheThreadCount(t *testing.T) {
 // A year as covariate puts the intercept far from 0, which must not move the fold change.
 func TestDESeq2IsIndifferentToACovariatesOrigin(t *testing.T) {
 	table, want := deseq2Case(t, "covariate")
-	d := table.design(t, design.Spec{Formula: "x + group"})
-	for j := range d.Samples {
-		d.Matrix.Set(j, 1, d.Matrix.At(j, 1)+2020)
+	q := table.design(t, design.Spec{Formula: "x + group"})
+	for j := range q.Samples {
+		q.Matrix.Set(j, 1, q.Matrix.At(j, 1)+2020)
 	}
-	result, err := Run(t.Context(), table.counts, d, Options{Method: "deseq2"})
+	result, err := Run(t.Context(), study.New(table.counts), q, Options{Method: "deseq2"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -184,8 +185,8 @@ func TestDESeq2OnAwkwardTables(t *testing.T) {
 			rows = append(rows, row)
 		}
 		table := twoGroupCase(rows...)
-		d := table.design(t, design.Spec{Formula: []string{"group", "dose + group", "group + trio", "pair + group", "dose"}[trial%5]})
-		result, err := Run(t.Context(), table.counts, d, Options{Method: []string{"deseq2", "deseq2-lrt"}[trial%2]})
+		q := table.design(t, design.Spec{Formula: []string{"group", "dose + group", "group + trio", "pair + group", "dose"}[trial%5]})
+		result, err := Run(t.Context(), study.New(table.counts), q, Options{Method: []string{"deseq2", "deseq2-lrt"}[trial%2]})
 		if err != nil {
 			if !strings.Contains(err.Error(), "no dispersion trend") {
 				t.Errorf("trial %d: %v", trial, err)
@@ -209,13 +210,13 @@ func TestDESeq2Refusals(t *testing.T) {
 		"add pair to the formula": {Formula: "group", Subject: "pair"},
 		"no dispersion trend":     {Formula: "group"},
 	} {
-		if _, err := Run(t.Context(), table.counts, table.design(t, spec), Options{Method: "deseq2"}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Run(t.Context(), study.New(table.counts), table.design(t, spec), Options{Method: "deseq2"}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Run(ctx, table.counts, table.design(t, design.Spec{Formula: "group"}), Options{Method: "deseq2"}); !errors.Is(err, context.Canceled) {
+	if _, err := Run(ctx, study.New(table.counts), table.design(t, design.Spec{Formula: "group"}), Options{Method: "deseq2"}); !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancelling: got %v", err)
 	}
 }

@@ -2,11 +2,11 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/note"
@@ -51,52 +51,44 @@ func (o Options) Validate() error {
 	return nil
 }
 
-// Accepts returns the error that Run gives if the named method is unknown or cannot honour d.
-func Accepts(name string, d *design.Design) error {
+// Accepts returns the error that Run gives if the named method is unknown or cannot honour q.
+func Accepts(name string, q *design.Question) error {
 	m, err := Describe(name)
 	if err != nil {
 		return err
 	}
-	if d == nil || d.Matrix == nil {
-		return errors.New("there is no design to test")
+	if q == nil || q.Matrix == nil {
+		return errors.New("there is no question to answer")
 	}
-	if err := m.tester.accepts(d); err != nil {
+	if err := m.tester.accepts(q); err != nil {
 		return fmt.Errorf("method %s: %w", m.Name, err)
 	}
 	return nil
 }
 
-// Run tests every feature of counts, whose samples must be those of d.
-func Run(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
-	m, err := admit(counts, d, opts)
+// Run answers the question for every feature of s. It takes the samples that Baseline.Select does.
+func Run(ctx context.Context, s *study.Study, q *design.Question, opts Options) (*Result, error) {
+	m, s, q, err := admit(s, q, &opts)
 	if err != nil {
 		return nil, err
 	}
-	result, err := m.tester.test(ctx, counts, d, opts)
+	result, err := m.tester.test(ctx, s.Counts(), q, opts)
 	if err != nil {
 		return nil, err
 	}
-	result.finish(m, counts.Kind, opts.MinFold)
+	result.finish(m, s, q, opts)
 	return result, nil
 }
 
-// admit returns the chosen method, if it can run on this input.
-func admit(counts *study.Counts, d *design.Design, opts Options) (Method, error) {
-	m, _ := Describe(opts.Method)
-	if err := opts.Validate(); err != nil {
-		return m, err
+// admit returns the chosen method and what it is to test, if it can, and completes the baseline in opts.
+func admit(s *study.Study, q *design.Question, opts *Options) (m Method, _ *study.Study, _ *design.Question, err error) {
+	m, _ = Describe(opts.Method)
+	if err := cmp.Or(opts.Validate(), Accepts(opts.Method, q)); err != nil {
+		return m, nil, nil, err
 	}
-	if err := Accepts(opts.Method, d); err != nil {
-		return m, err
+	if s.Counts().Kind() == study.Proportions && !m.Proportions {
+		return m, nil, nil, fmt.Errorf("method %s models how reads are drawn, and this table holds proportions, which have lost their number of reads: use the default method", m.Name)
 	}
-	if err := counts.Validate(); err != nil {
-		return m, err
-	}
-	if counts.Kind == study.Proportions && !m.Proportions {
-		return m, fmt.Errorf("method %s models how reads are drawn, and this table holds proportions, which have lost their number of reads: use the default method", m.Name)
-	}
-	if !slices.Equal(counts.Samples, d.Samples) {
-		return m, errors.New("the design was built for other samples than the table has")
-	}
-	return m, nil
+	s, q, opts.Baseline, err = opts.Baseline.Select(s, q)
+	return m, s, q, err
 }

@@ -26,13 +26,13 @@ type featureLoop struct {
 // pass calls a worker with each feature's index and its counts, zeros included.
 // The counts are valid only during the call.
 func (l *featureLoop) pass(ctx context.Context, newWorker func() func(i int, y []float64)) error {
-	return parallel.For(ctx, len(l.counts.Rows), l.opts.Threads, func() func(int) {
-		y, work := make([]float64, len(l.counts.Samples)), newWorker()
+	return parallel.For(ctx, len(l.counts.Rows()), l.opts.Threads, func() func(int) {
+		y, work := make([]float64, len(l.counts.Samples())), newWorker()
 		return func(i int) {
-			l.counts.Rows[i].Dense(y)
+			l.counts.Rows()[i].Dense(y)
 			work(i, y)
 			if l.opts.Progress != nil {
-				l.opts.Progress(int(l.done.Add(1)), l.passes*len(l.counts.Rows))
+				l.opts.Progress(int(l.done.Add(1)), l.passes*len(l.counts.Rows()))
 			}
 		}
 	})
@@ -40,7 +40,7 @@ func (l *featureLoop) pass(ctx context.Context, newWorker func() func(i int, y [
 
 // estimates makes one pass that gives each feature an estimate.
 func (l *featureLoop) estimates(ctx context.Context, estimate func(i int, y []float64) Estimate) ([]Estimate, error) {
-	all := make([]Estimate, len(l.counts.Rows))
+	all := make([]Estimate, len(l.counts.Rows()))
 	err := l.pass(ctx, func() func(int, []float64) {
 		return func(i int, y []float64) { all[i] = estimate(i, y) }
 	})
@@ -94,7 +94,7 @@ func centred(values []float64) []float64 {
 func positiveDepths(counts *study.Counts) ([]float64, error) {
 	depths := counts.Depths()
 	if j := slices.Index(depths, 0); j >= 0 {
-		return nil, fmt.Errorf("sample %q has no reads: leave it out", counts.Samples[j])
+		return nil, fmt.Errorf("sample %q has no reads: leave it out", counts.Samples()[j])
 	}
 	return depths, nil
 }

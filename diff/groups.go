@@ -7,7 +7,7 @@ import (
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-func overallLabel(d *design.Design) string { return d.Tested.Name + " (overall)" }
+func overallLabel(q *design.Question) string { return q.Term.Name + " (overall)" }
 
 // emptyGroups counts the sides of a contrast in which a feature has no read.
 func emptyGroups(row study.Row, groups *design.Factor, contrast design.Contrast) (empty int) {

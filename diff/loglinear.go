@@ -13,8 +13,8 @@ import (
 // each feature has its own moment estimate of dispersion, and a t-test.
 type logLinear struct{ independentSamples }
 
-func (logLinear) test(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
-	tests, err := newWaldTests(counts, d, opts)
+func (logLinear) test(ctx context.Context, counts *study.Counts, q *design.Question, opts Options) (*Result, error) {
+	tests, err := newWaldTests(counts, q, opts)
 	if err != nil {
 		return nil, err
 	}

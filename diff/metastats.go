@@ -31,7 +31,7 @@ const (
 // metastatsTies is the relative gap below which two values of t count as equal.
 const metastatsTies = 1e-9
 
-func (metastats) test(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
+func (metastats) test(ctx context.Context, counts *study.Counts, asked *design.Question, opts Options) (*Result, error) {
 	if err := checkExactTotal(counts); err != nil {
 		return nil, err
 	}
@@ -39,10 +39,10 @@ func (metastats) test(ctx context.Context, counts *study.Counts, d *design.Desig
 	if err != nil {
 		return nil, err
 	}
-	contrasts := everyPair(d)
+	contrasts := everyPair(asked)
 	loop := &featureLoop{counts: counts, opts: opts, passes: len(contrasts)}
-	pairs, err := compareLevels(contrasts, levelSets(d.Groups), func(g groupPair) ([]Estimate, error) {
-		return metastatsPair(ctx, loop, d, g, depths)
+	pairs, err := compareLevels(contrasts, levelSets(asked.Groups), func(g groupPair) ([]Estimate, error) {
+		return metastatsPair(ctx, loop, asked, g, depths)
 	})
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func (metastats) test(ctx context.Context, counts *study.Counts, d *design.Desig
 	result := &Result{SizeFactors: centred(depths), Notes: []note.Note{
 		note.Remarkf("Proportions are tested by t against 1,000 shuffles, features with under one read a sample by Fisher's test; q-values are Storey's."),
 	}}
-	result.setPairwise(d, pairs, func(p []float64) []float64 {
+	result.setPairwise(asked, pairs, func(p []float64) []float64 {
 		q, _ := fdr.Storey(p)
 		return q
 	})
@@ -63,11 +63,11 @@ func (g groupPair) pooledReads(y, depths []float64) TwoByTwo {
 	return TwoByTwo{{high, low}, {g.high.sum(depths) - high, g.low.sum(depths) - low}}
 }
 
-func metastatsPair(ctx context.Context, loop *featureLoop, d *design.Design, g groupPair, depths []float64) ([]Estimate, error) {
+func metastatsPair(ctx context.Context, loop *featureLoop, q *design.Question, g groupPair, depths []float64) ([]Estimate, error) {
 	sparse := func(y []float64) bool {
 		return g.high.sum(y) < float64(len(g.high)) && g.low.sum(y) < float64(len(g.low))
 	}
-	labellings, err := g.labellings(d, loop.opts.Seed)
+	labellings, err := g.labellings(q, loop.opts.Seed)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func metastatsPair(ctx context.Context, loop *featureLoop, d *design.Design, g g
 		shared = newSharedNull(loop.counts, sparse, newShuffledT(g, depths, labellings[:1]))
 	}
 	shuffles := newShuffledT(g, depths, labellings)
-	estimates := make([]Estimate, len(loop.counts.Rows))
+	estimates := make([]Estimate, len(loop.counts.Rows()))
 	err = loop.pass(ctx, func() func(int, []float64) {
 		t, squares := shuffles.workspace(), shuffles.workspace()
 		return func(i int, y []float64) {
@@ -111,19 +111,19 @@ type shuffledT struct {
 
 // labellings says which of the pair's samples, in the table's order, are in the high
 // group: first in truth, and then under each shuffle.
-func (g groupPair) labellings(d *design.Design, seed uint64) ([][]bool, error) {
-	keep := make([]bool, len(d.Samples))
+func (g groupPair) labellings(q *design.Question, seed uint64) ([][]bool, error) {
+	keep := make([]bool, len(q.Samples))
 	var truth []bool
 	for j := range keep {
 		if keep[j] = slices.Contains(g.high, j) || slices.Contains(g.low, j); keep[j] {
 			truth = append(truth, slices.Contains(g.high, j))
 		}
 	}
-	pair, err := d.Subset(keep)
+	pair, err := q.Subset(keep)
 	if err != nil {
 		return nil, err
 	}
-	exchange, source, labellings := pair.Exchange(pair.Tested), make([]int, len(truth)), [][]bool{truth}
+	exchange, source, labellings := pair.Exchange(), make([]int, len(truth)), [][]bool{truth}
 	for b := range metastatsShuffles {
 		exchange.Draw(random.Stream(seed, b), source)
 		shuffled := make([]bool, len(truth))
@@ -191,8 +191,8 @@ type sharedNull struct {
 func newSharedNull(counts *study.Counts, sparse func(y []float64) bool, observed *shuffledT) *sharedNull {
 	var tested []int
 	var reach []float64
-	y, t, squares := make([]float64, len(counts.Samples)), observed.workspace(), observed.workspace()
-	for i, row := range counts.Rows {
+	y, t, squares := make([]float64, len(counts.Samples())), observed.workspace(), observed.workspace()
+	for i, row := range counts.Rows() {
 		if row.Dense(y); !sparse(y) {
 			observed.absolute(y, t, squares)
 			tested, reach = append(tested, i), append(reach, t[0]*(1-metastatsTies))

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -27,7 +28,7 @@ func changedCase(seed uint64) methodCase {
 
 // withDose returns the case with each value of the column "dose" changed.
 func (c methodCase) withDose(change func(float64) float64) methodCase {
-	sheet := c.sheet.KeepSamples(slices.Repeat([]bool{true}, len(c.sheet.Samples)))
+	sheet := c.sheet.KeepSamples(func(int) bool { return true })
 	sheet.Columns = slices.Clone(sheet.Columns)
 	dose := &sheet.Columns[2]
 	dose.Values = slices.Clone(dose.Values)
@@ -51,14 +52,14 @@ func (c methodCase) reordered(rng *rand.Rand) methodCase {
 	for _, column := range c.sheet.Columns {
 		sheet.Columns = append(sheet.Columns, study.Column{Name: column.Name, Values: permute(column.Values)})
 	}
-	features, y := slices.Clone(c.counts.Features), make([]float64, len(order))
+	features, y := slices.Clone(c.counts.Features()), make([]float64, len(order))
 	slices.Reverse(features)
 	var rows [][]float64
-	for _, row := range slices.Backward(c.counts.Rows) {
+	for _, row := range slices.Backward(c.counts.Rows()) {
 		row.Dense(y)
 		rows = append(rows, sampleSet(order).of(y))
 	}
-	return methodCase{study.FromDense(features, sheet.Samples, rows), sheet}
+	return methodCase{studytest.Reads(features, sheet.Samples, rows), sheet}
 }
 
 // sameEvidence wants the same strength of evidence for each feature, and the same hits.
@@ -113,17 +114,17 @@ func TestOtherMethodsIgnoreOrderAndReference(t *testing.T) {
 
 func TestWrittenContrastsInOtherMethods(t *testing.T) {
 	c := changedCase(0)
-	spec := design.Spec{Formula: "trio", Contrasts: []string{"w - v", "w - u", "w - (u + v)/2"}}
+	spec, query := design.Spec{Formula: "trio"}, design.Query{Contrasts: []string{"w - v", "w - u", "w - (u + v)/2"}}
 	for _, method := range otherMethods {
 		if regression := Accepts(method, c.design(t, design.Spec{Formula: "dose"})) == nil; !regression {
-			if Accepts(method, c.design(t, spec)) == nil {
+			if Accepts(method, c.question(t, spec, query)) == nil {
 				t.Errorf("%s takes a contrast of three groups", method)
 			}
-			got := c.run(t, method, design.Spec{Formula: "trio", Contrasts: spec.Contrasts[:1]})
-			sameEvidence(t, method, got.Comparisons[1].Estimates, c.run(t, method, design.Spec{Formula: "trio", AllPairs: true}).Comparisons[3].Estimates, 1e-9)
+			got := c.ask(t, method, design.Spec{Formula: "trio"}, design.Query{Contrasts: query.Contrasts[:1]})
+			sameEvidence(t, method, got.Comparisons[1].Estimates, c.ask(t, method, design.Spec{Formula: "trio"}, design.Query{AllPairs: true}).Comparisons[3].Estimates, 1e-9)
 			continue
 		}
-		r := c.run(t, method, spec).Comparisons
+		r := c.ask(t, method, spec, query).Comparisons
 		if e, mean := r[3].Estimates[0], (r[1].Estimates[0].Log2FoldChange+r[2].Estimates[0].Log2FoldChange)/2; !(math.Abs(e.Log2FoldChange-mean) < 1e-6 && e.Statistic > 2) {
 			t.Errorf("%s: %+v, want a change of %g", method, e, mean)
 		}

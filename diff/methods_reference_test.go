@@ -13,6 +13,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/fdr"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/normalize"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -23,18 +24,28 @@ type methodCase struct {
 	sheet  *study.Metadata
 }
 
-func (c methodCase) design(t testing.TB, spec design.Spec) *design.Design {
+func (c methodCase) design(t testing.TB, spec design.Spec) *design.Question {
 	t.Helper()
-	d, err := design.Build(c.sheet, spec)
+	return c.question(t, spec, design.Query{})
+}
+
+func (c methodCase) question(t testing.TB, spec design.Spec, query design.Query) *design.Question {
+	t.Helper()
+	q, err := design.Build(c.sheet, spec, query)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return d
+	return q
 }
 
 func (c methodCase) run(t testing.TB, method string, spec design.Spec) *Result {
 	t.Helper()
-	result, err := Run(t.Context(), c.counts, c.design(t, spec), Options{Method: method, Seed: 1})
+	return c.ask(t, method, spec, design.Query{})
+}
+
+func (c methodCase) ask(t testing.TB, method string, spec design.Spec, query design.Query) *Result {
+	t.Helper()
+	result, err := Run(t.Context(), study.New(c.counts), c.question(t, spec, query), Options{Method: method, Seed: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,7 +97,7 @@ func rStudy(t *testing.T) (methodCase, rValues) {
 			rows[i] = append(rows[i], number(cell))
 		}
 	}
-	counts, want := study.FromDense(cells[0], sheet.Samples, rows), rValues{}
+	counts, want := studytest.Reads(cells[0], sheet.Samples, rows), rValues{}
 	header, cells = columns("reference.tsv")
 	for k, name := range header {
 		for _, cell := range cells[k] {
@@ -155,7 +166,7 @@ func TestLogLinearAgreesWithGLM(t *testing.T) {
 	want.agree(t, "loglinear.phi", got, estimatePhi, 1e-6, 0)
 	want.agreeOnWald(t, "loglinear", got, 1e-6)
 
-	three := c.run(t, "loglinear", design.Spec{Formula: "trio", AllPairs: true}).Comparisons
+	three := c.ask(t, "loglinear", design.Spec{Formula: "trio"}, design.Query{AllPairs: true}).Comparisons
 	want.agree(t, "trio.p", three[0], estimateP, 0, 1e-6)
 	want.agreeOnWald(t, "wv", three[3], 1e-6)
 }
@@ -191,7 +202,7 @@ func TestMetastatsAgreesWithR(t *testing.T) {
 	sparse := 0
 	for i, e := range c.run(t, "metastats", byGroup).Comparisons[0].Estimates {
 		p, q = append(p, e.P), append(q, e.Q)
-		c.counts.Rows[i].Dense(y)
+		c.counts.Rows()[i].Dense(y)
 		observed.absolute(y, statistic, observed.workspace())
 		_, yates := pair.pooledReads(y, depths).Yates()
 		for name, got := range map[string]float64{"t": statistic[0], "fisher_p": pair.pooledReads(y, depths).Fisher(), "yates_p": yates} {
@@ -216,9 +227,9 @@ func TestMetastatsAgreesWithR(t *testing.T) {
 func TestRankTestsAgreeWithR(t *testing.T) {
 	c, want := rStudy(t)
 	unrarefied := func(spec design.Spec) []Comparison {
-		d := c.design(t, spec)
-		levels, _ := rarefiedLevels(d, c.counts.Depths(), 1)
-		comparisons, err := rankTests(t.Context(), c.counts, d, levels, Options{})
+		q := c.design(t, spec)
+		levels, _ := rarefiedLevels(q, c.counts.Depths(), 1)
+		comparisons, err := rankTests(t.Context(), c.counts, q, levels, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -238,8 +249,8 @@ func TestRarefyTestsTheRarefiedTable(t *testing.T) {
 	if c.counts, _, err = normalize.Rarefy(c.counts, slices.Min(c.counts.Depths()), 1); err != nil {
 		t.Fatal(err)
 	}
-	d := c.design(t, byGroup)
-	want, err := rankTests(t.Context(), c.counts, d, levelSets(d.Groups), Options{})
+	q := c.design(t, byGroup)
+	want, err := rankTests(t.Context(), c.counts, q, levelSets(q.Groups), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

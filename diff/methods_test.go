@@ -12,6 +12,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/dist"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -33,7 +34,7 @@ func twoGroupCase(rows ...[]float64) methodCase {
 	for i := range features {
 		features[i] = fmt.Sprint("f", i)
 	}
-	return methodCase{study.FromDense(features, sheet.Samples, rows), sheet}
+	return methodCase{studytest.Reads(features, sheet.Samples, rows), sheet}
 }
 
 // nullRows draws features that differ nowhere, with means from scale to 100 times that.
@@ -116,10 +117,10 @@ func TestCitedMethodsOnRandomTables(t *testing.T) {
 			}
 		}
 		c := twoGroupCase(rows...)
-		for _, spec := range []design.Spec{byGroup, {Formula: "trio", AllPairs: true}, {Formula: "trio + dose"}, {Formula: "group", Subject: "pair"}} {
+		for _, spec := range []design.Spec{byGroup, {Formula: "trio"}, {Formula: "trio + dose"}, {Formula: "group", Subject: "pair"}} {
 			for _, method := range citedMethods {
 				if Accepts(method, c.design(t, spec)) == nil {
-					checkEstimates(t, c.run(t, method, spec))
+					checkEstimates(t, c.ask(t, method, spec, design.Query{AllPairs: true}))
 				}
 			}
 		}
@@ -148,7 +149,7 @@ func TestAFailedLibraryMakesNoHits(t *testing.T) {
 func TestCitedMethodsOnOneFeature(t *testing.T) {
 	c := twoGroupCase([]float64{5, 9, 7, 30, 22, 41})
 	for _, method := range citedMethods {
-		result, err := Run(t.Context(), c.counts, c.design(t, byGroup), Options{Method: method})
+		result, err := Run(t.Context(), study.New(c.counts), c.design(t, byGroup), Options{Method: method})
 		if method == "betabinomial-constrained" {
 			if err == nil || !strings.Contains(err.Error(), "use the free model") {
 				t.Errorf("a trend through one feature gives %v", err)
@@ -191,11 +192,11 @@ func TestCitedMethodsRefuseWhatTheyCannotHonour(t *testing.T) {
 
 func TestCitedMethodsIgnoreTheThreadCount(t *testing.T) {
 	c := twoGroupCase(nullRows(rand.New(rand.NewPCG(3, 3)), 80, 12, 1)...)
-	d := c.design(t, design.Spec{Formula: "trio"})
+	q := c.design(t, design.Spec{Formula: "trio"})
 	for _, method := range citedMethods {
-		one, errOne := Run(t.Context(), c.counts, d, Options{Method: method, Threads: 1})
-		many, errMany := Run(t.Context(), c.counts, d, Options{Method: method, Threads: 4})
-		if errOne != nil || errMany != nil || fmt.Sprint(one) != fmt.Sprint(many) {
+		one, errOne := Run(t.Context(), study.New(c.counts), q, Options{Method: method, Threads: 1})
+		many, errMany := Run(t.Context(), study.New(c.counts), q, Options{Method: method, Threads: 4})
+		if errOne != nil || errMany != nil || fmt.Sprint(one.Comparisons, one.SizeFactors, one.Notes) != fmt.Sprint(many.Comparisons, many.SizeFactors, many.Notes) {
 			t.Errorf("%s depends on the threads, or fails: %v, %v", method, errOne, errMany)
 		}
 		if len(one.Comparisons) != 3 || !one.Comparisons[0].Overall {
@@ -268,7 +269,7 @@ func TestMetastatsSharesItsNullInSmallGroups(t *testing.T) {
 	shuffles := newShuffledT(pair, c.counts.Depths(), labellings)
 	var observed, null []float64
 	y, statistics := make([]float64, 10), shuffles.workspace()
-	for _, row := range c.counts.Rows {
+	for _, row := range c.counts.Rows() {
 		row.Dense(y)
 		shuffles.absolute(y, statistics, shuffles.workspace())
 		observed, null = append(observed, statistics[0]), append(null, statistics[1:]...)
@@ -283,8 +284,8 @@ func TestMetastatsSharesItsNullInSmallGroups(t *testing.T) {
 
 func TestRarefyNamesTheSamplesItDrops(t *testing.T) {
 	c := twoGroupCase([]float64{3, 500, 600, 400, 900, 800, 950, 700}, []float64{2, 500, 450, 610, 200, 300, 150, 400})
-	d := c.design(t, design.Spec{Formula: "group", Subject: "pair"})
-	result, err := Run(t.Context(), c.counts, d, Options{Method: "rarefy"})
+	q := c.design(t, design.Spec{Formula: "group", Subject: "pair"})
+	result, err := Run(t.Context(), study.New(c.counts), q, Options{Method: "rarefy"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -297,10 +298,10 @@ func TestRarefyNamesTheSamplesItDrops(t *testing.T) {
 	if p := result.Comparisons[0].Estimates[0].P; p != 0.25 {
 		t.Errorf("three pairs that all rise give p = %v, want 2/8", p)
 	}
-	if _, err := Run(t.Context(), c.counts, c.design(t, byGroup), Options{Method: "rarefy", Depth: 1100}); err == nil || !strings.Contains(err.Error(), "no sample in group a") {
+	if _, err := Run(t.Context(), study.New(c.counts), c.design(t, byGroup), Options{Method: "rarefy", Depth: 1100}); err == nil || !strings.Contains(err.Error(), "no sample in group a") {
 		t.Errorf("a depth that empties a group gives %v", err)
 	}
-	if _, err := Run(t.Context(), c.counts, c.design(t, byGroup), Options{Method: "deseq", Depth: 1000}); err == nil {
+	if _, err := Run(t.Context(), study.New(c.counts), c.design(t, byGroup), Options{Method: "deseq", Depth: 1000}); err == nil {
 		t.Error("deseq ignored a depth")
 	}
 }

@@ -18,17 +18,17 @@ import (
 const optSubject note.Option = "subject"
 
 // acceptOneFactor refuses any design but a single factor.
-func acceptOneFactor(d *design.Design) error {
+func acceptOneFactor(q *design.Question) error {
 	const instead = "use the default method, deseq2, loglinear or betabinomial"
-	if len(d.Tested.Variables) != 1 || d.Tested.Variables[0].Factor == nil {
-		return fmt.Errorf("it compares the levels of one factor, so it cannot test %s: %s", d.Tested.Name, instead)
+	if len(q.Term.Variables) != 1 || q.Term.Variables[0].Factor == nil {
+		return fmt.Errorf("it compares the levels of one factor, so it cannot test %s: %s", q.Term.Name, instead)
 	}
-	for _, term := range d.Terms {
-		if term.Name != d.Tested.Name {
+	for _, term := range q.Terms {
+		if term.Name != q.Term.Name {
 			return fmt.Errorf("it cannot adjust for %s: %s", term.Name, instead)
 		}
 	}
-	for _, contrast := range d.Contrasts {
+	for _, contrast := range q.Contrasts {
 		if contrast.High == design.NoGroup {
 			return fmt.Errorf("it compares two groups at a time, so it cannot test %s: %s", contrast.Label, instead)
 		}
@@ -37,9 +37,9 @@ func acceptOneFactor(d *design.Design) error {
 }
 
 // acceptIndependent refuses a design whose samples share subjects.
-func acceptIndependent(d *design.Design) error {
-	if d.Subjects != nil {
-		return note.Errorf("it treats every sample as independent, so it cannot honour %v: use the default method", optSubject.Is(d.Subjects.Name))
+func acceptIndependent(q *design.Question) error {
+	if q.Subjects != nil {
+		return note.Errorf("it treats every sample as independent, so it cannot honour %v: use the default method", optSubject.Is(q.Subjects.Name))
 	}
 	return nil
 }
@@ -47,11 +47,11 @@ func acceptIndependent(d *design.Design) error {
 // independentGroups gives a method the designs with one factor and no subjects.
 type independentGroups struct{}
 
-func (independentGroups) accepts(d *design.Design) error {
-	if err := acceptIndependent(d); err != nil {
+func (independentGroups) accepts(q *design.Question) error {
+	if err := acceptIndependent(q); err != nil {
 		return err
 	}
-	return acceptOneFactor(d)
+	return acceptOneFactor(q)
 }
 
 // sampleSet holds indices of samples.
@@ -139,11 +139,11 @@ func compareLevels(contrasts []design.Contrast, levels []sampleSet, compare func
 
 // everyPair returns the design's contrasts and then the other pairs of levels. An
 // overall test that combined only those with the reference would depend on which that is.
-func everyPair(d *design.Design) []design.Contrast {
-	pairs, seen := slices.Clone(d.Contrasts), map[[2]int]bool{}
-	for k, c := range slices.Concat(d.Contrasts, d.AllPairs().Contrasts) {
+func everyPair(q *design.Question) []design.Contrast {
+	pairs, seen := slices.Clone(q.Contrasts), map[[2]int]bool{}
+	for k, c := range slices.Concat(q.Contrasts, q.AllPairs().Contrasts) {
 		levels := [2]int{min(c.High, c.Low), max(c.High, c.Low)}
-		if k >= len(d.Contrasts) && !seen[levels] {
+		if k >= len(q.Contrasts) && !seen[levels] {
 			pairs = append(pairs, c)
 		}
 		seen[levels] = true
@@ -153,10 +153,10 @@ func everyPair(d *design.Design) []design.Contrast {
 
 // setPairwise fills in the comparisons of a method that has no test of several groups
 // at once. Where one is due, it combines each feature's p-values for everyPair.
-func (r *Result) setPairwise(d *design.Design, pairs []Comparison, adjust func([]float64) []float64) {
-	r.Comparisons = pairs[:len(d.Contrasts)]
-	if len(d.Tested.Columns) > 1 {
-		overall := Comparison{Label: overallLabel(d), Overall: true, Estimates: make([]Estimate, len(pairs[0].Estimates))}
+func (r *Result) setPairwise(q *design.Question, pairs []Comparison, adjust func([]float64) []float64) {
+	r.Comparisons = pairs[:len(q.Contrasts)]
+	if len(q.Term.Columns) > 1 {
+		overall := Comparison{Label: overallLabel(q), Overall: true, Estimates: make([]Estimate, len(pairs[0].Estimates))}
 		for i := range overall.Estimates {
 			overall.Estimates[i] = simes(pairs, i)
 		}
@@ -183,7 +183,7 @@ func simes(comparisons []Comparison, feature int) Estimate {
 // checkExactTotal refuses a table whose sums of counts would be rounded.
 func checkExactTotal(counts *study.Counts) error {
 	total := 0.0
-	for _, row := range counts.Rows {
+	for _, row := range counts.Rows() {
 		total += row.Total()
 	}
 	if total >= exact.MaxTotal {

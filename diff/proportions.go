@@ -11,16 +11,16 @@ import (
 )
 
 // AsTested returns a table as the methods see it. Reads stay as they are. Proportions are put
-// in units of each sample's detection limit, made common to the groups that d compares; for a
-// number, those are its thirds. counts must be valid, with the samples of d.
-func AsTested(counts *study.Counts, d *design.Design) (*study.Counts, []note.Note) {
-	if counts.Kind != study.Proportions {
+// in units of each sample's detection limit, made common to the groups that q compares; for a
+// number, those are its thirds. counts must have the samples of q.
+func AsTested(counts *study.Counts, q *design.Question) (*study.Counts, []note.Note) {
+	if counts.Kind() != study.Proportions {
 		return counts, nil
 	}
-	if d.Groups != nil {
-		return counts.AtCommonLimit(d.Groups.Index)
+	if q.Groups != nil {
+		return counts.AtCommonLimit(q.Groups.Index)
 	}
-	values := mat.Col(nil, d.Tested.Columns[0], d.Matrix)
+	values := mat.Col(nil, q.Term.Columns[0], q.Matrix)
 	sorted, thirds := slices.Sorted(slices.Values(values)), make([]int, len(values))
 	for j, v := range values {
 		below, _ := slices.BinarySearch(sorted, v)

@@ -47,9 +47,9 @@ type Source struct {
 // tester is a method's code. Each lives in a file of its own.
 type tester interface {
 	// accepts returns an error for a design that the method cannot honour.
-	accepts(d *design.Design) error
+	accepts(d *design.Question) error
 	// test fills in everything but Result.Method, Estimate.Shrunken and, unless it knows better, Estimate.Statistic.
-	test(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error)
+	test(ctx context.Context, counts *study.Counts, d *design.Question, opts Options) (*Result, error)
 }
 
 const (

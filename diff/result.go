@@ -3,25 +3,31 @@ package diff
 import (
 	"math"
 
+	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// Result holds one estimate for each feature and comparison.
+// Result holds one estimate for each feature and comparison, and what it takes to read them.
 type Result struct {
+	Study       *study.Study // the features and the samples that were tested
+	Question    *design.Question
+	Baseline    Baseline // as it was asked for, with its Loads
 	Method      string
 	MinFold     float64 // that the p-values test against; 1 is no change
 	Comparisons []Comparison
 	SizeFactors []float64   // per sample, with geometric mean 1: what the method divided counts by
 	Notes       []note.Note // what the method chose, for the user
-
-	kind study.Kind
 }
+
+// Rank is the taxonomic rank of the features. It is empty if they were not added up.
+func (r *Result) Rank() string { return r.Study.History().Rank }
 
 // Comparison is one contrast, or the overall test of a term with several.
 type Comparison struct {
 	Label     string
+	Contrast  int        // into Question.Contrasts, or design.Overall
 	Overall   bool       // a test without a fold change
 	Estimates []Estimate // one per feature, in the table's order
 	// Baseline is the kind that was used. It is empty for a method with a baseline of its own.
@@ -66,9 +72,10 @@ const (
 const smallestP = 1e-300
 
 // finish fills in what is derived in the same way for every method.
-func (r *Result) finish(m Method, kind study.Kind, minFold float64) {
-	r.Method, r.kind, r.MinFold = m.Name, kind, max(minFold, 1)
-	for _, c := range r.Comparisons {
+func (r *Result) finish(m Method, s *study.Study, q *design.Question, opts Options) {
+	r.Study, r.Question, r.Baseline, r.Method, r.MinFold = s, q, opts.Baseline, m.Name, max(opts.MinFold, 1)
+	for k, c := range r.Comparisons {
+		r.Comparisons[k].Contrast = k - (len(r.Comparisons) - len(q.Contrasts)) // an overall test comes first
 		for i := range c.Estimates {
 			e := &c.Estimates[i]
 			if e.Statistic == 0 || math.IsNaN(e.Statistic) {

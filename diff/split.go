@@ -25,7 +25,7 @@ const failedLibraryShare = 0.01
 // together, is their split between the groups plausible under one common mean?
 type splitTest struct {
 	counts      *study.Counts
-	design      *design.Design
+	design      *design.Question
 	levels      []sampleSet // without failed libraries
 	sizes       []float64   // per sample
 	notes       []note.Note
@@ -36,7 +36,7 @@ type splitTest struct {
 }
 
 // newSplitTest chooses the samples and their size factors. The method sets the rest.
-func newSplitTest(ctx context.Context, counts *study.Counts, d *design.Design, threads int) (*splitTest, error) {
+func newSplitTest(ctx context.Context, counts *study.Counts, q *design.Question, threads int) (*splitTest, error) {
 	if err := checkExactTotal(counts); err != nil {
 		return nil, err
 	}
@@ -49,18 +49,18 @@ func newSplitTest(ctx context.Context, counts *study.Counts, d *design.Design, t
 	if method != normalize.MedianOfRatios {
 		sizeNote = fmt.Sprintf("Size factors: %s, since too few features are free of zeros for the median of ratios.", method)
 	}
-	t := &splitTest{counts: counts, design: d, levels: make([]sampleSet, len(d.Groups.Levels)), sizes: centred(sizes), notes: []note.Note{note.Remarkf("%s", sizeNote)}}
+	t := &splitTest{counts: counts, design: q, levels: make([]sampleSet, len(q.Groups.Levels)), sizes: centred(sizes), notes: []note.Note{note.Remarkf("%s", sizeNote)}}
 	depths := counts.Depths()
 	least := failedLibraryShare * vec.Median(slices.Clone(depths))
-	for j, level := range d.Groups.Index {
+	for j, level := range q.Groups.Index {
 		if depths[j] < least {
-			t.notes = append(t.notes, note.Caveatf("Sample %s is left out: it has under a hundredth of the median sample's reads.", d.Samples[j]))
+			t.notes = append(t.notes, note.Caveatf("Sample %s is left out: it has under a hundredth of the median sample's reads.", q.Samples[j]).LeavingOut(q.Samples[j]))
 		} else {
 			t.levels[level] = append(t.levels[level], j)
 		}
 	}
 	if level := slices.IndexFunc(t.levels, func(s sampleSet) bool { return len(s) < 2 }); level >= 0 {
-		return nil, fmt.Errorf("group %s has fewer than two samples with a hundredth of the median sample's reads, which this method needs: use the default method", d.Groups.Levels[level])
+		return nil, fmt.Errorf("group %s has fewer than two samples with a hundredth of the median sample's reads, which this method needs: use the default method", q.Groups.Levels[level])
 	}
 	return t, nil
 }

@@ -27,13 +27,13 @@ const (
 	sseqFlatSlope           = -0.05
 )
 
-func (sseq) test(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (*Result, error) {
-	t, err := newSplitTest(ctx, counts, d, opts.Threads)
+func (sseq) test(ctx context.Context, counts *study.Counts, q *design.Question, opts Options) (*Result, error) {
+	t, err := newSplitTest(ctx, counts, q, opts.Threads)
 	if err != nil {
 		return nil, err
 	}
 	blind := t.moments(slices.Concat(t.levels...))
-	t.dispersions = make([]float64, len(counts.Rows))
+	t.dispersions = make([]float64, len(counts.Rows()))
 	for i, phi := range blind.Dispersion {
 		t.dispersions[i] = max(phi/blind.ShotNoise, 0)
 	}

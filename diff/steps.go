@@ -6,6 +6,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff/internal/scoretest"
@@ -20,16 +21,17 @@ type Plan []byte
 // Part is what Plan.Test found for a range of features.
 type Part []byte
 
-// Prepare is the first step of the default test. The samples of counts must be those of d.
-func Prepare(ctx context.Context, counts *study.Counts, d *design.Design, opts Options) (Plan, error) {
+// Prepare is the first step of the default test. It takes the samples that Run does.
+func Prepare(ctx context.Context, s *study.Study, q *design.Question, opts Options) (Plan, error) {
 	if opts.Method != "" && opts.Method != DefaultMethod {
 		return nil, fmt.Errorf("method %s cannot run in steps", opts.Method)
 	}
-	if _, err := admit(counts, d, opts); err != nil {
+	_, s, q, err := admit(s, q, &opts)
+	if err != nil {
 		return nil, err
 	}
-	tested, notes := AsTested(counts, d)
-	plan, err := defaultTest{}.prepare(ctx, tested, notes, d, opts)
+	tested, notes := AsTested(s.Counts(), q)
+	plan, err := defaultTest{}.prepare(ctx, tested, notes, q, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -37,23 +39,27 @@ func Prepare(ctx context.Context, counts *study.Counts, d *design.Design, opts O
 }
 
 // Test tests some rows of the table that p was prepared from, as AsTested has them.
-func (p Plan) Test(ctx context.Context, rows []study.Row, d *design.Design, opts Options) (Part, error) {
+func (p Plan) Test(ctx context.Context, rows []study.Row, q *design.Question, opts Options) (Part, error) {
 	plan, err := unmarshal[*defaultPlan](p)
 	if err != nil {
 		return nil, err
 	}
-	findings, err := plan.test(ctx, rows, d, opts)
+	findings, err := plan.test(ctx, rows, q, opts)
 	if err != nil {
 		return nil, err
 	}
 	return marshal(findings)
 }
 
-// Merge adjusts p-values over all features. The parts must cover the rows of counts, in order.
-func (p Plan) Merge(parts []Part, counts *study.Counts, d *design.Design) (*Result, error) {
+// Merge adjusts p-values over all features. The parts must cover the rows of s, in order.
+func (p Plan) Merge(parts []Part, s *study.Study, q *design.Question) (*Result, error) {
 	plan, err := unmarshal[*defaultPlan](p)
 	if err != nil {
 		return nil, err
+	}
+	counts := s.Counts()
+	if !slices.Equal(counts.Samples(), q.Samples) || len(plan.Sizes) != len(q.Samples) {
+		return nil, errors.New("the plan was prepared from other samples")
 	}
 	var all [][]scoretest.Finding
 	for _, part := range parts {
@@ -71,12 +77,12 @@ func (p Plan) Merge(parts []Part, counts *study.Counts, d *design.Design) (*Resu
 			all[k] = append(all[k], findings[k]...)
 		}
 	}
-	if len(all) < len(d.Contrasts) || len(all[0]) != len(counts.Rows) {
+	if len(all) < len(q.Contrasts) || len(all[0]) != len(counts.Rows()) {
 		return nil, errors.New("the parts do not cover the table")
 	}
-	result := plan.result(all, counts, d)
+	result := plan.result(all, counts, q)
 	m, _ := Describe(DefaultMethod)
-	result.finish(m, counts.Kind, plan.MinFold)
+	result.finish(m, s, q, Options{Baseline: plan.Baseline, MinFold: plan.MinFold})
 	return result, nil
 }
 

@@ -25,10 +25,32 @@ func (c Comparison) Hits(level float64) []int {
 	return hits
 }
 
+// Tally counts the features of a comparison.
+type Tally struct{ Tested, Hits, Up, Down int }
+
+// Tally counts as hits the features whose q-value is below level.
+func (c Comparison) Tally(level float64) (t Tally) {
+	for _, e := range c.Estimates {
+		if !math.IsNaN(e.P) {
+			t.Tested++
+		}
+		if !(e.Q < level) {
+			continue
+		}
+		if t.Hits++; e.Log2FoldChange > 0 {
+			t.Up++
+		} else if e.Log2FoldChange < 0 {
+			t.Down++
+		}
+	}
+	return t
+}
+
 // MeanAbundance is a feature's mean count after dividing by the size factors. For
 // proportions it is the plain mean, in the table's own unit.
-func (r *Result) MeanAbundance(row study.Row) float64 {
-	if r.kind == study.Proportions {
+func (r *Result) MeanAbundance(feature int) float64 {
+	row := r.Study.Counts().Rows()[feature]
+	if r.Study.Counts().Kind() == study.Proportions {
 		return row.Total() / float64(len(r.SizeFactors))
 	}
 	sum := 0.0
@@ -38,18 +60,19 @@ func (r *Result) MeanAbundance(row study.Row) float64 {
 	return sum / float64(len(r.SizeFactors))
 }
 
-// Table returns one row for each comparison and feature, in the study's order. s and d
-// are those that were tested. docs/commands.md defines the columns.
-func (r *Result) Table(s *study.Study, d *design.Design) *table.Table {
-	counts := s.Counts
-	features := len(counts.Features)
+// Table returns one row for each comparison and feature, in the study's order.
+// docs/commands.md defines the columns.
+func (r *Result) Table() *table.Table {
+	s, q := r.Study, r.Question
+	counts := s.Counts()
+	features := len(counts.Features())
 	at := func(row int) *Estimate { return &r.Comparisons[row/features].Estimates[row%features] }
 	effect, scale := "log2_fold_change", func(log2 float64) float64 { return log2 }
 	prefix := ""
 	if m, _ := Describe(r.Method); m.Effect == OddsRatio {
 		effect, prefix, scale = "odds_ratio", "odds_ratio_", math.Exp2
 	}
-	columns := []table.Column{table.Texts("feature", func(row int) string { return counts.Features[row%features] })}
+	columns := []table.Column{table.Texts("feature", func(row int) string { return counts.Features()[row%features] })}
 	columns = append(columns,
 		table.Texts("comparison", func(row int) string { return r.Comparisons[row/features].Label }),
 		table.Numbers(effect, table.Estimate, func(row int) float64 { return scale(at(row).Log2FoldChange) }),
@@ -59,19 +82,19 @@ func (r *Result) Table(s *study.Study, d *design.Design) *table.Table {
 		table.Numbers("q_value", table.Precise, func(row int) float64 { return at(row).Q }),
 		table.Texts("status", func(row int) string { return string(at(row).Status) }),
 		table.Numbers("statistic", table.Estimate, func(row int) float64 { return at(row).Statistic }),
-		table.Numbers("mean_abundance", table.Estimate, func(row int) float64 { return r.MeanAbundance(counts.Rows[row%features]) }),
+		table.Numbers("mean_abundance", table.Estimate, func(row int) float64 { return r.MeanAbundance(row % features) }),
 		table.Numbers("dispersion", table.Precise, func(row int) float64 { return at(row).Dispersion }), // p-values can be recomputed from it
 	)
-	columns = append(columns, prevalenceColumns(counts, d.Groups)...)
-	if s.Lineages != nil {
-		columns = append(columns, table.Texts("taxonomy", func(row int) string { return s.Lineages[row%features].String() }))
+	columns = append(columns, prevalenceColumns(counts, q.Groups)...)
+	if s.Lineages() != nil {
+		columns = append(columns, table.Texts("taxonomy", func(row int) string { return s.Lineages()[row%features].String() }))
 	}
-	if s.Names != nil {
-		columns = append(columns, table.Texts("name", func(row int) string { return s.Names[row%features] }))
+	if s.Names() != nil {
+		columns = append(columns, table.Texts("name", func(row int) string { return s.Names()[row%features] }))
 	}
 	columns = append(columns, table.Numbers("shrunken_"+effect, table.Estimate, func(row int) float64 { return scale(at(row).Shrunken) }))
 	columns = append(columns, table.Numbers("standard_error", table.Estimate, func(row int) float64 { return at(row).StandardError }))
-	columns = append(columns, meanColumns(counts, d.Groups)...)
+	columns = append(columns, meanColumns(counts, q.Groups)...)
 	if r.Comparisons[0].Baseline != "" {
 		columns = append(columns,
 			table.Texts("baseline", func(row int) string { return string(r.Comparisons[row/features].Baseline) }),
@@ -84,16 +107,16 @@ func (r *Result) Table(s *study.Study, d *design.Design) *table.Table {
 
 // prevalenceColumns give the share of all samples, and of each group's, that have the feature.
 func prevalenceColumns(counts *study.Counts, groups *design.Factor) []table.Column {
-	features := len(counts.Rows)
+	features := len(counts.Rows())
 	columns := []table.Column{table.Numbers("prevalence", table.Estimate, func(row int) float64 {
-		return float64(len(counts.Rows[row%features].Samples)) / float64(len(counts.Samples))
+		return float64(len(counts.Rows()[row%features].Samples)) / float64(len(counts.Samples()))
 	})}
 	if groups == nil {
 		return columns
 	}
 	sizes := groups.Sizes()
 	present := make([]int32, features*len(sizes))
-	for i, row := range counts.Rows {
+	for i, row := range counts.Rows() {
 		for _, j := range row.Samples {
 			present[i*len(sizes)+groups.Index[j]]++
 		}
@@ -111,9 +134,9 @@ func meanColumns(counts *study.Counts, groups *design.Factor) (columns []table.C
 	if groups == nil {
 		return nil
 	}
-	features, sizes, depths := len(counts.Rows), groups.Sizes(), counts.Depths()
+	features, sizes, depths := len(counts.Rows()), groups.Sizes(), counts.Depths()
 	sums := make([]float64, features*len(sizes))
-	for i, row := range counts.Rows {
+	for i, row := range counts.Rows() {
 		for k, j := range row.Samples {
 			sums[i*len(sizes)+groups.Index[j]] += row.Values[k] / depths[j]
 		}

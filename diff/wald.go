@@ -12,6 +12,7 @@ import (
 	"github.com/wastenot-bio/wastenot/diff/internal/overdispersed"
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/fdr"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -28,7 +29,7 @@ type waldModel struct {
 // independentSamples gives a method every design without subjects.
 type independentSamples struct{}
 
-func (independentSamples) accepts(d *design.Design) error { return acceptIndependent(d) }
+func (independentSamples) accepts(q *design.Question) error { return acceptIndependent(q) }
 
 // waldHypothesis says that some weighted sums of the coefficients are all zero.
 type waldHypothesis struct {
@@ -46,28 +47,28 @@ type waldTests struct {
 	comparisons []Comparison
 }
 
-func newWaldTests(counts *study.Counts, d *design.Design, opts Options) (*waldTests, error) {
+func newWaldTests(counts *study.Counts, q *design.Question, opts Options) (*waldTests, error) {
 	depths, err := positiveDepths(counts)
 	if err != nil {
 		return nil, err
 	}
-	w := &waldTests{loop: &featureLoop{counts: counts, opts: opts, passes: 1}, depths: depths, full: overdispersed.New(d.Matrix, depths)}
+	w := &waldTests{loop: &featureLoop{counts: counts, opts: opts, passes: 1}, depths: depths, full: overdispersed.New(q.Matrix, depths)}
 	add := func(c Comparison, h waldHypothesis) {
-		c.Estimates = slices.Repeat([]Estimate{untested(StatusTooRare)}, len(counts.Rows))
+		c.Estimates = slices.Repeat([]Estimate{untested(StatusTooRare)}, len(counts.Rows()))
 		w.comparisons, w.hypotheses = append(w.comparisons, c), append(w.hypotheses, h)
 	}
-	if len(d.Tested.Columns) > 1 {
-		each := make([][]float64, len(d.Tested.Columns))
-		for k, column := range d.Tested.Columns {
-			each[k] = make([]float64, len(d.Columns))
+	if len(q.Term.Columns) > 1 {
+		each := make([][]float64, len(q.Term.Columns))
+		for k, column := range q.Term.Columns {
+			each[k] = make([]float64, len(q.Columns))
 			each[k][column] = 1
 		}
-		add(Comparison{Label: overallLabel(d), Overall: true}, newWaldHypothesis(d.Matrix, depths, each...))
+		add(Comparison{Label: overallLabel(q), Overall: true}, newWaldHypothesis(q.Matrix, depths, each...))
 	}
-	for _, contrast := range d.Contrasts {
-		h := newWaldHypothesis(d.Matrix, depths, contrast.Weights)
+	for _, contrast := range q.Contrasts {
+		h := newWaldHypothesis(q.Matrix, depths, contrast.Weights)
 		if contrast.High != design.NoGroup {
-			levels := levelSets(d.Groups)
+			levels := levelSets(q.Groups)
 			h.samples = slices.Concat(levels[contrast.High], levels[contrast.Low])
 		}
 		add(Comparison{Label: contrast.Label}, h)
@@ -93,17 +94,14 @@ func newWaldHypothesis(x *mat.Dense, depths []float64, sums ...[]float64) waldHy
 		columns[fixed] = nil
 	}
 	null := mat.DenseCopyOf(mat.NewDense(p-len(sums), n, slices.Concat(columns...)).T())
-	all := make(sampleSet, len(depths))
-	for j := range all {
-		all[j] = j
-	}
+	all := index.All(len(depths))
 	return waldHypothesis{mat.NewDense(len(sums), p, slices.Concat(sums...)), overdispersed.New(null, depths), all}
 }
 
 func (w *waldTests) run(ctx context.Context, model waldModel, notes ...note.Note) (*Result, error) {
 	err := w.loop.pass(ctx, func() func(int, []float64) {
 		return func(i int, y []float64) {
-			if len(w.loop.counts.Rows[i].Values) > 0 {
+			if len(w.loop.counts.Rows()[i].Values) > 0 {
 				w.feature(model, i, y)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
 )
 
@@ -45,7 +46,7 @@ func notesOf(accounts []*account) []note.Note {
 	for k, n := range notes {
 		names := files[n.String()][0]
 		if others := len(files[n.String()]) - 1; others > 0 {
-			names += " and " + plural(others, "other file")
+			names += " and " + phrase.Count(others, "other file")
 		}
 		notes[k].Message = note.Messagef("%s: %v.", names, n.Message)
 	}
@@ -84,20 +85,5 @@ func shownName(name string) string {
 
 // some quotes the first few names for a message.
 func some(names []string) string {
-	const shown = 8
-	var quoted []string
-	for _, name := range names[:min(len(names), shown)] {
-		quoted = append(quoted, fmt.Sprintf("%.60q", name))
-	}
-	if len(names) > shown {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-shown))
-	}
-	return strings.Join(quoted, ", ")
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return strings.Replace(phrase.Quoted(names, 8), `" and `, `", and `, 1)
 }

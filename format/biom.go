@@ -10,6 +10,7 @@ import (
 	"github.com/wastenot-bio/wastenot/format/internal/biom"
 	"github.com/wastenot-bio/wastenot/format/internal/delimited"
 	"github.com/wastenot-bio/wastenot/format/internal/source"
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -33,7 +34,7 @@ func (l *loader) readBIOM(ctx context.Context, in input) (*rawTable, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, ids := range [][]string{b.Counts.Features, b.Counts.Samples} {
+	for _, ids := range [][]string{b.Values.Features, b.Values.Samples} {
 		for k, id := range ids {
 			ids[k] = strings.TrimSpace(id)
 		}
@@ -42,8 +43,8 @@ func (l *loader) readBIOM(ctx context.Context, in input) (*rawTable, error) {
 		in.caveat("%s", text)
 	}
 	in.SamplesIn = inColumns
-	t := &rawTable{account: in.account, counts: b.Counts, lineages: biomLineages(b)}
-	if l.SamplesIn == inRows || l.SamplesIn == "" && l.samples.overlap(b.Counts.Samples) == 0 && l.samples.overlap(b.Counts.Features) > 0 {
+	t := &rawTable{account: in.account, values: b.Values, lineages: biomLineages(b)}
+	if l.SamplesIn == inRows || l.SamplesIn == "" && l.samples.overlap(b.Values.Samples) == 0 && l.samples.overlap(b.Values.Features) > 0 {
 		t.SamplesIn = inRows
 		t.caveat("it is transposed: its observations were read as the samples")
 	} else if t.sheet = l.biomSheet(b, in.account); t.lineages != nil {
@@ -74,7 +75,7 @@ func biomLineages(b *biom.Table) []string {
 	if whole < 0 {
 		slices.SortStableFunc(keys, func(a, b string) int { return compareRanks(rankOf(a), rankOf(b)) })
 	}
-	lineages := make([]string, len(b.Counts.Features))
+	lineages := make([]string, len(b.Values.Features))
 	var text []byte
 	for i := range lineages {
 		text = text[:0]
@@ -98,8 +99,8 @@ func (l *loader) biomSheet(b *biom.Table, a *account) *sheet {
 		return nil
 	}
 	s := &sheet{account: a, header: delimited.Record{Cells: []string{"sample-id"}}, types: []string{""}, storesNumbers: true}
-	s.idColumns = []idColumnCandidate{{0, setOf(b.Counts.Samples)}}
-	for _, id := range b.Counts.Samples {
+	s.idColumns = []idColumnCandidate{{0, setOf(b.Values.Samples)}}
+	for _, id := range b.Values.Samples {
 		s.rows = append(s.rows, delimited.Record{Cells: []string{id}})
 	}
 	for _, column := range b.Sheet {
@@ -112,6 +113,6 @@ func (l *loader) biomSheet(b *biom.Table, a *account) *sheet {
 			s.rows[j].Cells = append(s.rows[j].Cells, strings.TrimSpace(v))
 		}
 	}
-	a.decide("took %s of sample metadata from it", plural(len(b.Sheet), "column"))
+	a.decide("took %s of sample metadata from it", phrase.Count(len(b.Sheet), "column"))
 	return s
 }

@@ -99,10 +99,10 @@ func assemble(parts []*part, columns *layout) (t *rawTable, numbers spelling, er
 	for _, p := range parts {
 		rows += len(p.rows)
 	}
-	c := &study.Counts{Samples: columns.names, Features: make([]string, 0, rows), Rows: make([]study.Row, 0, rows)}
+	c := &study.Values{Samples: columns.names, Features: make([]string, 0, rows), Rows: make([]study.Row, 0, rows)}
 	t = &rawTable{
-		counts:  c,
-		program: columns.program, proportions: columns.proportions, corner: columns.columns[columns.id].name,
+		values:  c,
+		program: columns.program, proportions: columns.proportions, namedRates: columns.namedRates, corner: columns.columns[columns.id].name,
 		headerLine: columns.headerLine, lines: make([]int, 0, rows),
 	}
 	var empty blanks
@@ -149,7 +149,7 @@ func (t *rawTable) addTexts(texts [][textKinds]string) {
 			text[nameText] = ""
 		}
 		t.names = append(t.names, text[nameText])
-		i := len(t.counts.Features) - len(texts) + k
+		i := len(t.values.Features) - len(texts) + k
 		t.ranks = withText(t.ranks, i, strings.ToLower(text[rankText]))
 		if t.lineages != nil {
 			t.lineages[i] = withRanks(t.lineages[i], text[rankLineageText])

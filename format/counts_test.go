@@ -32,9 +32,9 @@ func TestOneStudyInEveryFormat(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			equal(t, show(loaded.Study.Counts), studyCounts)
+			equal(t, show(loaded.Study.Counts()), studyCounts)
 			if !strings.HasPrefix(entry.Name(), "dada2") {
-				equal(t, showLineages(loaded.Study.Lineages), studyLineages)
+				equal(t, showLineages(loaded.Study.Lineages()), studyLineages)
 			}
 			if d := loaded.Description; d.Features != 5 || d.Samples != 4 || d.TotalCount != 3_000_101_825 || loaded.Notes != nil {
 				t.Errorf("%+v, notes %q", d, loaded.Notes)
@@ -89,8 +89,8 @@ func TestSameTableAsPeopleSaveIt(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			const want = "a b | x 1200 0 | y 3 45"
-			equal(t, show(files{"counts": text}.mustLoad(t, Request{}).Study.Counts), want)
-			equal(t, show(files{"counts": text, "samples": "id,g\nb,1\na,2\n"}.mustLoad(t, Request{}).Study.Counts), want)
+			equal(t, show(files{"counts": text}.mustLoad(t, Request{}).Study.Counts()), want)
+			equal(t, show(files{"counts": text, "samples": "id,g\nb,1\na,2\n"}.mustLoad(t, Request{}).Study.Counts()), want)
 		})
 	}
 }
@@ -136,7 +136,7 @@ func TestLayouts(t *testing.T) {
 		},
 		"two runs": {files{"1": "id,a\nx,1\ny,2\n", "2": "id,b\nz,3\nx,4\n"}, Request{Tables: []string{"1", "2"}}, "a b | x 1 4 | y 2 0 | z 0 3"},
 	} {
-		t.Run(name, func(t *testing.T) { equal(t, show(c.mustLoad(t, c.Request).Study.Counts), c.want) })
+		t.Run(name, func(t *testing.T) { equal(t, show(c.mustLoad(t, c.Request).Study.Counts()), c.want) })
 	}
 }
 
@@ -212,7 +212,7 @@ func TestOddCountsAreNotTakenForNormalised(t *testing.T) {
 		"no row with a zero":   generated(func(i, j int) float64 { return math.Ceil(math.Sqrt(float64(1 + (i*7+j*31)%150))) }),
 		"rarefied, then taken": "id,a,b,c,d,e,f\nx,2500,3000,1,5000,6000,900\ny,7500,6999,9998,5000,4000,9100\n",
 	} {
-		if loaded, err := (files{"counts": text}).load(t, Request{}); err != nil || loaded.Study.Counts.Kind != study.Reads {
+		if loaded, err := (files{"counts": text}).load(t, Request{}); err != nil || loaded.Study.Counts().Kind() != study.Reads {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -231,7 +231,7 @@ func TestColumnOfFractionsAmongCounts(t *testing.T) {
 			text = strings.NewReplacer("1,0", "1", ";", "→").Replace(text)
 		}
 		loaded := files{"counts": text}.mustLoad(t, Request{})
-		equal(t, strings.Join(loaded.Study.Counts.Samples, " "), want)
+		equal(t, strings.Join(loaded.Study.Counts().Samples(), " "), want)
 	}
 }
 
@@ -275,7 +275,7 @@ func TestNotes(t *testing.T) {
 
 func TestStaleBIOMMatrix(t *testing.T) {
 	loaded := files{"counts": fixture(t, "stale.biom.gz")}.mustLoad(t, Request{})
-	equal(t, show(loaded.Study.Counts), "001 1E5 | OTU1 12 0 | OTU2 0 0 | OTU3 1500 2 | OTU4 0 9 | OTU5 3 0")
+	equal(t, show(loaded.Study.Counts()), "001 1E5 | OTU1 12 0 | OTU2 0 0 | OTU3 1500 2 | OTU4 0 9 | OTU5 3 0")
 	mentions(t, loaded.Notes, "does not fit")
 }
 
@@ -288,10 +288,10 @@ func TestThreadsChangeNothing(t *testing.T) {
 		fmt.Fprintf(&text, "g%d,\"two\r\nlines\",0,0,0,0,%d,%d\r\n", i, i%3, i)
 	}
 	for _, threads := range []int{1, 4} {
-		c := files{"counts": text.String()}.mustLoad(t, Request{Threads: threads}).Study.Counts
-		for i, row := range c.Rows {
-			if c.Features[i] != fmt.Sprint("g", i) || row.Total() != float64(i+i%3) {
-				t.Fatalf("row %d is %s, %v", i, c.Features[i], row)
+		c := files{"counts": text.String()}.mustLoad(t, Request{Threads: threads}).Study.Counts()
+		for i, row := range c.Rows() {
+			if c.Features()[i] != fmt.Sprint("g", i) || row.Total() != float64(i+i%3) {
+				t.Fatalf("row %d is %s, %v", i, c.Features()[i], row)
 			}
 		}
 		equal(t, fmt.Sprint(c.Depths()), fmt.Sprint([]float64{0, 0, 0, 0, rows - 1, rows * (rows - 1) / 2}))
@@ -336,14 +336,20 @@ func TestTotalsAreKnownByTheirValues(t *testing.T) {
 		"a column":          "id,a,all,b,c\nx,10,17,0,7\ny,3,49,45,1\nz,8,34,6,20\n",
 		"both, turned":      "sample,x,y,z,reads\na,10,3,8,21\nb,0,45,6,51\nc,7,1,20,28\nall,17,49,34,100\n",
 	} {
-		t.Run(name, func(t *testing.T) { equal(t, show(files{"counts": text}.mustLoad(t, Request{}).Study.Counts), want) })
+		t.Run(name, func(t *testing.T) { equal(t, show(files{"counts": text}.mustLoad(t, Request{}).Study.Counts()), want) })
 	}
 	pooled := files{"counts": "id,a,b,pool\nx,1,0,1\ny,3,5,8\nz,8,6,14\n", "samples": "id,g\na,1\nb,1\npool,2\n"}
-	equal(t, strings.Join(pooled.mustLoad(t, Request{}).Study.Counts.Samples, " "), "a b pool")
+	equal(t, strings.Join(pooled.mustLoad(t, Request{}).Study.Counts().Samples(), " "), "a b pool")
+}
+
+func TestAGeneFarFromTheTotalIsNoStatistic(t *testing.T) {
+	const genes = "id,a,b\nMAX,2,3\nA,1,5\nB,7,1\nC,4,4\nD,9,2\nE,3,8\n"
+	want := show(files{"counts": genes}.mustLoad(t, Request{}).Study.Counts())
+	equal(t, show(files{"counts": genes + "Total,26,23\n"}.mustLoad(t, Request{}).Study.Counts()), want)
 }
 
 func TestTheKindOfValuesSettlesAnUnclearPoint(t *testing.T) {
 	f := files{"counts": "id,a,b\nx,1.274,950\ny,0,12\n"}
-	equal(t, show(f.mustLoad(t, Request{Values: new(study.Reads)}).Study.Counts), "a b | x 1274 950 | y 0 12")
-	equal(t, show(f.mustLoad(t, Request{Values: new(study.Proportions)}).Study.Counts), "a b | x 1.274 950 | y 0 12")
+	equal(t, show(f.mustLoad(t, Request{Values: new(study.Reads)}).Study.Counts()), "a b | x 1274 950 | y 0 12")
+	equal(t, show(f.mustLoad(t, Request{Values: new(study.Proportions)}).Study.Counts()), "a b | x 1.274 950 | y 0 12")
 }

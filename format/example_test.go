@@ -7,20 +7,21 @@ import (
 	"os"
 
 	"github.com/wastenot-bio/wastenot/format"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 func ExampleLoad() {
 	ctx := context.Background()
 	loaded, err := format.Load(ctx, format.Request{
-		Tables:   []string{"testdata/study/table.qza"},
-		Taxonomy: "testdata/taxonomy.qza",
-		Rank:     "phylum",
+		Tables:    []string{"testdata/study/table.qza"},
+		Taxonomy:  "testdata/taxonomy.qza",
+		Selection: study.Selection{Rank: "phylum"},
 	})
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(loaded.Description.Files[0].Format)
-	if err := format.WriteCounts(ctx, os.Stdout, "phyla.csv", loaded.Study.Counts, nil); err != nil {
+	if err := format.WriteCounts(ctx, os.Stdout, "phyla.csv", loaded.Study.Counts(), nil); err != nil {
 		log.Fatal(err)
 	}
 	// Output:

@@ -13,11 +13,10 @@ import (
 // checkStudy asserts what package study promises of any table that was accepted.
 func checkStudy(t *testing.T, s *study.Study) {
 	t.Helper()
-	if err := s.Validate(); err != nil {
-		t.Fatal(err)
-	}
-	if err := s.Counts.AtResolution().Validate(); err != nil {
-		t.Fatal(err)
+	for _, c := range []*study.Counts{s.Counts(), s.Counts().AtResolution()} {
+		if _, err := c.Values().As(c.Kind()); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 
@@ -68,7 +67,7 @@ func FuzzMetadata(f *testing.F) {
 			return
 		}
 		checkStudy(t, loaded.Study)
-		equal(t, strings.Join(loaded.Study.Metadata.Samples, "\n"), strings.Join(loaded.Study.Counts.Samples, "\n"))
+		equal(t, strings.Join(loaded.Study.Metadata().Samples, "\n"), strings.Join(loaded.Study.Counts().Samples(), "\n"))
 	})
 }
 
@@ -76,9 +75,9 @@ func FuzzTaxonomy(f *testing.F) {
 	f.Add("id→Taxon\nx→k__A; p__B(99); g__\ny→d:A,p:C\n", "phylum")
 	f.Add("Kingdom Genus\nx A B\ny A NA\n", "2")
 	f.Fuzz(func(t *testing.T, text, rank string) {
-		if loaded, err := (files{"counts": "id,a\nx,1\ny,2\nz,4\n", "taxonomy": text}).load(t, Request{Rank: rank, Threads: 1}); err == nil {
+		if loaded, err := (files{"counts": "id,a\nx,1\ny,2\nz,4\n", "taxonomy": text}).load(t, Request{Selection: study.Selection{Rank: rank}, Threads: 1}); err == nil {
 			checkStudy(t, loaded.Study)
-			if reads := loaded.Study.Counts.Depths()[0]; reads != 7 {
+			if reads := loaded.Study.Counts().Depths()[0]; reads != 7 {
 				t.Errorf("%v of 7 reads are left", reads)
 			}
 		}

@@ -53,11 +53,11 @@ func fixture(t testing.TB, name string) string {
 
 // show writes a table on one line: "a b | x 1 2 | y 0 3".
 func show(c *study.Counts) string {
-	text := strings.Join(c.Samples, " ")
-	values := make([]float64, len(c.Samples))
-	for i, row := range c.Rows {
+	text := strings.Join(c.Samples(), " ")
+	values := make([]float64, len(c.Samples()))
+	for i, row := range c.Rows() {
 		row.Dense(values)
-		text += " | " + c.Features[i] + " " + strings.Trim(fmt.Sprintf("%.10g", values), "[]")
+		text += " | " + c.Features()[i] + " " + strings.Trim(fmt.Sprintf("%.10g", values), "[]")
 	}
 	return text
 }

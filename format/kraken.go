@@ -99,7 +99,7 @@ func readKraken(r *delimited.Reader, first int, in input) (*rawTable, error) {
 	if err == nil && kept < 0.99*listed {
 		err = fmt.Errorf("its taxa hold %.0f of its %.0f reads, so rows are missing; give the whole report", kept, listed)
 	}
-	t.counts, in.Format, in.SamplesIn = b.Counts(samples), "Kraken report", inColumns
+	t.values, in.Format, in.SamplesIn = b.Values(samples), "Kraken report", inColumns
 	return t, err
 }
 

@@ -50,6 +50,7 @@ type layout struct {
 
 	program     string // which wrote the table, if its columns tell; features are then in rows
 	proportions string // as in rawTable
+	namedRates  bool   // likewise
 	headerLine  int    // 0 without a header
 	firstRow    int    // in the head
 	doubtful    string // the first column's heading, if the header may be a row of counts

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -19,18 +20,17 @@ type quantities struct{ abundance, length []float64 }
 
 // splitQuantities leaves a quantifier's table with its column of counts alone.
 func (t *rawTable) splitQuantities() {
-	c := t.counts
-	keep := make([]bool, len(c.Samples))
+	c := t.values
 	for j, column := range c.Transposed().Rows {
 		values := make([]float64, len(c.Features))
 		column.Dense(values)
-		if keep[j] = countHeadings.has(c.Samples[j]); key(c.Samples[j]) == "tpm" {
+		if key(c.Samples[j]) == "tpm" {
 			t.abundance = values
-		} else if !keep[j] {
+		} else if !countHeadings.has(c.Samples[j]) {
 			t.length = values
 		}
 	}
-	c.KeepSamplesInPlace(keep)
+	c.KeepSamples(func(j int) bool { return countHeadings.has(c.Samples[j]) })
 }
 
 // geneLength gathers a gene's length over the samples.
@@ -57,7 +57,7 @@ type geneSummer struct {
 // sum turns a table of transcripts into one of genes. If it has lengths,
 // the genes' values are abundances, for finish to turn into counts.
 func (s *geneSummer) sum(t *rawTable) error {
-	c := t.counts
+	c := t.values
 	var order []gene
 	members := map[string][]int{}
 	var unknown []string
@@ -77,7 +77,7 @@ func (s *geneSummer) sum(t *rawTable) error {
 		return note.Errorf("the file of %v lacks %d of its %d transcripts, such as %.80q; give the annotation that the index was built from",
 			optTx2Gene, len(unknown), len(c.Features), unknown[0])
 	} else if unknown != nil {
-		t.caveat("left out %s that the file of %v lacks: %s", plural(len(unknown), "transcript"), optTx2Gene, some(unknown))
+		t.caveat("left out %s that the file of %v lacks: %s", phrase.Count(len(unknown), "transcript"), optTx2Gene, some(unknown))
 		t.decide("the transcripts without a gene hold %.0f reads", lost)
 	}
 	hasLengths := t.abundance != nil && t.length != nil
@@ -100,8 +100,7 @@ func (s *geneSummer) sum(t *rawTable) error {
 		s.reads = append(s.reads, reads)
 	}
 	t.tell("added up %d transcripts into %d genes", len(c.Features)-len(unknown), len(order))
-	genes := b.Counts(c.Samples)
-	t.counts, t.quantities = c.WithRows(genes.Features, genes.Rows), quantities{}
+	t.values, t.quantities = b.Values(c.Samples), quantities{}
 	return nil
 }
 
@@ -119,7 +118,7 @@ func (s *geneSummer) addLength(id string, q quantities, transcripts []int) (abun
 
 // finish turns the merged abundances into length-scaled counts.
 func (s *geneSummer) finish(t *rawTable) error {
-	c := t.counts
+	c := t.values
 	switch len(s.reads) {
 	case 0:
 		return nil
@@ -133,28 +132,16 @@ func (s *geneSummer) finish(t *rawTable) error {
 
 // scale multiplies each value by a factor, and then brings each sample to its reads.
 func (t *rawTable) scale(reads []float64, factor func(i, j int) float64) {
-	multiply := func(factor func(i, j int) float64) {
-		for i, row := range t.counts.Rows {
-			n := 0
-			for k, j := range row.Samples {
-				if v := row.Values[k] * factor(i, int(j)); v > 0 {
-					row.Samples[n], row.Values[n] = j, v
-					n++
-				}
-			}
-			t.counts.Rows[i] = study.Row{Samples: row.Samples[:n], Values: row.Values[:n]}
-		}
-	}
-	multiply(factor)
-	totals := t.counts.Depths()
-	multiply(func(_, j int) float64 { return reads[j] / totals[j] })
-	t.counts.Kind, t.lengthScaled = study.EstimatedCounts, true
+	t.values.Map(func(i, j int, v float64) float64 { return v * factor(i, j) })
+	totals := t.values.Depths()
+	t.values.Map(func(_, j int, v float64) float64 { return v * (reads[j] / totals[j]) })
+	t.kind, t.lengthScaled = study.EstimatedCounts, true
 }
 
 // scaleByLengths reads a matrix of each feature's length in each sample, as nf-core/rnaseq writes it.
 func (l *loader) scaleByLengths(ctx context.Context, t *rawTable) error {
-	c := t.counts
-	if c.Kind == study.Proportions || t.lengthScaled || isNamedScaled(t.Name) {
+	c := t.values
+	if t.kind == study.Proportions || t.lengthScaled || isNamedScaled(t.Name) {
 		return note.Errorf("%v is for counts that are not yet scaled for length, unlike those of %s; leave it out", optLengths, t.Name)
 	}
 	return l.read(ctx, l.Lengths, lengths, func(in input) error {
@@ -163,13 +150,13 @@ func (l *loader) scaleByLengths(ctx context.Context, t *rawTable) error {
 			return err
 		}
 		l.nameSamples(matrix, l.Lengths)
-		rowOf, columnOf := positions(matrix.counts.Features), positions(matrix.counts.Samples)
+		rowOf, columnOf := positions(matrix.values.Features), positions(matrix.values.Samples)
 		if k := slices.IndexFunc(c.Samples, func(id string) bool { return columnOf[id] == 0 }); k >= 0 {
 			return fmt.Errorf("it lacks sample %.80q; give the lengths from the same run as the counts", c.Samples[k])
 		}
 		means := make([]float64, len(c.Features))
 		lengthOf := func(i, j int) float64 {
-			return matrix.counts.Rows[rowOf[c.Features[i]]-1].Values[columnOf[c.Samples[j]]-1]
+			return matrix.values.Rows[rowOf[c.Features[i]]-1].Values[columnOf[c.Samples[j]]-1]
 		}
 		for i, id := range c.Features {
 			if len(c.Rows[i].Values) == 0 {
@@ -177,7 +164,7 @@ func (l *loader) scaleByLengths(ctx context.Context, t *rawTable) error {
 			} else if rowOf[id] == 0 {
 				return fmt.Errorf("it lacks feature %.80q; give the lengths from the same run as the counts", id)
 			}
-			if row := matrix.counts.Rows[rowOf[id]-1]; len(row.Values) < len(columnOf) || !(slices.Min(row.Values) > 0) {
+			if row := matrix.values.Rows[rowOf[id]-1]; len(row.Values) < len(columnOf) || !(slices.Min(row.Values) > 0) {
 				return atLine(matrix.line(rowOf[id]-1), "feature %.80q has reads but a length of 0; is this the matrix of lengths?", id)
 			}
 			for j := range c.Samples {

@@ -12,12 +12,12 @@ import (
 const transcripts = "testdata/transcripts/"
 
 func TestLengthScaledCountsEqualTximport(t *testing.T) {
-	unrounded := func(request Request) *study.Counts {
+	unrounded := func(request Request) *study.Values {
 		table, err := (&loader{Request: request}).readTables(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
-		return table.counts
+		return table.values
 	}
 	want := unrounded(Request{Tables: []string{transcripts + "tximport.tsv"}})
 	for _, request := range []Request{
@@ -25,7 +25,7 @@ func TestLengthScaledCountsEqualTximport(t *testing.T) {
 		{Tables: []string{transcripts + "gene_counts.tsv"}, Lengths: transcripts + "gene_lengths.tsv"},
 	} {
 		got := unrounded(request)
-		equal(t, fmt.Sprint(got.Features, got.Samples, got.Kind), "[G1 G2 G3 G4 G5] [s1 s2 s3] estimated_counts")
+		equal(t, fmt.Sprint(got.Features, got.Samples), "[G1 G2 G3 G4 G5] [s1 s2 s3]")
 		for i, row := range want.Rows {
 			equal(t, fmt.Sprint(got.Rows[i].Samples), fmt.Sprint(row.Samples))
 			for k, v := range row.Values {
@@ -57,7 +57,7 @@ func TestEveryQuantifierAndAnnotation(t *testing.T) {
 		} {
 			f := files{"run/a" + ending: file(5e5, 0), "run/b" + ending: file(0, 5e5), "genes": annotation}
 			s := f.mustLoad(t, Request{Tables: []string{"run"}, Tx2Gene: "genes"}).Study
-			equal(t, fmt.Sprint(show(s.Counts), s.Names), "a b | g1 150 250 | g2 150 250[A B]")
+			equal(t, fmt.Sprint(show(s.Counts()), s.Names()), "a b | g1 150 250 | g2 150 250[A B]")
 		}
 	}
 }

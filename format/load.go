@@ -11,39 +11,43 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
 // Request names the files of a study and says how to read them. Only Tables is required.
+// The command line makes its flags from the tags.
 type Request struct {
-	Tables   []string // tables, or folders of a file for each sample; several are merged by feature ID
-	Metadata string   // sample sheet; replaces any that a BIOM table carries
-	Taxonomy string   // replaces any taxonomy in the table
-	Tx2Gene  string   // a GTF, or a table of transcripts and their genes, by which to add up transcripts
-	Lengths  string   // a matrix of each feature's length in each sample, by which to scale the counts
+	Tables   []string `kong:"-"` // tables, or folders of a file for each sample; several are merged by feature ID
+	Metadata string   `placeholder:"FILE" help:"Sample sheet, joined to the table by sample ID. A BIOM table may carry its own."`
+	Taxonomy string   `placeholder:"FILE" help:"Taxonomy of the features, if the table has none."`
 
-	// These are handed to [study.Study.Prepare], whose Selection describes them.
-	Where           []study.Condition
-	Reads           string
-	MinReads        float64
-	ExcludeTaxa     []string
-	ExcludeFeatures []string
-	Rank            string
-	MinPrevalence   float64
+	study.Selection
 
-	Values     *study.Kind // what the values are; nil means that the file or the values tell
-	Missing    []string    // the sheet's words for a missing value, beside an empty cell; nil means the usual ones
-	IDColumn   string      // the sheet's column of sample IDs, if several fit
-	Sheets     []string    // worksheets to read in place of a workbook's first
-	Label      string      // which label of a mothur shared file
-	STARColumn string      // "unstranded" (the default), "forward" or "reverse"
-	SamplesIn  string      // "rows" or "columns"; by default the metadata's IDs or the format decide
+	Values     *study.Kind `placeholder:"KIND" help:"What the values are, if they are misread: counts, estimated_counts or proportions."`
+	Tx2Gene    string      `placeholder:"FILE" name:"tx2gene" help:"Add up transcripts into length-scaled gene counts, by this GTF or table."`
+	Lengths    string      `placeholder:"FILE" help:"Scale gene counts by this matrix of lengths, as nf-core/rnaseq writes it."`
+	Missing    Words       `placeholder:"WORD" help:"The sheet's words for a missing value, in place of NA, null, - and the like."`
+	IDColumn   string      `placeholder:"COLUMN" name:"id-column" help:"The sheet's column of sample IDs, if several fit."`
+	Sheets     []string    `placeholder:"NAME" name:"sheet" sep:"none" help:"Worksheet to read in place of the first. Give it twice for counts, then metadata."`
+	Label      string      `placeholder:"LABEL" name:"mothur-label" help:"Label to read from a mothur shared file that has several."`
+	STARColumn string      `placeholder:"STRAND" name:"star-column" enum:",unstranded,forward,reverse" default:"" help:"Column of STAR's gene counts: unstranded (the default), forward or reverse."`
+	SamplesIn  string      `placeholder:"rows|columns" enum:",rows,columns" default:"" help:"Where a text table has its samples, if neither metadata nor the format tells."`
 
-	Threads int       // 0 means all cores
-	Stdin   io.Reader // read for the name "-"
-	FS      fs.FS     // where files are opened; nil means the operating system
+	Threads int       `kong:"-"` // 0 means all cores
+	Stdin   io.Reader `kong:"-"` // read for the name "-"
+	FS      fs.FS     `kong:"-"` // where files are opened; nil means the operating system
+}
+
+// Words is a list in which nil, for the usual words, differs from the empty text, for none.
+type Words []string
+
+// UnmarshalText splits the text at commas.
+func (w *Words) UnmarshalText(text []byte) error {
+	*w = strings.Split(string(text), ",")
+	return nil
 }
 
 const (
@@ -58,8 +62,7 @@ const (
 	optSamplesIn   note.Option = "samples in"
 )
 
-// Loaded is a study together with an account of how it was read. The caller
-// owns the study, and may change it in place.
+// Loaded is a study together with an account of how it was read.
 type Loaded struct {
 	Study       *study.Study
 	Description Description
@@ -131,40 +134,49 @@ func (l *loader) load(ctx context.Context) (*study.Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := l.settleValues(t); err != nil {
-		return nil, err
+	c, err := l.settleValues(t)
+	if err != nil {
+		return nil, located(t.Name, err)
 	}
 	d := &l.result.Description
-	d.Values, d.Features, d.Samples = t.counts.Kind, len(t.counts.Features), len(t.counts.Samples)
-	s := &study.Study{Counts: t.counts, Lineages: parseLineages(t.lineages)}
-	if slices.ContainsFunc(t.names, isFilled) {
-		s.Names = t.names
-	}
+	d.Values, d.Features, d.Samples = c.Kind(), len(c.Features()), len(c.Samples())
+	lineages := parseLineages(t.lineages)
 	if l.Taxonomy != "" {
-		if s.Lineages, err = l.readTaxonomy(ctx, s.Counts.Features); err != nil {
+		if lineages, err = l.readTaxonomy(ctx, c.Features()); err != nil {
 			return nil, err
 		}
 	}
-	if sheet := cmp.Or(l.samples, t.sheet); sheet != nil {
-		metadata, err := sheet.metadata(s.Counts.Samples, l.IDColumn, l.Missing)
-		if err != nil {
-			return nil, located(sheet.Name, err)
-		}
-		if err := s.JoinInPlace(metadata); err != nil {
-			return nil, err
-		}
+	s, err := l.join(c, cmp.Or(l.samples, t.sheet))
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(t.names, isFilled) {
+		t.names = nil
+	}
+	if s, err = s.Annotated(lineages, t.names); err != nil {
+		return nil, err
 	}
 	if t.atRank {
 		l.Rank = ""
 	} else if l.Rank == "" && t.hasRemainders {
-		l.Rank = lowestRank(s.Lineages)
+		l.Rank = lowestRank(lineages)
 	}
-	err = s.Prepare(study.Selection{
-		Where: l.Where, Reads: l.Reads, MinReads: l.MinReads,
-		ExcludeTaxa: l.ExcludeTaxa, ExcludeFeatures: l.ExcludeFeatures, Rank: l.Rank, MinPrevalence: l.MinPrevalence,
-	})
-	l.result.Notes = append(l.result.Notes, s.History.Notes()...)
-	return s, cmp.Or(err, ctx.Err())
+	if s, err = s.Prepare(l.Selection); err != nil {
+		return nil, err
+	}
+	l.result.Notes = append(l.result.Notes, s.History().Notes()...)
+	return s, ctx.Err()
+}
+
+func (l *loader) join(c *study.Counts, samples *sheet) (*study.Study, error) {
+	if samples == nil {
+		return study.New(c), nil
+	}
+	metadata, err := samples.metadata(c.Samples(), l.IDColumn, l.Missing)
+	if err != nil {
+		return nil, located(samples.Name, err)
+	}
+	return study.Join(c, metadata)
 }
 
 func (l *loader) caveat(format string, args ...any) {

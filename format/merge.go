@@ -41,9 +41,9 @@ func (l *loader) readTables(ctx context.Context) (*rawTable, error) {
 	if m.uneven && !m.stacked {
 		l.caveat("The tables list different features; a feature that a table lacks counts 0 in its samples.")
 	}
-	if m.lineages == nil && most(m.counts.Features[:min(len(m.counts.Features), 100)], looksLikeLineage) {
+	if m.lineages == nil && most(m.values.Features[:min(len(m.values.Features), 100)], looksLikeLineage) {
 		m.decide("took the taxonomy from the feature IDs")
-		m.lineages = m.counts.Features
+		m.lineages = m.values.Features
 	}
 	if err = summer.finish(m.rawTable); err == nil && l.Lengths != "" {
 		err = l.scaleByLengths(ctx, m.rawTable)
@@ -62,7 +62,7 @@ type merger struct {
 
 // checkSameFeatures refuses unlike lists from programs that list every gene or transcript: there, an absent one is not a zero.
 func (m *merger) checkSameFeatures(t *rawTable) error {
-	ids := t.counts.Features
+	ids := t.values.Features
 	if m.rawTable == nil {
 		m.listed = slices.Clip(ids)
 		return nil
@@ -80,7 +80,7 @@ func (m *merger) add(t *rawTable) error {
 		m.rawTable = t
 		return nil
 	}
-	c := m.counts
+	c := m.values
 	if m.rowOf == nil {
 		m.rowOf, m.fileOf = map[string]int{}, map[string]string{}
 		for i, id := range c.Features {
@@ -90,30 +90,30 @@ func (m *merger) add(t *rawTable) error {
 			m.fileOf[sample] = m.Name
 		}
 	}
-	for _, sample := range t.counts.Samples {
+	for _, sample := range t.values.Samples {
 		if file, taken := m.fileOf[sample]; taken {
 			return fmt.Errorf("sample %q is also in %s; rename one of them", sample, file)
 		}
 		m.fileOf[sample] = t.Name
 	}
 	var err error
-	if c.Kind, err = mergedKind(m.rawTable, t); err != nil {
+	if m.kind, err = mergedKind(m.rawTable, t); err != nil {
 		return err
 	}
 	m.sheet, m.hasRemainders = m.sheet.above(t.sheet), m.hasRemainders || t.hasRemainders
 	before := len(c.Features)
-	for from, id := range t.counts.Features {
+	for from, id := range t.values.Features {
 		i := m.row(id)
 		row := &c.Rows[i]
-		row.Values = append(row.Values, t.counts.Rows[from].Values...)
-		for _, j := range t.counts.Rows[from].Samples {
+		row.Values = append(row.Values, t.values.Rows[from].Values...)
+		for _, j := range t.values.Rows[from].Samples {
 			row.Samples = append(row.Samples, int32(len(c.Samples))+j)
 		}
 		m.lineages, m.names = withText(m.lineages, i, cell(t.lineages, from)), withText(m.names, i, cell(t.names, from))
 	}
 	m.lineages, m.names = withText(m.lineages, len(c.Features)-1, ""), withText(m.names, len(c.Features)-1, "")
-	c.Samples = append(c.Samples, t.counts.Samples...)
-	m.uneven = m.uneven || len(c.Features) != before || len(t.counts.Features) != before
+	c.Samples = append(c.Samples, t.values.Samples...)
+	m.uneven = m.uneven || len(c.Features) != before || len(t.values.Features) != before
 	return nil
 }
 
@@ -132,7 +132,7 @@ func (m *merger) row(id string) int {
 	i, found := m.rowOf[id]
 	if !found {
 		i, m.rowOf[id] = len(m.rowOf), len(m.rowOf)
-		m.counts.Features, m.counts.Rows = append(m.counts.Features, id), append(m.counts.Rows, study.Row{})
+		m.values.Features, m.values.Rows = append(m.values.Features, id), append(m.values.Rows, study.Row{})
 	}
 	return i
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/format/internal/delimited"
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -27,7 +28,7 @@ func (s *sheet) metadata(samples []string, idColumn string, missing []string) (*
 	isShort := func(r delimited.Record) bool { return len(r.Cells) < filledWidth(s.header.Cells) }
 	if k := slices.IndexFunc(s.rows, isShort); k >= 0 {
 		s.caveat("%s fewer cells than the header, first on line %d; the last columns were taken as missing there",
-			plural(countFunc(s.rows, isShort), "row")+" had", s.rows[k].Line)
+			phrase.Count(countFunc(s.rows, isShort), "row")+" had", s.rows[k].Line)
 	}
 	m := &study.Metadata{Source: s.Name, Samples: ids}
 	if heading := s.header.Cells[idAt]; key(heading) != "sampleid" {

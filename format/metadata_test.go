@@ -24,7 +24,7 @@ func TestSameSheetAsPeopleSaveIt(t *testing.T) {
 		"case and space": "id,group,pH\na,Crohn's disease,-7.5\nb,well,1200\nc,crohn\u2019s  Disease,\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			m := files{"counts": threeSamples, "samples": text}.mustLoad(t, Request{}).Study.Metadata
+			m := files{"counts": threeSamples, "samples": text}.mustLoad(t, Request{}).Study.Metadata()
 			equal(t, showMetadata(m), "a b c | group: Crohn's disease,well,Crohn's disease | pH: -7.5,1200,")
 			if name == "QIIME 2" && (m.Columns[0].Declared != study.Categorical || m.Columns[1].Declared != study.Numeric) {
 				t.Errorf("declared types: %+v", m.Columns)
@@ -43,7 +43,7 @@ func TestSheetsThatNeedANote(t *testing.T) {
 		"id,g,h\na,P1 12,1\nb,P11 2\nc,,3":                 {"a b c | g: P1 12,P11 2, | h: 1,,3", "line 3"},
 	} {
 		loaded := files{"counts": threeSamples, "samples": text}.mustLoad(t, Request{})
-		equal(t, showMetadata(loaded.Study.Metadata), want[0])
+		equal(t, showMetadata(loaded.Study.Metadata()), want[0])
 		mentions(t, loaded.Notes, want[1])
 	}
 }
@@ -65,9 +65,9 @@ func TestRefusedSheets(t *testing.T) {
 
 func TestJoinAndWhere(t *testing.T) {
 	f := files{"counts": "id,s1,s2,s3,s4\nx,1,2,3,4\n", "samples": "id,site\ns4,gut\nS2,gut\ns3,skin\ns1,gut\n"}
-	s := f.mustLoad(t, Request{Where: []study.Condition{{Column: "site", Value: "gut"}}}).Study
-	equal(t, show(s.Counts), "s1 s4 | x 1 4")
-	equal(t, fmt.Sprint(s.LeftOut), "[{s2 not in the metadata S2} {S2 not in the count table s2}]")
+	s := f.mustLoad(t, Request{Selection: study.Selection{Where: []study.Condition{{Column: "site", Value: "gut"}}}}).Study
+	equal(t, show(s.Counts()), "s1 s4 | x 1 4")
+	equal(t, fmt.Sprint(s.LeftOut()), "[{s2 not in the metadata S2} {S2 not in the count table s2}]")
 
 	_, err := files{"counts": "gene_id,untreated1,treated1\nx,1,2\n", "samples": "file,g\ntreated1fb,a\nuntreated1fb,b\n"}.load(t, Request{})
 	mentions(t, err, `"treated1fb" where the table has "treated1"`)
@@ -87,7 +87,7 @@ func TestWorkbookOfCountsAndSamples(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	equal(t, showMetadata(loaded.Study.Metadata), "001 1E5 100143.518580 S4 | cage: 001,002,003,004 | pH: 7.125,8.125,9.125,10.125 | "+
+	equal(t, showMetadata(loaded.Study.Metadata()), "001 1E5 100143.518580 S4 | cage: 001,002,003,004 | pH: 7.125,8.125,9.125,10.125 | "+
 		"taken: 2024-03-01,2024-03-02,2024-03-03,2024-03-04 | sick: TRUE,FALSE,TRUE,FALSE")
 	_, err = Load(t.Context(), Request{Tables: []string{book}, Sheets: []string{"Data"}})
 	mentions(t, err, `no worksheet "Data"`, `"Counts", "Samples"`)
@@ -105,10 +105,10 @@ func TestValuesOfASheet(t *testing.T) {
 		"#ID→old→x\nid→g\na→1\nb→2\n#c→3\nc→4\nd→5\n":      "g: 1,2,4,5",
 		"id→g→h→i\n#q2:missing (x)→no-missing→INSDC:missing→\na→null→NA→NA\nb→wt→not collected→1\nc→-→1→1\nd→wt→1→1\n": "g: null,wt,-,wt | h: NA,,1,1 | i: ,1,1,1",
 	} {
-		equal(t, showMetadata(files{"counts": table, "samples": text}.mustLoad(t, Request{}).Study.Metadata), "a b c d | "+want)
+		equal(t, showMetadata(files{"counts": table, "samples": text}.mustLoad(t, Request{}).Study.Metadata()), "a b c d | "+want)
 	}
 	f := files{"counts": table, "samples": "id→g→n\n#q2:types (optional)→categorical→\na→NONE→1.200\nb→NA→950\nc→1→2\nd→2→3\n"}
-	m := f.mustLoad(t, Request{Missing: []string{"None"}}).Study.Metadata
+	m := f.mustLoad(t, Request{Missing: []string{"None"}}).Study.Metadata()
 	equal(t, fmt.Sprint(m.Columns[0].Values, m.Columns[0].Declared == study.Categorical), "[ NA 1 2] true")
 	_, err := m.Column("n")
 	mentions(t, err, `column "n"`, "1.200")
@@ -118,18 +118,18 @@ func TestTwoColumnsOfIDs(t *testing.T) {
 	f := files{"counts": "id,1,2,3\nOTU1,1,2,5\n", "samples": "No,tube,g\n1,3,x\n2,1,y\n3,2,z\n"}
 	_, err := f.load(t, Request{})
 	mentions(t, err, `line 2: the columns "No" and "tube"`, `"id column"`)
-	equal(t, showMetadata(f.mustLoad(t, Request{IDColumn: "Tube"}).Study.Metadata), "1 2 3 | No: 2,3,1 | g: y,z,x")
+	equal(t, showMetadata(f.mustLoad(t, Request{IDColumn: "Tube"}).Study.Metadata()), "1 2 3 | No: 2,3,1 | g: y,z,x")
 
 	matched := files{"counts": "id,a,b\nx,1,2\n", "samples": "name,control\na,b\nb,a\n"}
-	equal(t, showMetadata(matched.mustLoad(t, Request{}).Study.Metadata), "a b | control: b,a")
+	equal(t, showMetadata(matched.mustLoad(t, Request{}).Study.Metadata()), "a b | control: b,a")
 
 	lostZero := files{"counts": "id,10317.10,10317.2\nOTU1,1,2\n", "samples": "id,g\n10317.1,a\n10317.2,b\n"}
-	equal(t, lostZero.mustLoad(t, Request{}).Study.LeftOut[0].NearMiss, "10317.1")
+	equal(t, lostZero.mustLoad(t, Request{}).Study.LeftOut()[0].NearMiss, "10317.1")
 }
 
 // cells.xlsx starts with a chart sheet.
 func TestWorkbookCellsMeanWhatTheyStore(t *testing.T) {
-	m := files{"counts": threeSamples, "samples": fixture(t, "cells.xlsx")}.mustLoad(t, Request{}).Study.Metadata
+	m := files{"counts": threeSamples, "samples": fixture(t, "cells.xlsx")}.mustLoad(t, Request{}).Study.Metadata()
 	equal(t, showMetadata(m), "a b c | group: sick,sick,well | dose: 0,0.3,10 | visit: 2023-12-01,2024-01-15,2024-01-15 09:30:00 | "+
 		"month: 2024-03-01,2024-03-20,2024-04-01 | at: 9:30:00,9:30:00,17:00:00 | wet: 0.731,0.5,1 | cells: 1.274,950,1500")
 	_, err := m.Column("cells")
@@ -138,14 +138,14 @@ func TestWorkbookCellsMeanWhatTheyStore(t *testing.T) {
 
 func TestBIOMCarriesItsSheet(t *testing.T) {
 	s := files{"counts": threeSamples, "samples": "id→cage→mg/kg\n#q2:types→categorical→\na→1→1.125\nb→2→\nc→2→5.5\n"}.mustLoad(t, Request{}).Study
-	m, err := StudyMatrix(s)
+	m := StudyMatrix(s)
 	for _, name := range []string{"t.biom", "t.json"} {
 		var file strings.Builder
-		if err != nil || WriteMatrix(t.Context(), &file, name, m) != nil {
+		if err := WriteMatrix(t.Context(), &file, name, m); err != nil {
 			t.Fatal(name, err)
 		}
 		loaded, err := Load(t.Context(), Request{Tables: []string{"-"}, Stdin: strings.NewReader(file.String())})
-		if err != nil || !reflect.DeepEqual(loaded.Study.Metadata.Columns, s.Metadata.Columns) {
+		if err != nil || !reflect.DeepEqual(loaded.Study.Metadata().Columns, s.Metadata().Columns) {
 			t.Errorf("%s: %v, %+v", name, err, loaded)
 		}
 	}

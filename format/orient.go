@@ -16,7 +16,7 @@ const (
 
 // orient says whether the samples are in rows or in columns, and why. It
 // gives "" if the metadata fits both.
-func (l *loader) orient(t *layout, values *study.Counts) (samplesIn, why string) {
+func (l *loader) orient(t *layout, values *study.Values) (samplesIn, why string) {
 	switch {
 	case t.program == mothur:
 		return inRows, "mothur writes them so"

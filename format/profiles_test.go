@@ -65,7 +65,7 @@ func TestProportionsAreRecognised(t *testing.T) {
 		"id,a,b\nx,40%,60 %\n":                                                                                 "end in %",
 		"id,a,b,c,d,e,f\nx,25,30,1,50,60,9\ny,75,71,98,50,40,91\n":                                             "rounded percentages",
 		"id,a,b\nx,250000.5,1000000\ny,749999.5,0\n":                                                           "TPM",
-		"id,a_TPM,b_TPM\nx,2,1\n":                                                                              "TPM",
+		"id,a,b\nx,60000010,100000000\ny,39999990,0\n":                                                         "100 million",
 		"id,a,b\nx,61000000000,0\ny,46000000,9000000000\n":                                                     "cells per gram",
 		"function,a,b\nEC:1.1.1.1,2400.5,300\nEC:1.1.1.2,0,41.33\n":                                            "PICRUSt2",
 		"id,a,b,c,d,e,f\nx,2500,3001,1,5000,6000,900\ny,7500,7000,9998,5000,4000,9101\n":                       "about 10000",
@@ -85,6 +85,22 @@ func TestProportionsAreRecognised(t *testing.T) {
 	}
 }
 
+func TestANameOnlyPromptsARefusal(t *testing.T) {
+	const unclear, tpm = "id,a,b\nx,10.5,200\ny,0,7\n", "id,a,b\nx,250000.5,1000000\ny,749999.5,0\n"
+	kindOf := func(name, text string, declared *study.Kind) string {
+		loaded, err := files{name: text}.load(t, Request{Tables: []string{name}, Values: declared})
+		if err != nil {
+			return err.Error()
+		}
+		return loaded.Description.Values.String()
+	}
+	equal(t, kindOf("salmon.csv", unclear, nil), "estimated_counts")
+	mentions(t, kindOf("gene_tpm.csv", unclear, nil), `"values" = proportions`, `"values" = estimated_counts`)
+	mentions(t, kindOf("salmon.csv", "id,a_TPM,b_TPM\nx,2,1\n", nil), `"values" = proportions`, `"values" = counts`)
+	equal(t, kindOf("gene_tpm.csv", unclear, new(study.EstimatedCounts)), "estimated_counts")
+	equal(t, kindOf("gene_tpm.csv", tpm, nil)+" "+kindOf("gene_counts.csv", tpm, nil), "proportions proportions")
+}
+
 func TestNothingIsCountedTwice(t *testing.T) {
 	const mpa = "id→a\nd__B→10\nd__B|p__F→7\nd__B|p__F|g__G→6\nd__B|p__F|g__G|s__G x→4\n"
 	for _, c := range []struct{ text, rank, want string }{
@@ -102,7 +118,7 @@ func TestNothingIsCountedTwice(t *testing.T) {
 		// QIIME's collapsed rows hold only what was classified no further.
 		{"id→a\nk__B→1\nk__B;p__F→2\nk__B;p__F;c__C→4\nk__B;p__F;c__C;o__O→9\n", "1", "a | B 16"},
 	} {
-		equal(t, show(files{"counts": c.text}.mustLoad(t, Request{Rank: c.rank}).Study.Counts), c.want)
+		equal(t, show(files{"counts": c.text}.mustLoad(t, Request{Selection: study.Selection{Rank: c.rank}}).Study.Counts()), c.want)
 	}
 }
 
@@ -120,6 +136,6 @@ func TestBrokenProfiles(t *testing.T) {
 
 func TestFolderOfProfiles(t *testing.T) {
 	f := files{"k/a.kraken2.report.txt": krakenReport, "k/b.kreport": "100→4→0→R→1→root\n100→4→4→D→2→  Bacteria\n", "k/sheet.csv": "id,g\na,1\nb,2\n", "k/run.log": "x"}
-	loaded := f.mustLoad(t, Request{Tables: []string{"k"}, Metadata: "k/sheet.csv", Rank: "domain"})
-	equal(t, show(loaded.Study.Counts), "a b | unclassified 12 0 | Bacteria 88 4")
+	loaded := f.mustLoad(t, Request{Tables: []string{"k"}, Metadata: "k/sheet.csv", Selection: study.Selection{Rank: "domain"}})
+	equal(t, show(loaded.Study.Counts()), "a b | unclassified 12 0 | Bacteria 88 4")
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 )
 
 // STAR's ReadsPerGene.out.tab has no header. Its three columns count reads for
@@ -71,7 +73,7 @@ func (l *loader) recognise(t *layout) error {
 			keepOnly(func(name string) bool { return !isRate(name) || l.samples.knows(name) })
 			break
 		}
-		t.proportions = "its headings speak of rates such as TPM or FPKM"
+		t.namedRates = true
 		if isTPM := func(name string) bool { return strings.HasSuffix(key(name), "tpm") }; isCounts(isTPM) {
 			keepOnly(isTPM)
 		}
@@ -84,15 +86,15 @@ func (l *loader) recognise(t *layout) error {
 // chooseStrand keeps one of STAR's three columns.
 func (l *loader) chooseStrand(t *rawTable) {
 	chosen := slices.Index(strands[:], cmp.Or(l.STARColumn, strands[0]))
-	keep := make([]bool, len(t.counts.Samples))
+	columns := t.values.Samples
 	var totals [len(strands)]float64
-	for j, depth := range t.counts.Depths() {
-		if k := slices.Index(starHeadings[:], t.counts.Samples[j]); k >= 0 {
-			totals[k], keep[j] = depth, k == chosen
+	for j, depth := range t.values.Depths() {
+		if k := slices.Index(starHeadings[:], columns[j]); k >= 0 {
+			totals[k] = depth
 		}
 	}
-	t.counts.KeepSamplesInPlace(keep)
-	t.counts.Samples = []string{"count"}
+	t.values.KeepSamples(func(j int) bool { return columns[j] == starHeadings[chosen] })
+	t.values.Samples = []string{"count"}
 	t.decide("its columns hold %.0f (unstranded), %.0f (forward) and %.0f (reverse) reads", totals[0], totals[1], totals[2])
 	// An unstranded library splits its reads evenly; a stranded one puts about nine in ten on one side.
 	fitting := 0
@@ -111,7 +113,7 @@ func (l *loader) chooseStrand(t *rawTable) {
 // nameSamples names a file's only sample after the file, and shortens sample
 // names that are paths, such as featureCounts', to those of the metadata.
 func (l *loader) nameSamples(t *rawTable, file string) {
-	samples := t.counts.Samples
+	samples := t.values.Samples
 	if len(samples) == 1 && (plainHeadings.has(samples[0]) || countHeadings.has(samples[0])) && !l.samples.knows(samples[0]) {
 		names := sampleNames(shownName(file))
 		samples[0] = names[len(names)-1]
@@ -133,7 +135,7 @@ func (l *loader) nameSamples(t *rawTable, file string) {
 	}
 	if example >= 0 && areDistinct(short) {
 		t.tell("its samples are named after files, and were matched to the metadata without folders and endings: %q is %q", samples[example], short[example])
-		t.counts.Samples = short
+		t.values.Samples = short
 	}
 }
 
@@ -150,7 +152,7 @@ func isSummaryRow(id string) bool {
 
 // dropSummaries removes the rows that count reads of no feature.
 func (t *rawTable) dropSummaries() {
-	c := t.counts
+	c := t.values
 	// Alone, this one may as well be a taxon.
 	if !slices.ContainsFunc(c.Features, func(id string) bool { return isSummaryRow(id) && id != "ambiguous" }) {
 		return
@@ -172,7 +174,7 @@ func (t *rawTable) dropSummaries() {
 // dropStrata leaves of a HUMAnN table each function once. "PWY-1|g__Blautia.s__Blautia_obeum"
 // is one species' part of PWY-1, and stays only in a table that lacks the whole.
 func (t *rawTable) dropStrata() {
-	c := t.counts
+	c := t.values
 	isUnknown := func(id string) bool {
 		function, _, _ := strings.Cut(id, "|")
 		function, _, _ = strings.Cut(function, ":")
@@ -196,6 +198,6 @@ func (t *rawTable) dropStrata() {
 		function, _, isPart := strings.Cut(c.Features[i], "|")
 		return isPart && (listed[function] || isUnknown(function))
 	}); gone != nil {
-		t.caveat("left out %s by species, whose functions are listed whole", plural(len(gone), "row"))
+		t.caveat("left out %s by species, whose functions are listed whole", phrase.Count(len(gone), "row"))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/format/internal/delimited"
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -229,7 +230,7 @@ func (f *rowError) explain(l *layout, samplesIn string) error {
 	case width > len(l.columns):
 		return atLine(line, "%s %.80q has %d cells, but the header has %d; remove the extra ones, or name their column", rowIs, id, width, len(l.columns))
 	case len(cells) < l.needed:
-		return atLine(line, "%s %.80q has %s, but the header has %d; the row ends before %s %.80q", rowIs, id, plural(len(cells), "cell"), l.needed,
+		return atLine(line, "%s %.80q has %s, but the header has %d; the row ends before %s %.80q", rowIs, id, phrase.Count(len(cells), "cell"), l.needed,
 			columnIs, l.columns[len(cells)].name)
 	}
 	return atLine(line, "%s %.80q, %s %.80q: the cell %.40q %v", rowIs, id, columnIs, l.columns[f.column].name, cells[f.column], f.fault)

@@ -18,13 +18,13 @@ import (
 func (t *rawTable) unstack(rank string) error {
 	paths := t.lineages
 	if paths == nil {
-		paths = t.counts.Features
+		paths = t.values.Features
 	}
 	children := cladesOf(paths)
 	if children == nil || !t.holdsChildren(children) {
 		return t.unstackTaxpasta(rank)
 	}
-	c := t.counts
+	c := t.values
 	own, below := make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
 	rounding := roundingOf(c)
 	if t.isTaxpastaProfile() {
@@ -41,7 +41,7 @@ func (t *rawTable) unstack(rank string) error {
 		}
 		b.EndRow(c.Features[i])
 	}
-	c.Rows = b.Counts(c.Samples).Rows
+	c.Rows = b.Values(c.Samples).Rows
 	gone := t.dropFeatures(func(i int) bool { return children[i] != nil && len(c.Rows[i].Values) == 0 })
 	t.stacked, t.hasRemainders = true, len(gone) < len(children)
 	t.tell("it lists every rank, so each clade kept only what none of its subclades holds")
@@ -50,7 +50,7 @@ func (t *rawTable) unstack(rank string) error {
 
 // roundingOf is how far printing may have moved a value: not at all if all are whole,
 // and otherwise by the last digit, or the fifth decimal, to which MetaPhlAn rounds.
-func roundingOf(c *study.Counts) float64 {
+func roundingOf(c *study.Values) float64 {
 	scale := 1.0
 	for _, row := range c.Rows {
 		for _, v := range row.Values {
@@ -99,7 +99,7 @@ func cladesOf(paths []string) map[int][]int {
 
 // holdsChildren tells clades from taxa whose row has only the reads that were classified no further.
 func (t *rawTable) holdsChildren(children map[int][]int) bool {
-	c := t.counts
+	c := t.values
 	own, below := make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
 	holding, equal, rounding := 0, 0, roundingOf(c)
 	for i, rows := range children {
@@ -111,7 +111,7 @@ func (t *rawTable) holdsChildren(children map[int][]int) bool {
 	return 10*holding >= 9*len(children) && (len(children) >= 3 || equal == len(children))
 }
 
-func sumRows(dst []float64, c *study.Counts, rows []int) {
+func sumRows(dst []float64, c *study.Values, rows []int) {
 	clear(dst)
 	for _, i := range rows {
 		for k, j := range c.Rows[i].Samples {
@@ -131,11 +131,11 @@ func (t *rawTable) isTaxpastaProfile() bool {
 		return false
 	}
 	tens, values := 0, 0
-	for _, row := range t.counts.Rows {
+	for _, row := range t.values.Rows {
 		values += len(row.Values)
 		tens += countFunc(row.Values, func(v float64) bool { return v < 1.001*taxpastaTotal && math.Mod(v+1, 10) <= 1 }) // or one short, cut off
 	}
-	return 10*tens > 9*values && slices.Min(t.counts.Depths()) > taxpastaTotal/2
+	return 10*tens > 9*values && slices.Min(t.values.Depths()) > taxpastaTotal/2
 }
 
 // unstackTaxpasta keeps one rank of a MetaPhlAn profile that has taxonomy IDs and no lineages.
@@ -144,7 +144,7 @@ func (t *rawTable) unstackTaxpasta(rank string) error {
 		return nil
 	}
 	t.proportions = taxpastaSign
-	c := t.counts
+	c := t.values
 	if slices.Max(c.Depths()) < 1.01*taxpastaTotal {
 		return nil
 	}
@@ -167,7 +167,7 @@ func (t *rawTable) unstackTaxpasta(rank string) error {
 }
 
 // parentsBySums finds the rows that are the sum of the next few clades, reading from the end.
-func parentsBySums(c *study.Counts) []bool {
+func parentsBySums(c *study.Values) []bool {
 	isParent := make([]bool, len(c.Rows))
 	own, below := make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
 	var clades []int // that have no parent yet

@@ -13,9 +13,10 @@ import (
 // rawTable is a count file's content, on its way to being a study.
 type rawTable struct {
 	*account
-	counts       *study.Counts // as in the file, until it is turned
-	lineages     []string      // the text of each row's, or nil
-	names, ranks []string      // likewise
+	values       *study.Values // as in the file, until it is turned
+	kind         study.Kind
+	lineages     []string // the text of each row's, or nil
+	names, ranks []string // likewise
 	quantities
 	sheet      *sheet // the samples' metadata, if the file carries it
 	program    string
@@ -24,6 +25,7 @@ type rawTable struct {
 	lines      []int // of each row; nil if the format has no lines
 
 	proportions   string // how the file shows that its values are no reads, if it does
+	namedRates    bool   // its headings speak of rates
 	hadSummaries  bool
 	hadBlanks     bool
 	lengthScaled  bool
@@ -54,7 +56,7 @@ func (l *loader) readTable(ctx context.Context, name string) (t *rawTable, err e
 				return err
 			}
 		}
-		if len(t.counts.Features) == 0 {
+		if len(t.values.Features) == 0 {
 			return errNoRows
 		}
 		if t.program == "" {
@@ -76,14 +78,14 @@ func (l *loader) readMatrix(ctx context.Context, in input) (t *rawTable, err err
 	if err != nil {
 		return nil, err
 	}
-	if len(t.counts.Features) == 0 || len(t.counts.Samples) == 0 {
+	if len(t.values.Features) == 0 || len(t.values.Samples) == 0 {
 		return nil, errNoRows
 	}
 	if err := t.checkIDs(); err != nil {
 		return nil, err
 	}
 	if t.SamplesIn == inRows {
-		t.counts, t.lineages, t.names, t.ranks, t.lines = t.counts.Transposed(), nil, nil, nil, nil
+		t.values, t.lineages, t.names, t.ranks, t.lines = t.values.Transposed(), nil, nil, nil, nil
 	}
 	return t, nil
 }
@@ -101,10 +103,10 @@ func (t *rawTable) checkIDs() error {
 	if t.SamplesIn == inRows {
 		rowIs, columnIs = columnIs, rowIs
 	}
-	if err := checkIDs(t.counts.Samples, columnIs, func(int) int { return t.headerLine }); err != nil {
+	if err := checkIDs(t.values.Samples, columnIs, func(int) int { return t.headerLine }); err != nil {
 		return err
 	}
-	return checkIDs(t.counts.Features, rowIs, t.line)
+	return checkIDs(t.values.Features, rowIs, t.line)
 }
 
 // checkIDs gives the line of the first ID that is empty, repeated or not text.
@@ -127,7 +129,7 @@ func errEncoding(line int, text string) error {
 
 // dropFeatures removes rows and returns their IDs. drop sees the table as it was.
 func (t *rawTable) dropFeatures(drop func(i int) bool) (gone []string) {
-	c := t.counts
+	c := t.values
 	dropped := make([]bool, len(c.Features))
 	for i, id := range c.Features {
 		if dropped[i] = drop(i); dropped[i] {

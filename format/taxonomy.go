@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/format/internal/delimited"
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -53,7 +54,7 @@ func (s *sheet) lineages(features []string) ([]study.Lineage, error) {
 		return nil, fmt.Errorf("none of its IDs is a feature of the count table: it has %.60q where the table has %.60q", ids[0], features[0])
 	}
 	if absent != nil {
-		s.caveat("it lacks %s, taken as unclassified: %s", plural(len(absent), "feature"), some(absent))
+		s.caveat("it lacks %s, taken as unclassified: %s", phrase.Count(len(absent), "feature"), some(absent))
 	}
 	if lineages := parseLineages(texts); lineages != nil {
 		return lineages, nil
@@ -87,7 +88,7 @@ func (s *sheet) lineageTexts(idAt int) ([]string, error) {
 	if rankColumns == nil {
 		return nil, fmt.Errorf("it has no column of lineages, such as Taxon or taxonomy, and none named after a rank; its columns are %s", some(s.header.Cells))
 	}
-	s.decide("took the lineages from %s", plural(len(rankColumns), "rank column"))
+	s.decide("took the lineages from %s", phrase.Count(len(rankColumns), "rank column"))
 	texts := make([]string, len(s.rows))
 	for _, k := range rankColumns {
 		rank := rankOf(s.header.Cells[k])

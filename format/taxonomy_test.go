@@ -3,6 +3,8 @@ package format
 import (
 	"strings"
 	"testing"
+
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 func TestTaxonomyFiles(t *testing.T) {
@@ -11,7 +13,7 @@ func TestTaxonomyFiles(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		equal(t, showLineages(loaded.Study.Lineages), studyLineages)
+		equal(t, showLineages(loaded.Study.Lineages()), studyLineages)
 	}
 	for name, text := range map[string]string{
 		"mothur":             "OTU→Size→Taxonomy\ny→9→Bacteria(100);Bacteria_unclassified(100);\nx→5→\"Bacteria\"(100);Firmicutes(97);\n",
@@ -25,7 +27,7 @@ func TestTaxonomyFiles(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			loaded := files{"counts": "id,a\nx,1\ny,2\nz,3\n", "taxonomy": text}.mustLoad(t, Request{})
-			equal(t, showLineages(loaded.Study.Lineages), "k__Bacteria;p__Firmicutes | k__Bacteria | ")
+			equal(t, showLineages(loaded.Study.Lineages()), "k__Bacteria;p__Firmicutes | k__Bacteria | ")
 			mentions(t, loaded.Notes, `lacks 1 feature`)
 		})
 	}
@@ -34,19 +36,19 @@ func TestTaxonomyFiles(t *testing.T) {
 }
 
 func TestLineagesAsIDs(t *testing.T) {
-	s := files{"counts": "id→a\nk__B|p__F→1\nk__B|p__G→2\n"}.mustLoad(t, Request{Rank: "domain"}).Study
-	equal(t, show(s.Counts), "a | B 3")
-	if s = (files{"counts": "id→a\nOtu1;size=9;→1\nP1;P2;P3→2\n"}).mustLoad(t, Request{}).Study; s.Lineages != nil {
-		t.Errorf("IDs were read as lineages: %v", s.Lineages)
+	s := files{"counts": "id→a\nk__B|p__F→1\nk__B|p__G→2\n"}.mustLoad(t, Request{Selection: study.Selection{Rank: "domain"}}).Study
+	equal(t, show(s.Counts()), "a | B 3")
+	if s = (files{"counts": "id→a\nOtu1;size=9;→1\nP1;P2;P3→2\n"}).mustLoad(t, Request{}).Study; s.Lineages() != nil {
+		t.Errorf("IDs were read as lineages: %v", s.Lineages())
 	}
 }
 
 func TestExcludeAndCollapse(t *testing.T) {
 	f := files{"counts": fixture(t, "study/biom-convert.txt")}
-	loaded := f.mustLoad(t, Request{Rank: "Genus", ExcludeTaxa: []string{"chloroplasts", "mitochondria"}})
-	equal(t, show(loaded.Study.Counts), "001 1E5 100143.518580 S4 | Blautia 1512 2 3000000000 48 | unclassified Lachnospiraceae 0 0 0 0 | unclassified 3 0 0 250")
+	loaded := f.mustLoad(t, Request{Selection: study.Selection{Rank: "Genus", ExcludeTaxa: []string{"chloroplasts", "mitochondria"}}})
+	equal(t, show(loaded.Study.Counts()), "001 1E5 100143.518580 S4 | Blautia 1512 2 3000000000 48 | unclassified Lachnospiraceae 0 0 0 0 | unclassified 3 0 0 250")
 	mentions(t, loaded.Notes, "1 feature in the taxon chloroplasts, with 100010 reads", `named "mitochondria"`)
-	_, err := files{"counts": threeSamples}.load(t, Request{Rank: "genus"})
+	_, err := files{"counts": threeSamples}.load(t, Request{Selection: study.Selection{Rank: "genus"}})
 	mentions(t, err, `option "taxonomy"`)
 }
 
@@ -59,13 +61,13 @@ func TestRanksComeFromTheFile(t *testing.T) {
 		"id→a→Kingdom→Domain→Supergroup→Class\nx→5→Eukaryota→TSAR→Alveolata→Dinophyceae\n":                                                                    {"domain", "TSAR"},
 		"id→a→phylum→superkingdom\nx→5→Bacillota→Bacteria\n":                                                                                                  {"1", "Bacteria"},
 	} {
-		equal(t, show(files{"counts": text}.mustLoad(t, Request{Rank: want[0]}).Study.Counts), "a | "+want[1]+" 5")
+		equal(t, show(files{"counts": text}.mustLoad(t, Request{Selection: study.Selection{Rank: want[0]}}).Study.Counts()), "a | "+want[1]+" 5")
 	}
 }
 
 func TestNames(t *testing.T) {
 	s := files{"counts": "gene_id,description,gene_name,a\nE1,a kinase,TP53,1\nE2,,NA,2\nE3,,7,4\n"}.mustLoad(t, Request{}).Study
-	equal(t, strings.Join(s.Names, ","), "TP53,,7")
+	equal(t, strings.Join(s.Names(), ","), "TP53,,7")
 	bracken := "name→taxonomy_id→taxonomy_lvl→a_num→a_frac\nHomo→9605→G→5→0.5\nBlautia→7→G→5→0.5\n"
-	equal(t, show(files{"counts": bracken}.mustLoad(t, Request{ExcludeTaxa: []string{"homo"}}).Study.Counts), "a | Blautia 5")
+	equal(t, show(files{"counts": bracken}.mustLoad(t, Request{Selection: study.Selection{ExcludeTaxa: []string{"homo"}}}).Study.Counts()), "a | Blautia 5")
 }

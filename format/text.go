@@ -35,14 +35,14 @@ func (l *loader) readText(ctx context.Context, in input) (*rawTable, error) {
 	t, numbers, err := assemble(parts, columns)
 	t.account = in.account
 	if fault, ok := errors.AsType[*rowError](err); ok {
-		t.counts.Features, t.counts.Rows = append(t.counts.Features, cell(fault.record.Cells, columns.id)), append(t.counts.Rows, study.Row{})
-		samplesIn, _ := l.orient(columns, t.counts)
+		t.values.Features, t.values.Rows = append(t.values.Features, cell(fault.record.Cells, columns.id)), append(t.values.Rows, study.Row{})
+		samplesIn, _ := l.orient(columns, t.values)
 		return nil, fault.explain(columns, samplesIn)
 	} else if err != nil {
 		return nil, err
 	}
 	if columns.doubtful != "" {
-		if isRowOf(columns.doubtful, t.counts.Features) {
+		if isRowOf(columns.doubtful, t.values.Features) {
 			return nil, errNoHeader(columns.headerLine)
 		}
 		t.caveat("took line %d as the header, though it holds only numbers after %.60q", columns.headerLine, columns.doubtful)
@@ -54,14 +54,14 @@ func (l *loader) readText(ctx context.Context, in input) (*rawTable, error) {
 		numbers[point].decimal = true // a workbook stores numbers, not their spelling
 	}
 	declared := l.Values
-	if t.proportions != "" || t.program == quantifier {
+	if t.proportions != "" || t.namedRates || t.program == quantifier {
 		declared = new(study.Proportions)
 	}
-	if err := numbers.settle(t.counts.Rows, r.Separator, declared, in.account); err != nil {
+	if err := numbers.settle(t.values.Rows, r.Separator, declared, in.account); err != nil {
 		return nil, err
 	}
 	var why string
-	t.SamplesIn, why = l.orient(columns, t.counts)
+	t.SamplesIn, why = l.orient(columns, t.values)
 	if t.SamplesIn == "" {
 		return nil, note.Errorf("%s; give %v or %v", why, optSamplesIn.Is(inRows), optSamplesIn.Is(inColumns))
 	}

@@ -11,13 +11,13 @@ import (
 
 // dropTotals removes the features and samples that only sum up the others. A sample of the metadata is always a sample.
 func (t *rawTable) dropTotals(samples *sheet) {
-	c := t.counts
+	c := t.values
 	sums := rowTotals(c.Rows)
 	// At either end, a feature's name is enough.
 	isNamed := func(i int) bool {
 		return (i == 0 || i == len(sums)-1) && len(sums) > 1 && totalHeadings.has(c.Features[i])
 	}
-	total := findTotals(c.Features, sums, func() *study.Counts { return c })
+	total := findTotals(c.Features, sums, func() *study.Values { return c })
 	if total != nil || isNamed(0) || isNamed(len(sums)-1) {
 		gone := t.dropFeatures(func(i int) bool { return total[i] || isNamed(i) })
 		t.tell("left out %s, as a total or mean of the other features", some(gone))
@@ -30,14 +30,14 @@ func (t *rawTable) dropTotals(samples *sheet) {
 			gone = append(gone, id)
 		}
 	}
-	if c.KeepSamplesInPlace(keep); gone != nil {
+	if c.KeepSamples(func(j int) bool { return keep[j] }); gone != nil {
 		t.tell("left out %s, as a total or mean of the other samples", some(gone))
 	}
 }
 
 // findTotals returns the rows of a table that are the sum of the others, with the rows of means or
 // other statistics beside them. sums are the rows' own sums, which nearly always spare it the table.
-func findTotals(ids []string, sums []float64, table func() *study.Counts) map[int]bool {
+func findTotals(ids []string, sums []float64, table func() *study.Values) map[int]bool {
 	top := floats.MaxIdx(sums)
 	if named := slices.IndexFunc(ids, totalHeadings.has); named >= 0 && sums[named] == sums[top] {
 		top = named

@@ -34,24 +34,19 @@ type Matrix struct {
 }
 
 // StudyMatrix returns a study's table, to be written.
-func StudyMatrix(s *study.Study) (Matrix, error) {
-	if err := s.Validate(); err != nil {
-		return Matrix{}, err
-	}
-	c := s.Counts
-	row := func(i int, dst []float64) { c.Rows[i].Dense(dst) }
+func StudyMatrix(s *study.Study) Matrix {
+	c := s.Counts()
+	row := func(i int, dst []float64) { c.Rows()[i].Dense(dst) }
 	return Matrix{
-		Features: c.Features, Samples: c.Samples, Lineages: s.Lineages, Names: s.Names, Metadata: s.Metadata,
-		Shares: c.Kind == study.Proportions, Row: row, Sparse: c.Rows,
-	}, nil
+		Features: c.Features(), Samples: c.Samples(), Lineages: s.Lineages(), Names: s.Names(), Metadata: s.Metadata(),
+		Shares: c.Kind() == study.Proportions, Row: row, Sparse: c.Rows(),
+	}
 }
 
 // WriteCounts writes a count table as WriteMatrix does. lineages may be nil.
 func WriteCounts(ctx context.Context, w io.Writer, name string, counts *study.Counts, lineages []study.Lineage) error {
-	m, err := StudyMatrix(&study.Study{Counts: counts, Lineages: lineages})
-	if err != nil {
-		return err
-	}
+	m := StudyMatrix(study.New(counts))
+	m.Lineages = lineages
 	return WriteMatrix(ctx, w, name, m)
 }
 
@@ -79,7 +74,8 @@ func WriteMatrix(ctx context.Context, w io.Writer, name string, m Matrix) error 
 		return o.write(w, func(w io.Writer) error { return content.WriteJSON(ctx, w, m.Threads) })
 	}
 	if o.suffix == ".qza" && m.Shares {
-		content.Values = partsOfOne(content.Values)
+		totals := content.Values.Depths() // QIIME 2 defines a relative frequency as a part of 1
+		content.Values.Map(func(_, j int, v float64) float64 { return v / totals[j] })
 	}
 	data, err := content.HDF5(ctx)
 	switch {
@@ -92,18 +88,6 @@ func WriteMatrix(ctx context.Context, w io.Writer, name string, m Matrix) error 
 		return qza.Write(w, qza.RelativeFrequency, data)
 	}
 	return qza.Write(w, qza.Frequency, data)
-}
-
-// partsOfOne divides each sample by its total, as QIIME 2 defines a relative frequency.
-func partsOfOne(c *study.Counts) *study.Counts {
-	totals, rows := c.Depths(), slices.Clone(c.Rows)
-	for i, row := range rows {
-		rows[i].Values = slices.Clone(row.Values)
-		for k, j := range row.Samples {
-			rows[i].Values[k] /= totals[j]
-		}
-	}
-	return c.WithRows(c.Features, rows)
 }
 
 // Table returns the matrix as it is written to text: the feature, its values, and what is known of it.
@@ -126,8 +110,10 @@ func lineageLabels(lineage study.Lineage) []string {
 }
 
 func (m Matrix) biomContent(ctx context.Context) (content biom.Content, err error) {
-	content.Values = &study.Counts{Features: m.Features, Samples: m.Samples, Rows: m.Sparse, Kind: study.Proportions}
-	if m.Sparse == nil || content.Values.Validate() != nil { // as Proportions, any positive numbers are valid
+	sparse := &study.Values{Features: m.Features, Samples: m.Samples, Rows: m.Sparse}
+	if positive, err := sparse.As(study.Proportions); err == nil {
+		content.Values = positive.Values()
+	} else {
 		var b study.Builder
 		values := make([]float64, len(m.Samples))
 		for i := 0; i < len(m.Features) && ctx.Err() == nil; i++ {
@@ -140,7 +126,7 @@ func (m Matrix) biomContent(ctx context.Context) (content biom.Content, err erro
 			}
 			b.EndRow(m.Features[i])
 		}
-		content.Values = b.Counts(m.Samples)
+		content.Values = b.Values(m.Samples)
 	}
 	for _, lineage := range m.Lineages {
 		content.Taxonomy = append(content.Taxonomy, lineageLabels(lineage))

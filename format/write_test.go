@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -20,7 +21,7 @@ func TestWrittenTablesReadBack(t *testing.T) {
 		samples := rapid.SliceOfNDistinct(id, 1, 5, rapid.ID).Draw(r, "samples")
 		rows := rapid.SliceOfN(rapid.SliceOfN(count, len(samples), len(samples)), len(features), len(features)).Draw(r, "rows")
 		name := rapid.SampledFrom([]string{"t.tsv", "t.CSV", "t.biom", "t.tsv.gz", "t.csv.zst", "t.biom.gz", "t.json", "t.qza"}).Draw(r, "name")
-		want := study.FromDense(features, samples, rows)
+		want := studytest.Reads(features, samples, rows)
 		lineages := make([]study.Lineage, len(features))
 		lineages[0] = study.Lineage{{Rank: "domain", Name: "Eukaryota"}, {Rank: "supergroup"}, {Rank: "genus", Name: "A b"}}
 		var file bytes.Buffer
@@ -32,8 +33,8 @@ func TestWrittenTablesReadBack(t *testing.T) {
 		if err != nil {
 			r.Fatalf("%v\n%q", err, text)
 		}
-		if show(got.Study.Counts) != show(want) || !reflect.DeepEqual(got.Study.Lineages, lineages) {
-			r.Fatalf("got %s, %v from\n%q", show(got.Study.Counts), got.Study.Lineages, text)
+		if show(got.Study.Counts()) != show(want) || !reflect.DeepEqual(got.Study.Lineages(), lineages) {
+			r.Fatalf("got %s, %v from\n%q", show(got.Study.Counts()), got.Study.Lineages(), text)
 		}
 	})
 }
@@ -66,7 +67,7 @@ func TestWrittenMetadataReadsBack(t *testing.T) {
 		if err := WriteMetadata(&file, name, want); err != nil {
 			t.Fatal(err)
 		}
-		if got := (files{"counts": threeSamples, "samples": file.String()}).mustLoad(t, Request{}).Study.Metadata; !reflect.DeepEqual(got, want) {
+		if got := (files{"counts": threeSamples, "samples": file.String()}).mustLoad(t, Request{}).Study.Metadata(); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: %+v", name, got)
 		}
 	}

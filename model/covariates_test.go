@@ -11,6 +11,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/reference"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -27,12 +28,12 @@ func withCovariates(t *testing.T) reference.File {
 
 func fitFormula(t *testing.T, counts *study.Counts, sizes []float64, sharing Sharing, spec design.Spec, columns ...study.Column) *Model {
 	t.Helper()
-	s := &study.Study{Counts: counts, Metadata: &study.Metadata{Samples: counts.Samples, Columns: columns}}
-	c, err := design.ConditionsInPlace(s, spec)
+	s := studytest.Join(counts, &study.Metadata{Samples: counts.Samples(), Columns: columns})
+	c, err := studytest.Must(design.New(s, spec)).Conditions("")
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := Fit(t.Context(), counts, sizes, Options{Conditions: c.Groups, Covariates: c.Covariates, Sharing: sharing})
+	m, err := Fit(t.Context(), s, sizes, Options{Conditions: c.Groups, Covariates: c.Covariates, Sharing: sharing})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +73,7 @@ func TestUnitsReferencesAndOrderChangeNothing(t *testing.T) {
 	first := reference.Counts(rows)
 	want := fit(first, design.Spec{})
 
-	features, samples := slices.Clone(first.Features), slices.Clone(first.Samples)
+	features, samples := slices.Clone(first.Features()), slices.Clone(first.Samples())
 	for _, values := range append([][]float64{sizes, batch, age}, rows...) {
 		slices.Reverse(values)
 	}
@@ -83,7 +84,7 @@ func TestUnitsReferencesAndOrderChangeNothing(t *testing.T) {
 	for j := range age {
 		age[j] = 1e9 - 365.25*age[j]
 	}
-	got := fit(study.FromDense(features, samples, rows), design.Spec{References: map[string]string{"batch": "3", "group": "1"}})
+	got := fit(studytest.Reads(features, samples, rows), design.Spec{References: map[string]string{"batch": "3", "group": "1"}})
 	for k, values := range got {
 		slices.Reverse(values)
 		for i, value := range values {
@@ -125,16 +126,15 @@ func TestPairsTakeThePooledDispersion(t *testing.T) {
 func TestBadInputIsRefused(t *testing.T) {
 	good, ones := reference.Counts([][]float64{{1, 20, 3, 40}}), []float64{1, 1, 1, 1}
 	fit := func(counts *study.Counts, sizes []float64, covariates ...[]float64) error {
-		_, err := Fit(t.Context(), counts, sizes, Options{Conditions: halves(4), Covariates: covariates})
+		_, err := Fit(t.Context(), study.New(counts), sizes, Options{Conditions: halves(4), Covariates: covariates})
 		return err
 	}
-	shares := reference.Counts([][]float64{{0.1, 0.2, 0.3, 0.4}})
-	shares.Kind = study.Proportions
+	shares := studytest.Must(good.Values().As(study.Proportions))
 	_, negative := Means(t.Context(), good, ones, []float64{-1}, 1)
 	_, short := NewMoments(good, ones[:2], nil).Trend(Local)
 	for cause, err := range map[string]error{
-		"table": fit(nil, ones), "-2": fit(reference.Counts([][]float64{{1, -2, 3, 4}}), ones), "size factor 0": fit(good, []float64{1, 0, 1, 1}),
-		"covariate 1": fit(good, ones, ones[:3]), "covariate 2": fit(good, ones, ones, []float64{1, math.NaN(), 1, 1}),
+		"size factor 0": fit(good, []float64{1, 0, 1, 1}),
+		"covariate 1":   fit(good, ones, ones[:3]), "covariate 2": fit(good, ones, ones, []float64{1, math.NaN(), 1, 1}),
 		"told apart": fit(good, ones, []float64{-1, -1, 1, 1}), "dispersion -1": negative, "2 size factors": short,
 	} {
 		if err == nil || !strings.Contains(err.Error(), cause) {
@@ -158,7 +158,7 @@ func BenchmarkFit(b *testing.B) {
 	for _, k := range []int{0, 2} {
 		b.Run(fmt.Sprint(k, " covariates"), func(b *testing.B) {
 			for b.Loop() {
-				if _, err := Fit(b.Context(), counts, sizes, Options{Conditions: halves(samples), Covariates: covariates[:k], Sharing: Pooled, Threads: 1}); err != nil {
+				if _, err := Fit(b.Context(), study.New(counts), sizes, Options{Conditions: halves(samples), Covariates: covariates[:k], Sharing: Pooled, Threads: 1}); err != nil {
 					b.Fatal(err)
 				}
 			}

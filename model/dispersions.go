@@ -53,7 +53,7 @@ func (f *feature) shrunkenDispersion(raw, trend, priorVariance float64) float64 
 // dispersions follows the three steps of Love, Huber and Anders (2014):
 // each feature alone, a trend through all, and shrinkage of each to the trend.
 func (r *regression) dispersions(ctx context.Context, trend TrendKind) (*Dispersions, error) {
-	rows := r.counts.Rows
+	rows := r.counts.Rows()
 	missing := func() []float64 { return slices.Repeat([]float64{math.NaN()}, len(rows)) }
 	d := &Dispersions{Moments: newMoments(r.counts, r.sizeFactors, r.groups), Raw: missing(), Fitted: missing(), Shrunken: missing()}
 	// The trend is drawn against reads per unit of depth. Unlike the mean of the
@@ -121,9 +121,9 @@ func TypicalDispersion(ctx context.Context, counts *study.Counts, sizeFactors []
 	if err != nil {
 		return 0, err
 	}
-	totals, order := make([]float64, len(counts.Rows)), make([]int, len(counts.Rows))
+	totals, order := make([]float64, len(counts.Rows())), make([]int, len(counts.Rows()))
 	enough := 0
-	for i, row := range counts.Rows {
+	for i, row := range counts.Rows() {
 		totals[i], order[i] = row.Total(), i
 		if totals[i] >= minReads {
 			enough++
@@ -133,14 +133,14 @@ func TypicalDispersion(ctx context.Context, counts *study.Counts, sizeFactors []
 		if totals[a] != totals[b] {
 			return cmp.Compare(totals[b], totals[a])
 		}
-		return strings.Compare(counts.Features[a], counts.Features[b])
+		return strings.Compare(counts.Features()[a], counts.Features()[b])
 	})
 	if enough > 0 {
 		order = order[:enough]
 	}
 	chosen := make([]study.Row, min(len(order), maxFeatures))
 	for k := range chosen {
-		chosen[k] = counts.Rows[order[k*len(order)/len(chosen)]]
+		chosen[k] = counts.Rows()[order[k*len(order)/len(chosen)]]
 	}
 	raw := make([]float64, len(chosen))
 	err = in.newRegression(in.conditions.Index, 0).each(ctx, chosen, func(k int, f *feature) { raw[k] = f.rawDispersion() })

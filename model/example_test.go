@@ -11,9 +11,12 @@ import (
 )
 
 func ExampleFit() {
-	counts := study.FromDense([]string{"Prevotella"}, []string{"A", "B", "C", "D"}, [][]float64{{10, 30, 100, 500}})
+	counts, err := study.FromDense([]string{"Prevotella"}, []string{"A", "B", "C", "D"}, [][]float64{{10, 30, 100, 500}}).Counts()
+	if err != nil {
+		log.Fatal(err)
+	}
 	diet := &design.Factor{Levels: []string{"meat", "plants"}, Index: []int{0, 0, 1, 1}}
-	fitted, err := model.Fit(context.Background(), counts, []float64{1, 1, 2, 2}, model.Options{Conditions: diet, Sharing: model.Pooled})
+	fitted, err := model.Fit(context.Background(), study.New(counts), []float64{1, 1, 2, 2}, model.Options{Conditions: diet, Sharing: model.Pooled})
 	if err != nil {
 		log.Fatal(err)
 	}

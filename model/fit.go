@@ -44,6 +44,8 @@ const (
 type Model struct {
 	Conditions []Condition
 	Notes      []note.Note
+
+	study *study.Study
 }
 
 // Condition is the fit for one group of samples.
@@ -75,12 +77,12 @@ var errNoReplicates = errors.New("a dispersion needs two or more samples of one 
 var ErrProportions = errors.New("the model tells the noise of counting from the variation between samples, so it needs numbers of reads, and this table holds proportions")
 
 // Fit estimates the model's means and dispersions, given a size factor per sample.
-func Fit(ctx context.Context, counts *study.Counts, sizeFactors []float64, opts Options) (*Model, error) {
-	in, err := newInput(counts, sizeFactors, opts)
+func Fit(ctx context.Context, s *study.Study, sizeFactors []float64, opts Options) (*Model, error) {
+	in, err := newInput(s.Counts(), sizeFactors, opts)
 	if err != nil {
 		return nil, err
 	}
-	if counts.Kind == study.Proportions {
+	if in.counts.Kind() == study.Proportions {
 		return nil, ErrProportions
 	}
 	sharing, groups := cmp.Or(opts.Sharing, PerCondition), in.conditions.Index
@@ -94,7 +96,7 @@ func Fit(ctx context.Context, counts *study.Counts, sizeFactors []float64, opts 
 	shared := sync.OnceValues(func() (*Dispersions, error) {
 		return in.newRegression(groups, dispersionPenalty).dispersions(ctx, opts.Trend)
 	})
-	model := &Model{}
+	model := &Model{study: s}
 	for c, name := range in.conditions.Levels {
 		members, size := only(in.conditions.Index, c)
 		condition := Condition{Name: name, Samples: size}
@@ -156,12 +158,12 @@ func Means(ctx context.Context, counts *study.Counts, sizeFactors, phi []float64
 	if err != nil {
 		return nil, err
 	}
-	if len(phi) != len(counts.Rows) {
-		return nil, fmt.Errorf("the table has %d features, but there are %d dispersions", len(counts.Rows), len(phi))
+	if len(phi) != len(counts.Rows()) {
+		return nil, fmt.Errorf("the table has %d features, but there are %d dispersions", len(counts.Rows()), len(phi))
 	}
-	for i, row := range counts.Rows {
+	for i, row := range counts.Rows() {
 		if len(row.Values) > 0 && (!(phi[i] >= 0) || math.IsInf(phi[i], 1)) {
-			return nil, fmt.Errorf("feature %q has the dispersion %v, which must be finite and not negative", counts.Features[i], phi[i])
+			return nil, fmt.Errorf("feature %q has the dispersion %v, which must be finite and not negative", counts.Features()[i], phi[i])
 		}
 	}
 	means, err := in.means(ctx, func(_, i int) float64 { return phi[i] })

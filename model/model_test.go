@@ -15,6 +15,7 @@ import (
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/internal/reference"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 // Property tests draw the same cases on every run, unless -rapid.seed says otherwise.
@@ -30,7 +31,7 @@ func halves(samples int) *design.Factor {
 
 func mustFit(t *testing.T, rows [][]float64, sizes []float64, opts Options) *Model {
 	t.Helper()
-	m, err := Fit(t.Context(), reference.Counts(rows), sizes, opts)
+	m, err := Fit(t.Context(), study.New(reference.Counts(rows)), sizes, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -137,8 +138,8 @@ func TestTypicalDispersionIgnoresRareFeaturesAndRowOrder(t *testing.T) {
 		t.Fatal(err)
 	}
 	reference.Check(t, "median", got, 2*math.Exp(-0.125), 0.08)
-	slices.Reverse(counts.Rows)
-	slices.Reverse(counts.Features)
+	slices.Reverse(counts.Rows())
+	slices.Reverse(counts.Features())
 	reversed, _ := TypicalDispersion(t.Context(), counts, sizes, nil, 1)
 	reference.Check(t, "reversed", reversed, got, 0)
 }
@@ -150,7 +151,7 @@ func TestDegenerateFeatures(t *testing.T) {
 	reference.CheckAll(t, "means", a.Mean, []float64{0, 7, 0, 2e10}, 1e-12)
 	// With so many reads the last is the estimate for gamma variables 1 and 3, found with R's dgamma.
 	reference.CheckAll(t, "raw", a.Dispersions.Raw, []float64{nan, 0, nan, 0.49538}, 1e-3)
-	if _, err := Fit(t.Context(), reference.Counts(rows), []float64{1, 1, 1, 1}, Options{Trend: Parametric}); !errors.Is(err, ErrNoParametricTrend) {
+	if _, err := Fit(t.Context(), study.New(reference.Counts(rows)), []float64{1, 1, 1, 1}, Options{Trend: Parametric}); !errors.Is(err, ErrNoParametricTrend) {
 		t.Errorf("parametric trend of four features: error %v", err)
 	}
 }
@@ -166,7 +167,7 @@ func TestConditionsWithoutReplicates(t *testing.T) {
 	}
 	pair := reference.Counts([][]float64{{5, 50}})
 	for sharing, want := range map[Sharing]error{PerCondition: errNoReplicates, Pooled: errNoReplicates, Blind: nil} {
-		if _, err := Fit(t.Context(), pair, []float64{1, 1}, Options{Conditions: halves(2), Sharing: sharing}); !errors.Is(err, want) {
+		if _, err := Fit(t.Context(), study.New(pair), []float64{1, 1}, Options{Conditions: halves(2), Sharing: sharing}); !errors.Is(err, want) {
 			t.Errorf("sharing %q: error %v, want %v", sharing, err, want)
 		}
 	}
@@ -180,7 +181,7 @@ func TestAnyTableGivesFiniteEstimatesOnAnyThreads(t *testing.T) {
 		sizes := rapid.SliceOfN(rapid.Float64Range(1e-3, 100), n, n).Draw(t, "sizes")
 		var fits []string
 		for _, threads := range []int{1, 3} {
-			m, err := Fit(t.Context(), reference.Counts(rows), sizes, Options{Threads: threads})
+			m, err := Fit(t.Context(), study.New(reference.Counts(rows)), sizes, Options{Threads: threads})
 			if err != nil {
 				t.Fatal(err)
 			}

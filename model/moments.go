@@ -35,16 +35,14 @@ func NewMoments(counts *study.Counts, sizeFactors []float64, conditions []int) *
 		conditions = make([]int, len(sizeFactors))
 	}
 	n := len(sizeFactors)
-	if counts == nil || n == 0 || len(conditions) != n || slices.Min(conditions) < Unused || slices.ContainsFunc(counts.Rows, func(row study.Row) bool {
-		return len(row.Samples) != len(row.Values) || slices.ContainsFunc(row.Samples, func(j int32) bool { return j < 0 || int(j) >= n })
-	}) {
+	if n == 0 || len(counts.Samples()) != n || len(conditions) != n || slices.Min(conditions) < Unused {
 		return &Moments{err: fmt.Errorf("the table's samples do not fit the %d size factors and %d condition labels", n, len(conditions))}
 	}
 	return newMoments(counts, sizeFactors, conditions)
 }
 
 func newMoments(counts *study.Counts, sizeFactors []float64, conditions []int) *Moments {
-	features := len(counts.Rows)
+	features := len(counts.Rows())
 	m := &Moments{Mean: make([]float64, features), Variance: make([]float64, features), Dispersion: make([]float64, features)}
 	sizes := make([]float64, slices.Max(conditions)+1)
 	var samples, df float64
@@ -59,7 +57,7 @@ func newMoments(counts *study.Counts, sizeFactors []float64, conditions []int) *
 	m.ShotNoise /= samples
 
 	means, zeros := make([]float64, len(sizes)), make([]float64, len(sizes))
-	for i, row := range counts.Rows {
+	for i, row := range counts.Rows() {
 		clear(means)
 		copy(zeros, sizes)
 		for k, j := range row.Samples {

@@ -27,10 +27,7 @@ type input struct {
 }
 
 func newInput(counts *study.Counts, sizeFactors []float64, opts Options) (*input, error) {
-	if err := counts.Validate(); err != nil {
-		return nil, err
-	}
-	n, conditions := len(counts.Samples), opts.Conditions
+	n, conditions := len(counts.Samples()), opts.Conditions
 	if conditions == nil {
 		conditions = &design.Factor{Levels: []string{"all"}, Index: make([]int, n)}
 	}
@@ -42,10 +39,10 @@ func newInput(counts *study.Counts, sizeFactors []float64, opts Options) (*input
 	}
 	for j, s := range sizeFactors {
 		if !(s > 0) || math.IsInf(s, 1) {
-			return nil, fmt.Errorf("sample %q has the size factor %v, which must be positive and finite", counts.Samples[j], s)
+			return nil, fmt.Errorf("sample %q has the size factor %v, which must be positive and finite", counts.Samples()[j], s)
 		}
 		if c := conditions.Index[j]; c < 0 || c >= len(conditions.Levels) {
-			return nil, fmt.Errorf("sample %q is in condition %d, but there are %d", counts.Samples[j], c, len(conditions.Levels))
+			return nil, fmt.Errorf("sample %q is in condition %d, but there are %d", counts.Samples()[j], c, len(conditions.Levels))
 		}
 	}
 	for k, column := range opts.Covariates {
@@ -86,7 +83,7 @@ func (in *input) newRegression(groups []int, penalty float64) *regression {
 			}
 		}
 	}
-	slices.SortFunc(order, func(a, b int) int { return strings.Compare(in.counts.Samples[a], in.counts.Samples[b]) })
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(in.counts.Samples()[a], in.counts.Samples()[b]) })
 	r.parts = make([]part, slices.Max(r.part)+1)
 	for _, j := range order {
 		p := &r.parts[r.part[j]]
@@ -205,9 +202,9 @@ func (in *input) means(ctx context.Context, phi func(c, i int) float64) ([][]flo
 	}
 	means := make([][]float64, len(in.conditions.Levels))
 	for c := range means {
-		means[c] = make([]float64, len(in.counts.Rows))
+		means[c] = make([]float64, len(in.counts.Rows()))
 	}
-	return means, r.each(ctx, in.counts.Rows, func(i int, f *feature) {
+	return means, r.each(ctx, in.counts.Rows(), func(i int, f *feature) {
 		var coefficients []float64
 		average := 1.0
 		for c, reads := range f.groupReads {

@@ -11,7 +11,10 @@ import (
 
 // One taxon blooms in sample B. Totals are misled by that; the median of ratios is not.
 func ExampleSizeFactors() {
-	counts := study.FromDense([]string{"x", "y", "z"}, []string{"A", "B"}, [][]float64{{10, 10}, {40, 40}, {50, 350}})
+	counts, err := study.FromDense([]string{"x", "y", "z"}, []string{"A", "B"}, [][]float64{{10, 10}, {40, 40}, {50, 350}}).Counts()
+	if err != nil {
+		log.Fatal(err)
+	}
 	for _, method := range []normalize.Method{normalize.Total, normalize.MedianOfRatios} {
 		factors, err := normalize.SizeFactors(context.Background(), counts, method, 0)
 		if err != nil {

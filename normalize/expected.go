@@ -93,11 +93,8 @@ func (e *Expectation) strided(h dist.Hypergeometric, deviation float64) float64 
 // Table returns the expectation for each non-zero count, as rows that share their
 // Samples with those of counts. Every sample must reach the depth; see AtLeast.
 func (e *Expectation) Table(ctx context.Context, counts *study.Counts, threads int) ([]study.Row, error) {
-	if err := counts.Validate(); err != nil {
-		return nil, err
-	}
-	rows := make([]study.Row, len(counts.Rows))
-	for i, row := range counts.Rows {
+	rows := make([]study.Row, len(counts.Rows()))
+	for i, row := range counts.Rows() {
 		rows[i] = study.Row{Samples: row.Samples, Values: make([]float64, len(row.Values))}
 	}
 	// Each worker takes a block of samples, and remembers their repeated counts.
@@ -111,7 +108,7 @@ func (e *Expectation) Table(ctx context.Context, counts *study.Counts, threads i
 		return func(b int) {
 			clear(cache)
 			first, end := blocks.bounds(b)
-			for i, row := range counts.Rows {
+			for i, row := range counts.Rows() {
 				from, to := cellsWithin(row, first, end)
 				for k := from; k < to; k++ {
 					j, count := int(row.Samples[k]), row.Values[k]

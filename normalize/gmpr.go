@@ -26,9 +26,9 @@ func gmpr(ctx context.Context, counts *study.Counts, threads int) ([]float64, er
 		feature  int
 		logCount float64
 	}
-	n := len(counts.Samples)
+	n := len(counts.Samples())
 	columns := make([][]cell, n)
-	for i, row := range counts.Rows {
+	for i, row := range counts.Rows() {
 		for k, v := range row.Values {
 			if j := row.Samples[k]; v >= gmprMinCount {
 				columns[j] = append(columns[j], cell{i, math.Log(v)})
@@ -37,7 +37,7 @@ func gmpr(ctx context.Context, counts *study.Counts, threads int) ([]float64, er
 	}
 	factors := make([]float64, n)
 	err := parallel.For(ctx, n, threads, func() func(int) {
-		own := make([]float64, len(counts.Rows)) // zero marks a feature that the sample lacks
+		own := make([]float64, len(counts.Rows())) // zero marks a feature that the sample lacks
 		var logRatios []float64
 		return func(j int) {
 			for _, c := range columns[j] {
@@ -79,7 +79,7 @@ func fillFromDepths(factors []float64, counts *study.Counts) (filled []string) {
 	for j, factor := range factors {
 		if factor == 0 {
 			factors[j] = depths[j] * typical
-			filled = append(filled, counts.Samples[j])
+			filled = append(filled, counts.Samples()[j])
 		}
 	}
 	return filled

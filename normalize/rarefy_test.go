@@ -27,7 +27,7 @@ func TestRarefyIsHypergeometric(t *testing.T) {
 		t.Fatalf("left out %v, or a depth is not 100", leftOut)
 	}
 	values := make([]float64, samples)
-	rarefied.Rows[1].Dense(values)
+	rarefied.Rows()[1].Dense(values)
 	mean, deviation := stat.MeanStdDev(values, nil)
 	reference.Check(t, "mean", mean, 49.7, 0.005)
 	reference.Check(t, "standard deviation", deviation, 4.746, 0.03) // 5 with replacement
@@ -84,9 +84,9 @@ func TestExpectationOfATable(t *testing.T) {
 		t.Fatal(err)
 	}
 	depths := counts.Depths()
-	for i, row := range counts.Rows {
+	for i, row := range counts.Rows() {
 		for k, j := range row.Samples {
-			reference.Check(t, counts.Features[i], rows[i].Values[k], 500*row.Values[k]/depths[j], 1e-13)
+			reference.Check(t, counts.Features()[i], rows[i].Values[k], 500*row.Values[k]/depths[j], 1e-13)
 		}
 	}
 }

@@ -51,7 +51,7 @@ const minCompleteFeatures = 20
 func SizeFactors(ctx context.Context, counts *study.Counts, method Method, threads int) ([]float64, error) {
 	factors, err := compute(ctx, counts, method, threads)
 	if j := slices.Index(factors, 0); err == nil && j >= 0 {
-		return nil, fmt.Errorf("%w for GMPR: sample %q %s: leave it out, or use %s size factors", errTooSparse, counts.Samples[j], noPartner, Total)
+		return nil, fmt.Errorf("%w for GMPR: sample %q %s: leave it out, or use %s size factors", errTooSparse, counts.Samples()[j], noPartner, Total)
 	}
 	return factors, err
 }
@@ -76,15 +76,12 @@ func Estimate(ctx context.Context, counts *study.Counts, method Method, threads 
 }
 
 func compute(ctx context.Context, counts *study.Counts, method Method, threads int) ([]float64, error) {
-	if err := counts.Validate(); err != nil {
-		return nil, err
-	}
 	depths := counts.Depths()
 	if len(depths) == 0 {
 		return nil, errors.New("the table has no samples")
 	}
 	if j := slices.Index(depths, 0); j >= 0 {
-		return nil, fmt.Errorf("sample %q has no reads, so it has no size factor: leave it out", counts.Samples[j])
+		return nil, fmt.Errorf("sample %q has no reads, so it has no size factor: leave it out", counts.Samples()[j])
 	}
 	switch method {
 	case Total:
@@ -96,7 +93,7 @@ func compute(ctx context.Context, counts *study.Counts, method Method, threads i
 		}
 		return medianRatios(ctx, rows, len(depths), threads)
 	case PositiveCounts:
-		factors, err := medianRatios(ctx, counts.Rows, len(depths), threads)
+		factors, err := medianRatios(ctx, counts.Rows(), len(depths), threads)
 		return centre(factors), err
 	case None:
 		return slices.Repeat([]float64{1}, len(depths)), nil
@@ -110,9 +107,6 @@ func compute(ctx context.Context, counts *study.Counts, method Method, threads i
 // PositiveCounts is not the fallback because it follows depth only weakly where
 // most non-zero counts are ones and twos.
 func Choose(counts *study.Counts) Method {
-	if counts == nil {
-		return Total
-	}
 	if _, err := completeRows(counts); err != nil {
 		return Total
 	}
@@ -124,11 +118,11 @@ func Choose(counts *study.Counts) Method {
 func completeRows(counts *study.Counts) ([]study.Row, error) {
 	var complete []study.Row
 	present := 0
-	for _, row := range counts.Rows {
+	for _, row := range counts.Rows() {
 		if len(row.Values) > 0 {
 			present++
 		}
-		if len(row.Values) == len(counts.Samples) {
+		if len(row.Values) == len(counts.Samples()) {
 			complete = append(complete, row)
 		}
 	}

@@ -27,16 +27,29 @@ func (w Weight) String() string { return [...]string{"remark", "caveat", "warnin
 type Note struct {
 	Weight Weight
 	Message
+	LeftOut []string // the samples, if it says that some were left out
 }
 
 // Remarkf returns a Remark. Arguments of type Option and Setting are kept for the front end to spell.
-func Remarkf(format string, args ...any) Note { return Note{Remark, compose(format, args)} }
+func Remarkf(format string, args ...any) Note {
+	return Note{Weight: Remark, Message: compose(format, args)}
+}
 
 // Caveatf is Remarkf for a Caveat.
-func Caveatf(format string, args ...any) Note { return Note{Caveat, compose(format, args)} }
+func Caveatf(format string, args ...any) Note {
+	return Note{Weight: Caveat, Message: compose(format, args)}
+}
 
 // Warningf is Remarkf for a Warning.
-func Warningf(format string, args ...any) Note { return Note{Warning, compose(format, args)} }
+func Warningf(format string, args ...any) Note {
+	return Note{Weight: Warning, Message: compose(format, args)}
+}
+
+// LeavingOut returns the note as one which says that these samples were left out.
+func (n Note) LeavingOut(samples ...string) Note {
+	n.LeftOut = samples
+	return n
+}
 
 // Message is text with settings in it. Settings[k] stands between Text[k] and Text[k+1].
 type Message struct {

@@ -9,12 +9,15 @@ import (
 )
 
 func ExamplePlant() {
-	counts := study.FromDense(
+	counts, err := study.FromDense(
 		[]string{"Bacteroides", "Akkermansia"},
 		[]string{"s1", "s2", "s3", "s4"},
 		[][]float64{{900, 1200, 800, 1000}, {0, 7, 0, 0}},
-	)
-	groups, err := simulate.RandomGroups(len(counts.Samples), 2, 1)
+	).Counts()
+	if err != nil {
+		log.Fatal(err)
+	}
+	groups, err := simulate.RandomGroups(len(counts.Samples()), 2, 1)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -23,7 +26,7 @@ func ExamplePlant() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for i, feature := range planted.Features {
+	for i, feature := range planted.Features() {
 		fmt.Println(feature, truth.Between(i, 1, 0))
 	}
 	// Output:
@@ -43,6 +46,6 @@ func ExampleModel_Draw() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(len(counts.Features), "features,", len(counts.Samples), "samples,", truth.Changed(), "changes")
+	fmt.Println(len(counts.Features()), "features,", len(counts.Samples()), "samples,", truth.Changed(), "changes")
 	// Output: 200 features, 12 samples, 20 changes
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -44,23 +45,23 @@ func LogNormal(features int, spread, phi float64, seed uint64) Model {
 // samples as replicates, so differences between groups count as dispersion.
 // Samples without a read are passed over. Threads of 0 means all cores.
 func Fit(ctx context.Context, counts *study.Counts, threads int) (Model, error) {
-	if err := needReads(counts); err != nil {
-		return Model{}, err
+	if counts.Kind() == study.Proportions {
+		return Model{}, errProportions
 	}
 	counts, _, err := normalize.AtLeast(counts, 1)
-	if err != nil || len(counts.Samples) < 2 {
+	if err != nil || len(counts.Samples()) < 2 {
 		return Model{}, errors.New("fitting a model takes two samples with reads, or more")
 	}
 	sizes, err := normalize.SizeFactors(ctx, counts, normalize.Total, threads)
 	if err != nil {
 		return Model{}, err
 	}
-	fit, err := model.Fit(ctx, counts, sizes, model.Options{Threads: threads})
+	fit, err := model.Fit(ctx, study.New(counts), sizes, model.Options{Threads: threads})
 	if err != nil {
 		return Model{}, err
 	}
-	m := Model{counts.Features, fit.Conditions[0].Mean, fit.Conditions[0].Dispersions.Shrunken}
-	for i, row := range counts.Rows {
+	m := Model{slices.Clone(counts.Features()), fit.Conditions[0].Mean, fit.Conditions[0].Dispersions.Shrunken}
+	for i, row := range counts.Rows() {
 		if len(row.Values) == 0 {
 			m.Shares[i], m.Dispersions[i] = 0, 0
 		}
@@ -94,7 +95,8 @@ func (m Model) Draw(depths []float64, v design.Variable, plan Plan) (*study.Coun
 		}
 		b.EndRow(feature)
 	}
-	return b.Counts(numbered("S", len(depths))), truth, nil
+	counts, err := b.Values(numbered("S", len(depths))).As(study.Reads)
+	return counts, truth, err
 }
 
 // prevalences returns the part of the samples that each feature is expected in.

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/wastenot-bio/wastenot/design"
-	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 )
 
 func TestDrawHasThePlannedMoments(t *testing.T) {
@@ -21,7 +21,7 @@ func TestDrawHasThePlannedMoments(t *testing.T) {
 		t.Fatalf("got %v, %v; want two changes", truth, err)
 	}
 	y := make([]float64, samples)
-	for i, row := range counts.Rows {
+	for i, row := range counts.Rows() {
 		row.Dense(y)
 		var byLevel [2][]float64
 		for j, level := range groups.Factor.Index {
@@ -67,7 +67,7 @@ func TestModelRefusals(t *testing.T) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
-	if _, err := Fit(t.Context(), study.FromDense([]string{"f"}, []string{"a", "b"}, [][]float64{{5, 0}}), 0); err == nil {
+	if _, err := Fit(t.Context(), studytest.Reads([]string{"f"}, []string{"a", "b"}, [][]float64{{5, 0}}), 0); err == nil {
 		t.Error("a model was fitted to one sample")
 	}
 }

@@ -14,18 +14,18 @@ import (
 // by being thinned in the others. The truth is complete only if nothing differed
 // along v before, so v should be drawn or shuffled at random.
 func Plant(counts *study.Counts, v design.Variable, plan Plan) (*study.Counts, *Truth, error) {
-	if err := needReads(counts); err != nil {
-		return nil, nil, err
+	if counts.Kind() == study.Proportions {
+		return nil, nil, errProportions
 	}
-	along, err := plan.axis(v, len(counts.Samples))
+	along, err := plan.axis(v, len(counts.Samples()))
 	if err != nil {
 		return nil, nil, err
 	}
-	prevalences := make([]float64, len(counts.Rows))
-	for i, row := range counts.Rows {
-		prevalences[i] = float64(len(row.Samples)) / float64(len(counts.Samples))
+	prevalences := make([]float64, len(counts.Rows()))
+	for i, row := range counts.Rows() {
+		prevalences[i] = float64(len(row.Samples)) / float64(len(counts.Samples()))
 	}
-	truth, err := plan.choose(counts.Features, prevalences, along)
+	truth, err := plan.choose(counts.Features(), prevalences, along)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -42,33 +42,20 @@ func Plant(counts *study.Counts, v design.Variable, plan Plan) (*study.Counts, *
 // Thin returns a copy of counts in which each read survives, independently, with
 // the probability that keep gives for its cell. Thinning a gamma-Poisson count
 // scales its mean and leaves its dispersion as it was. Proportions, which have no
-// reads, are multiplied. A table that is not valid comes back as it is, for the next analysis to refuse.
+// reads, are multiplied.
 func Thin(counts *study.Counts, keep func(feature, sample int) float64, seed uint64) *study.Counts {
-	if counts.Validate() != nil || keep == nil {
-		return counts
-	}
-	var b study.Builder
-	for i, row := range counts.Rows {
-		for k, j := range row.Samples {
-			switch p := keep(i, int(j)); {
-			case p >= 1:
-				b.Add(int(j), row.Values[k])
-			case p > 0 && counts.Kind == study.Proportions:
-				b.Add(int(j), p*row.Values[k])
-			case p > 0:
-				rng := random.Keyed(seed, counts.Features[i]+"\x00"+counts.Samples[j])
-				b.Add(int(j), dist.Binomial{N: row.Values[k], P: p}.Rand(rng))
-			}
+	return counts.Map(func(i, j int, value float64) float64 {
+		switch p := keep(i, j); {
+		case p >= 1:
+			return value
+		case !(p > 0):
+			return 0
+		case counts.Kind() == study.Proportions:
+			return p * value
+		default:
+			return dist.Binomial{N: value, P: p}.Rand(random.Keyed(seed, counts.Features()[i]+"\x00"+counts.Samples()[j]))
 		}
-		b.EndRow(counts.Features[i])
-	}
-	return counts.WithRows(counts.Features, b.Counts(counts.Samples).Rows)
+	})
 }
 
-// needReads refuses a table that is not valid, or that holds proportions.
-func needReads(counts *study.Counts) error {
-	if err := counts.Validate(); err != nil || counts.Kind != study.Proportions {
-		return err
-	}
-	return errors.New("a simulation discards or draws reads, which proportions do not show: give the table of counts")
-}
+var errProportions = errors.New("a simulation discards or draws reads, which proportions do not show: give the table of counts")

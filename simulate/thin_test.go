@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"errors"
 	"math"
 	"reflect"
 	"slices"
@@ -8,13 +9,14 @@ import (
 	"testing"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
 // constant returns a table with the same count in every cell.
 func constant(features, samples int, count float64) *study.Counts {
 	rows := slices.Repeat([][]float64{slices.Repeat([]float64{count}, samples)}, features)
-	return study.FromDense(numbered("F", features), numbered("S", samples), rows)
+	return studytest.Reads(numbered("F", features), numbered("S", samples), rows)
 }
 
 func must[T any](value T, err error) T {
@@ -43,7 +45,7 @@ func TestPlantedChangesMatchTheTruth(t *testing.T) {
 				if change.Log2FoldChange > 0 {
 					rises++
 				}
-				y := planted.Rows[i].Values
+				y := planted.Rows()[i].Values
 				if highest := slices.Max(y); math.Abs(highest/count-1) > 1e-9 {
 					t.Errorf("feature %d: the highest count is %v, so reads were made up or needlessly lost", i, highest)
 				}
@@ -70,7 +72,7 @@ func TestPlantedChangesMatchTheTruth(t *testing.T) {
 }
 
 func TestPlantChangesOnlyCommonFeatures(t *testing.T) {
-	counts := study.FromDense([]string{"common", "rare", "absent"}, numbered("S", 4),
+	counts := studytest.Reads([]string{"common", "rare", "absent"}, numbered("S", 4),
 		[][]float64{{9, 9, 9, 0}, {9, 0, 0, 0}, {0, 0, 0, 0}})
 	plan := Plan{Share: 1, Folds: []float64{4}, MinPrevalence: 0.5, OneWay: true}
 	_, truth, err := Plant(counts, must(RandomGroups(4, 2, 1)), plan)
@@ -94,7 +96,7 @@ func TestPlantDependsOnlyOnTheSeed(t *testing.T) {
 }
 
 func TestPlantRefusals(t *testing.T) {
-	counts := study.FromDense([]string{"f"}, numbered("S", 4), [][]float64{{5, 5, 0, 0}})
+	counts := studytest.Reads([]string{"f"}, numbered("S", 4), [][]float64{{5, 5, 0, 0}})
 	groups, good := must(RandomGroups(4, 2, 1)), Plan{Share: 0.1, Folds: []float64{2}}
 	for want, c := range map[string]struct {
 		v    design.Variable
@@ -118,7 +120,7 @@ func TestThinIsBinomial(t *testing.T) {
 	const cells = 20000
 	for _, c := range []struct{ n, p float64 }{{1, 0.5}, {10, 0.2}, {100, 0.005}, {1000, 0.9}, {1e10, 0.25}} {
 		y := make([]float64, cells)
-		Thin(constant(1, cells, c.n), func(int, int) float64 { return c.p }, 3).Rows[0].Dense(y)
+		Thin(constant(1, cells, c.n), func(int, int) float64 { return c.p }, 3).Rows()[0].Dense(y)
 		mean, variance := c.n*c.p, c.n*c.p*(1-c.p)
 		var sum, squares float64
 		for _, v := range y {
@@ -133,25 +135,22 @@ func TestThinIsBinomial(t *testing.T) {
 
 func TestThinningFollowsIDs(t *testing.T) {
 	half := func(int, int) float64 { return 0.5 }
-	a := Thin(study.FromDense([]string{"f", "g"}, []string{"x", "y"}, [][]float64{{1000, 2000}, {3000, 4000}}), half, 1)
-	b := Thin(study.FromDense([]string{"g", "f"}, []string{"y", "x"}, [][]float64{{4000, 3000}, {2000, 1000}}), half, 1)
-	for i, row := range a.Rows {
-		if other := b.Rows[1-i].Values; row.Values[0] != other[1] || row.Values[1] != other[0] {
-			t.Errorf("%s: %v, but %v in reverse order", a.Features[i], row.Values, other)
+	a := Thin(studytest.Reads([]string{"f", "g"}, []string{"x", "y"}, [][]float64{{1000, 2000}, {3000, 4000}}), half, 1)
+	b := Thin(studytest.Reads([]string{"g", "f"}, []string{"y", "x"}, [][]float64{{4000, 3000}, {2000, 1000}}), half, 1)
+	for i, row := range a.Rows() {
+		if other := b.Rows()[1-i].Values; row.Values[0] != other[1] || row.Values[1] != other[0] {
+			t.Errorf("%s: %v, but %v in reverse order", a.Features()[i], row.Values, other)
 		}
 	}
 }
 
-func TestOnlyValidReadsAreSimulatedFrom(t *testing.T) {
-	shares := study.FromDense([]string{"f", "g"}, []string{"x", "y"}, [][]float64{{40, 25.5}, {60, 74.5}})
-	shares.Kind = study.Proportions
-	for _, counts := range []*study.Counts{shares, nil, study.FromDense([]string{"f"}, []string{"x", "y"}, [][]float64{{-1, 4}})} {
-		_, _, planting := Plant(counts, design.Variable{}, Plan{})
-		if _, fitting := Fit(t.Context(), counts, 1); planting == nil || fitting == nil {
-			t.Errorf("%+v: got %v and %v", counts, planting, fitting)
-		}
+func TestOnlyReadsAreSimulatedFrom(t *testing.T) {
+	shares := studytest.Proportions([]string{"f", "g"}, []string{"x", "y"}, [][]float64{{40, 25.5}, {60, 74.5}})
+	_, _, planting := Plant(shares, design.Variable{}, Plan{})
+	if _, fitting := Fit(t.Context(), shares, 1); !errors.Is(planting, errProportions) || !errors.Is(fitting, errProportions) {
+		t.Errorf("got %v and %v", planting, fitting)
 	}
-	if got := Thin(shares, func(int, int) float64 { return 0.5 }, 1); got.Kind != study.Proportions || got.Rows[0].Values[1] != 12.75 {
+	if got := Thin(shares, func(int, int) float64 { return 0.5 }, 1); got.Kind() != study.Proportions || got.Rows()[0].Values[1] != 12.75 {
 		t.Errorf("got %+v", got)
 	}
 }

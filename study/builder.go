@@ -1,12 +1,14 @@
 package study
 
+import "slices"
+
 // Rows are carved from blocks, so a growing table is never copied and its peak
 // memory stays near its final size. Blocks double up to this many cells.
 const maxBlockCells = 1 << 18
 
-// Builder assembles a Counts one feature at a time. The zero value is ready to use.
+// Builder assembles Values one feature at a time. The zero value is ready to use.
 type Builder struct {
-	counts  Counts
+	values  Values
 	current Row // the feature being added
 	block   Row // storage for finished rows
 }
@@ -22,6 +24,10 @@ func (b *Builder) Add(sample int, count float64) {
 
 // EndRow names the current feature and starts the next.
 func (b *Builder) EndRow(feature string) {
+	b.values.Features, b.values.Rows = append(b.values.Features, feature), append(b.values.Rows, b.row())
+}
+
+func (b *Builder) row() Row {
 	cells := len(b.current.Values)
 	if len(b.block.Values)+cells > cap(b.block.Values) {
 		size := max(cells, min(2*cap(b.block.Values), maxBlockCells))
@@ -31,12 +37,11 @@ func (b *Builder) EndRow(feature string) {
 	to := from + cells
 	b.block.Samples = append(b.block.Samples, b.current.Samples...)
 	b.block.Values = append(b.block.Values, b.current.Values...)
-	b.counts.Features = append(b.counts.Features, feature)
-	b.counts.Rows = append(b.counts.Rows, Row{b.block.Samples[from:to:to], b.block.Values[from:to:to]})
 	b.current = Row{b.current.Samples[:0], b.current.Values[:0]}
+	return Row{b.block.Samples[from:to:to], b.block.Values[from:to:to]}
 }
 
-// Counts returns the finished table.
-func (b *Builder) Counts(samples []string) *Counts {
-	return &Counts{Features: b.counts.Features, Samples: samples, Rows: b.counts.Rows}
+// Values returns the finished table.
+func (b *Builder) Values(samples []string) *Values {
+	return &Values{Features: b.values.Features, Samples: slices.Clone(samples), Rows: b.values.Rows}
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
 )
 
@@ -28,10 +29,7 @@ func Ranks() []string {
 // Lachnospiraceae". A group's ID is its name, or its lineage where two groups
 // have one name.
 func (s *Study) Collapse(rank string) (*Study, error) {
-	if err := s.Validate(); err != nil {
-		return nil, err
-	}
-	if s.Lineages == nil {
+	if s.lineages == nil {
 		return nil, errNoTaxonomy
 	}
 	cut, err := s.cutter(strings.ToLower(strings.TrimSpace(rank)))
@@ -40,7 +38,7 @@ func (s *Study) Collapse(rank string) (*Study, error) {
 	}
 	var groups []taxonGroup
 	groupOf, uses := map[string]int{}, map[string]int{}
-	for i, lineage := range s.Lineages {
+	for i, lineage := range s.lineages {
 		lineage, reached := cut(lineage)
 		group := taxonGroup{lineage: lineage, name: lineage.ShortName(), fullName: lineage.String()}
 		if !reached {
@@ -53,22 +51,26 @@ func (s *Study) Collapse(rank string) (*Study, error) {
 			groups = append(groups, group)
 			uses[group.name]++
 		}
-		groups[g].rows = append(groups[g].rows, s.Counts.Rows[i])
+		groups[g].rows = append(groups[g].rows, s.counts.Rows()[i])
 	}
 	collapsed := *s
-	collapsed.Lineages, collapsed.Names = make([]Lineage, len(groups)), nil
-	collapsed.Uncollapsed = s.Counts
+	collapsed.lineages, collapsed.names = make([]Lineage, len(groups)), nil
+	collapsed.uncollapsed = &s.counts
 	var b Builder
-	sums := make([]float64, len(s.Counts.Samples))
+	sums := make([]float64, len(s.counts.Samples()))
 	for g, group := range groups {
 		if uses[group.name] > 1 {
 			group.name = group.fullName
 		}
 		group.addTo(&b, sums)
-		collapsed.Lineages[g] = group.lineage
+		collapsed.lineages[g] = group.lineage
 	}
-	collapsed.Counts = s.Counts.WithRows(b.counts.Features, b.counts.Rows)
-	return &collapsed, nil
+	counts, err := s.counts.WithRows(b.values.Features, b.values.Rows)
+	if err != nil {
+		return nil, err
+	}
+	collapsed.counts, collapsed.history.Rank = *counts, rank
+	return collapsed.recording(Step{}, "Added up %s into %d at rank %s.", phrase.Count(len(s.lineages), "feature"), len(groups), rank), nil
 }
 
 type taxonGroup struct {
@@ -94,7 +96,7 @@ func (g taxonGroup) addTo(b *Builder, sums []float64) {
 func (s *Study) cutter(rank string) (func(Lineage) (Lineage, bool), error) {
 	var present []string
 	deepest := 0
-	for _, lineage := range s.Lineages {
+	for _, lineage := range s.lineages {
 		deepest = max(deepest, len(lineage))
 		for _, taxon := range lineage {
 			if taxon.Rank != "" && taxon.Name != "" && !slices.Contains(present, taxon.Rank) {
@@ -116,7 +118,7 @@ func (s *Study) cutter(rank string) (func(Lineage) (Lineage, bool), error) {
 	}
 	if !slices.Contains(present, rank) {
 		return nil, fmt.Errorf("the taxonomy has no rank %q%s; its named ranks are %s; a number from 1 to %d chooses a rank by position",
-			rank, didYouMean(rank, present), list(present, 30), deepest)
+			rank, didYouMean(rank, present), phrase.Quoted(present, 30), deepest)
 	}
 	var lower []string
 	if k := slices.Index(Ranks(), rank); k >= 0 {
@@ -137,20 +139,17 @@ func (s *Study) cutter(rank string) (func(Lineage) (Lineage, bool), error) {
 // InTaxon reports for each feature whether its lineage has the name at any rank,
 // or its ID or name is that name, as in Bracken's tables. Case and a plural "s" do not matter.
 func (s *Study) InTaxon(name string) ([]bool, error) {
-	if err := s.Validate(); err != nil {
-		return nil, err
-	}
 	is := func(taxon string) bool {
 		return taxon != "" && (strings.EqualFold(taxon, name) || strings.EqualFold(taxon, strings.TrimSuffix(name, "s")))
 	}
-	inside := make([]bool, len(s.Counts.Features))
-	for i, id := range s.Counts.Features {
+	inside := make([]bool, len(s.counts.Features()))
+	for i, id := range s.counts.Features() {
 		inside[i] = is(id) || is(s.name(i))
 	}
-	if s.Lineages == nil && !slices.Contains(inside, true) {
+	if s.lineages == nil && !slices.Contains(inside, true) {
 		return nil, fmt.Errorf("no feature is named %q, and %w", name, errNoTaxonomy)
 	}
-	for i, lineage := range s.Lineages {
+	for i, lineage := range s.lineages {
 		inside[i] = inside[i] || slices.ContainsFunc(lineage, func(t Taxon) bool { return is(t.Name) }) ||
 			len(lineage) == 0 && (is(unclassified) || is("unassigned"))
 	}

@@ -8,7 +8,10 @@ import (
 )
 
 func ExampleJoin() {
-	counts := study.FromDense([]string{"OTU1", "OTU2"}, []string{"s1", "s2", "s3"}, [][]float64{{10, 0, 4}, {1, 5, 0}})
+	counts, err := study.FromDense([]string{"OTU1", "OTU2"}, []string{"s1", "s2", "s3"}, [][]float64{{10, 0, 4}, {1, 5, 0}}).Counts()
+	if err != nil {
+		log.Fatal(err)
+	}
 	sheet := &study.Metadata{
 		Samples: []string{"s2", "s1", "S03"},
 		Columns: []study.Column{{Name: "group", Values: []string{"case", "control", "case"}}},
@@ -17,8 +20,8 @@ func ExampleJoin() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(s.Counts.Samples, s.Metadata.Columns[0].Values, s.Counts.Depths())
-	for _, e := range s.LeftOut {
+	fmt.Println(s.Counts().Samples(), s.Metadata().Columns[0].Values, s.Counts().Depths())
+	for _, e := range s.LeftOut() {
 		fmt.Printf("%s is %s; near miss: %s\n", e.Sample, e.Reason, e.NearMiss)
 	}
 	// Output:

@@ -2,15 +2,19 @@ package study
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
 )
 
-// History records what Prepare did to a study. With Study.LeftOut, which has the
+// History records what was done to a study. With Study.LeftOut, which has the
 // samples that could not be used, it accounts for everything that was read.
 type History struct {
-	Selection        // as it was asked for
-	Steps     []Step // in the order taken
+	Where []Condition // that chose the samples
+	Reads string      // the column of each sample's number of reads, if one was named
+	Rank  string      // at which the features were added up, if they were
+	Steps []Step      // in the order taken
 }
 
 // Step is one thing that was done to the data.
@@ -29,9 +33,9 @@ func (h History) Notes() (notes []note.Note) {
 	for _, step := range h.Steps {
 		switch {
 		case step.Samples != nil:
-			notes = append(notes, note.Caveatf("%s Not chosen: %s.", step.Text, list(step.Samples, shown)))
+			notes = append(notes, note.Caveatf("%s Not chosen: %s.", step.Text, phrase.Quoted(step.Samples, shown)))
 		case step.Features != nil:
-			notes = append(notes, note.Caveatf("%s Left out: %s.", step.Text, list(step.Features, shown)))
+			notes = append(notes, note.Caveatf("%s Left out: %s.", step.Text, phrase.Quoted(step.Features, shown)))
 		default:
 			notes = append(notes, note.Caveatf("%s", step.Text))
 		}
@@ -39,7 +43,10 @@ func (h History) Notes() (notes []note.Note) {
 	return notes
 }
 
-func (h *History) add(step Step, format string, args ...any) {
+// recording returns the study with one more step in its history.
+func (s *Study) recording(step Step, format string, args ...any) *Study {
+	other := *s
 	step.Text = fmt.Sprintf(format, args...)
-	h.Steps = append(h.Steps, step)
+	other.history.Steps = append(slices.Clip(s.history.Steps), step)
+	return &other
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wastenot-bio/wastenot/internal/nearmiss"
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 )
 
 // The reasons for which Join leaves a sample out.
@@ -21,43 +22,18 @@ const maxComparisons = 200_000
 // the samples that both have, in the table's order; the others are in LeftOut,
 // with near misses. It is an error if no sample is shared.
 func Join(counts *Counts, metadata *Metadata) (*Study, error) {
-	if err := counts.Validate(); err != nil {
-		return nil, err
-	}
-	s := &Study{Counts: counts}
-	keep, err := s.match(metadata)
-	if err != nil {
-		return nil, err
-	}
-	s.Counts = counts.KeepSamples(keep)
-	return s, nil
-}
-
-// JoinInPlace is Join for a valid study without metadata, and makes no second copy
-// of the table. Only the sole owner of s and of its rows may call it.
-func (s *Study) JoinInPlace(metadata *Metadata) error {
-	keep, err := s.match(metadata)
-	if err == nil {
-		s.Counts.KeepSamplesInPlace(keep)
-	}
-	return err
-}
-
-// match sets the study's Metadata and LeftOut, and returns which of the table's samples stay.
-func (s *Study) match(metadata *Metadata) ([]bool, error) {
 	if err := metadata.Validate(); err != nil {
 		return nil, err
 	}
-	counts := s.Counts
 	rowOf := make(map[string]int, len(metadata.Samples))
 	for row, id := range metadata.Samples {
 		rowOf[id] = row
 	}
-	keep := make([]bool, len(counts.Samples))
+	keep := make([]bool, len(counts.Samples()))
 	used := make([]bool, len(metadata.Samples))
 	var rows []int
 	var tableOnly, sheetOnly []string
-	for j, id := range counts.Samples {
+	for j, id := range counts.Samples() {
 		if row, ok := rowOf[id]; ok {
 			keep[j], used[row] = true, true
 			rows = append(rows, row)
@@ -74,15 +50,15 @@ func (s *Study) match(metadata *Metadata) ([]bool, error) {
 	if len(rows) == 0 {
 		return nil, noSharedSample(counts, metadata, leftOut)
 	}
-	s.LeftOut = append(s.LeftOut, leftOut...)
-	s.Metadata = metadata.mapColumns(func(values []string) []string {
+	s := New(counts.KeepSamples(func(j int) bool { return keep[j] }))
+	s.leftOut, s.metadata = leftOut, metadata.mapColumns(func(values []string) []string {
 		picked := make([]string, len(rows))
 		for j, row := range rows {
 			picked[j] = values[row]
 		}
 		return picked
 	})
-	return keep, nil
+	return s, nil
 }
 
 func unmatched(ids, others []string, reason string) []Exclusion {
@@ -99,11 +75,11 @@ func unmatched(ids, others []string, reason string) []Exclusion {
 }
 
 func noSharedSample(counts *Counts, metadata *Metadata, leftOut []Exclusion) error {
-	inTable := func(c Column) bool { return slices.Contains(counts.Samples, c.Name) }
+	inTable := func(c Column) bool { return slices.Contains(counts.Samples(), c.Name) }
 	if n := len(metadata.Columns); n > 1 && inTable(metadata.Columns[0]) && inTable(metadata.Columns[n-1]) {
 		return fmt.Errorf("%s has the samples in columns, such as %q; a sample sheet needs a row for each sample, so transpose it", metadata.name(), metadata.Columns[0].Name)
 	}
-	detail := fmt.Sprintf("the table has %s, and the metadata has %s", list(counts.Samples, 3), list(metadata.Samples, 3))
+	detail := fmt.Sprintf("the table has %s, and the metadata has %s", phrase.Quoted(counts.Samples(), 3), phrase.Quoted(metadata.Samples, 3))
 	for _, e := range leftOut {
 		if e.Reason == NotInTable && e.NearMiss != "" {
 			detail = fmt.Sprintf("the metadata has %q where the table has %q", e.Sample, e.NearMiss)

@@ -23,10 +23,10 @@ const (
 // surplus there, and all groups are brought to one depth. A caveat then says so.
 //
 // Counts that were only divided by their totals need none of this, since AtResolution gives back
-// their reads. c must be valid, and whole: the limits come from all its features.
+// their reads. c must be whole: the limits come from all its features.
 func (c *Counts) AtCommonLimit(groups []int) (*Counts, []note.Note) {
 	scaled := c.AtResolution()
-	if c.Kind != Proportions || len(groups) != len(c.Samples) || len(groups) == 0 || slices.Min(groups) < 0 || slices.Max(groups) >= len(groups) {
+	if c.kind != Proportions || len(groups) != len(c.Samples()) || len(groups) == 0 || slices.Min(groups) < 0 || slices.Max(groups) >= len(groups) {
 		return scaled, nil
 	}
 	totals := c.Depths()
@@ -38,7 +38,7 @@ func (c *Counts) AtCommonLimit(groups []int) (*Counts, []note.Note) {
 		}
 	}
 	groupLimits, sizes := mediansBy(groups, shares)
-	e := evener{groups: groups, sizes: sizes, ids: c.Samples, coarsest: slices.Index(groupLimits, slices.Max(groupLimits))}
+	e := evener{groups: groups, sizes: sizes, ids: c.Samples(), coarsest: slices.Index(groupLimits, slices.Max(groupLimits))}
 	lowest, _ := mediansBy(groups, reads)
 	limit, finest, fewest := groupLimits[e.coarsest], math.Inf(1), math.Inf(1)
 	for g, size := range sizes {
@@ -53,7 +53,9 @@ func (c *Counts) AtCommonLimit(groups []int) (*Counts, []note.Note) {
 	typical, _ := mediansBy(groups, depths)
 	var b Builder
 	var inLimits []float64
-	for _, row := range c.Rows {
+	evened := *scaled
+	evened.values = *c.Values()
+	for i, row := range c.Rows() {
 		inLimits = inLimits[:0]
 		for k, j := range row.Samples {
 			inLimits = append(inLimits, row.Values[k]/totals[j]/limit)
@@ -62,9 +64,9 @@ func (c *Counts) AtCommonLimit(groups []int) (*Counts, []note.Note) {
 		for k, j := range row.Samples {
 			b.Add(int(j), min(inLimits[k]*depths[j]/typical[groups[j]], MaxValue-1))
 		}
-		b.EndRow("")
+		evened.values.Rows[i] = b.row()
 	}
-	return scaled.WithRows(c.Features, b.counts.Rows), []note.Note{note.Caveatf(
+	return &evened, []note.Note{note.Caveatf(
 		"The groups' detection limits differ %.2g-fold. So that zeros do not pass for changes, shares under %.2g%% were set to 0 "+
 			"as far as they could explain a difference; changes among them may be missed or understated.", limit/finest, 100*surelySeen*limit)}
 }

@@ -2,11 +2,12 @@ package study
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/wastenot-bio/wastenot/internal/nearmiss"
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 )
 
 // Metadata is a sample sheet. Every value is text; package design decides what is a number.
@@ -48,13 +49,29 @@ func (m *Metadata) Column(name string) (*Column, error) {
 		}
 		return &m.Columns[k], nil
 	}
-	return nil, fmt.Errorf("%s has no column %q%s; its columns are %s", m.name(), name, didYouMean(name, names), list(names, 60))
+	return nil, fmt.Errorf("%s has no column %q%s; its columns are %s", m.name(), name, didYouMean(name, names), phrase.Quoted(names, 60))
+}
+
+// Validate checks that the sheet has distinct IDs, and a value in each column for each. A study's sheet has passed it.
+func (m *Metadata) Validate() error {
+	if m == nil {
+		return errors.New("there is no sample sheet")
+	}
+	for _, column := range m.Columns {
+		if len(column.Values) != len(m.Samples) {
+			return fmt.Errorf("column %.80q of %s has %d values for %d samples", column.Name, m.name(), len(column.Values), len(m.Samples))
+		}
+	}
+	if err := CheckIDs(m.Samples, "sample"); err != nil {
+		return fmt.Errorf("%s: %w", m.name(), err)
+	}
+	return nil
 }
 
 func (m *Metadata) name() string { return cmp.Or(m.Source, "the metadata") }
 
 // KeepSamples returns the sheet of the samples for which keep is true.
-func (m *Metadata) KeepSamples(keep []bool) *Metadata {
+func (m *Metadata) KeepSamples(keep func(sample int) bool) *Metadata {
 	return m.mapColumns(func(values []string) []string { return kept(values, keep) })
 }
 
@@ -68,31 +85,9 @@ func (m *Metadata) mapColumns(f func([]string) []string) *Metadata {
 	return other
 }
 
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func didYouMean(name string, candidates []string) string {
 	if near := nearmiss.Find(name, candidates); near != "" {
 		return fmt.Sprintf(" (did you mean %q?)", near)
 	}
 	return ""
-}
-
-// list quotes up to limit names for a message.
-func list(names []string, limit int) string {
-	if len(names) == 0 {
-		return "none"
-	}
-	quoted := make([]string, min(len(names), limit))
-	for k := range quoted {
-		quoted[k] = fmt.Sprintf("%.60q", names[k])
-	}
-	if len(names) > limit {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-limit)
-	}
-	return strings.Join(quoted, ", ")
 }

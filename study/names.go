@@ -10,12 +10,12 @@ import (
 // DisplayName is the name by which a person knows feature i: its entry in Names,
 // or else its lowest named taxon, or else its ID. Features may share one.
 func (s *Study) DisplayName(i int) string {
-	id := s.Counts.Features[i]
+	id := s.counts.Features()[i]
 	if name := s.name(i); name != "" {
 		return name
 	}
-	if s.Lineages != nil && !strings.HasPrefix(id, unclassified) {
-		if name := s.Lineages[i].ShortName(); name != "" && strings.HasSuffix(id, "; "+unclassified) {
+	if s.lineages != nil && !strings.HasPrefix(id, unclassified) {
+		if name := s.lineages[i].ShortName(); name != "" && strings.HasSuffix(id, "; "+unclassified) {
 			return unclassified + " " + name // a collapsed group, which is not the whole of its taxon
 		} else if name != "" {
 			return name
@@ -25,10 +25,10 @@ func (s *Study) DisplayName(i int) string {
 }
 
 func (s *Study) name(i int) string {
-	if s.Names == nil {
+	if s.names == nil {
 		return ""
 	}
-	return s.Names[i]
+	return s.names[i]
 }
 
 // Labels returns for each feature one line of at most about 60 characters, and no
@@ -37,9 +37,9 @@ func (s *Study) name(i int) string {
 // of its MD5 sum, since amplicons all begin alike.
 func (s *Study) Labels() []string {
 	const nameWidth, idWidth = 40, 20
-	labels := make([]string, len(s.Counts.Features))
+	labels := make([]string, len(s.counts.Features()))
 	uses := make(map[string]int, len(labels))
-	for i, id := range s.Counts.Features {
+	for i, id := range s.counts.Features() {
 		switch name := s.DisplayName(i); {
 		case name == id || strings.HasPrefix(id, name) && len(id) <= nameWidth+idWidth:
 			labels[i] = shortID(id, nameWidth+idWidth)
@@ -52,7 +52,7 @@ func (s *Study) Labels() []string {
 	}
 	for i, label := range labels {
 		if uses[label] > 1 {
-			labels[i] = fmt.Sprintf("%s [%s]", label, digest(s.Counts.Features[i]))
+			labels[i] = fmt.Sprintf("%s [%s]", label, digest(s.counts.Features()[i]))
 		}
 	}
 	return labels

@@ -5,18 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
 )
 
-// Selection says which part of a study to analyse. Its fields apply in this order.
+// Selection says which part of a study to analyse. It is the one declaration of these
+// options: format.Request embeds it, and the command line makes its flags from the tags.
 type Selection struct {
-	Where           []Condition // which samples to keep
-	Reads           string      // for Proportions, the metadata column of each sample's number of reads
-	MinReads        float64     // leave out samples with fewer reads, before any feature is left out
-	ExcludeTaxa     []string    // leave out features with one of these names in their lineage
-	ExcludeFeatures []string    // leave out features with one of these IDs or Names, before Rank or after it
-	Rank            string      // add up features at this rank, such as "genus"
-	MinPrevalence   float64     // leave out features seen in less than this share of the samples, from 0 to 1
+	Where           []Condition `placeholder:"COLUMN=VALUE" sep:"none" help:"Use only these samples; also COLUMN=A,B, !=, <, <=, > and >=. The column sample is the ID. Repeatable."`
+	MinReads        float64     `placeholder:"N" help:"Leave out samples with fewer reads."`
+	Rank            string      `placeholder:"RANK" help:"Add up features at this rank, such as genus."`
+	ExcludeTaxa     []string    `placeholder:"NAME" help:"Leave out these taxa, such as mitochondria,chloroplast."`
+	ExcludeFeatures []string    `placeholder:"ID" help:"Leave out these features, by ID or name."`
+	Reads           string      `placeholder:"COLUMN" help:"For proportions: the metadata column of each sample's number of reads."`
+	MinPrevalence   float64     `kong:"-"` // leave out features seen in less than this share of the samples; simulate has another flag of this name
 }
 
 const (
@@ -28,58 +30,62 @@ const (
 	optMinPrevalence note.Option = "min prevalence"
 )
 
-// Prepare applies the selection, and records it in History and LeftOut. It fixes the
-// Resolution of Proportions first, since rare features that it may remove show it best.
-// It works in place, so only the sole owner of s and of its rows may call it.
-func (s *Study) Prepare(choice Selection) error {
-	switch err := s.Validate(); {
-	case err != nil:
-		return err
+// Prepare returns the chosen part of the study, with the record of it in History and LeftOut. It applies
+// Where, Reads, MinReads, ExcludeTaxa, ExcludeFeatures, Rank, ExcludeFeatures again and MinPrevalence,
+// in that order. One study can be prepared in many ways, and a prepared one again, as at each rank.
+func (s *Study) Prepare(choice Selection) (prepared *Study, err error) {
+	switch {
 	case !(choice.MinReads >= 0):
-		return note.Errorf("%v is not a number of reads", optMinReads.Is(choice.MinReads))
+		return nil, note.Errorf("%v is not a number of reads", optMinReads.Is(choice.MinReads))
 	case !(choice.MinPrevalence >= 0 && choice.MinPrevalence <= 1):
-		return note.Errorf("%v is not a share of the samples from 0 to 1; write 0.1 for 10%%", optMinPrevalence.Is(choice.MinPrevalence))
+		return nil, note.Errorf("%v is not a share of the samples from 0 to 1; write 0.1 for 10%%", optMinPrevalence.Is(choice.MinPrevalence))
 	}
-	s.History.Selection = choice
-	if s.Counts.Kind == Proportions && s.Counts.Resolution == nil {
-		s.Counts.Resolution, _ = s.Counts.estimateResolution()
-	}
-	for _, step := range []func(Selection) error{s.chooseSamples, s.useReads, s.dropShallow, s.excludeTaxa, s.excludeAndCollapse, s.dropRare} {
-		if err := step(choice); err != nil {
-			return err
+	for _, step := range []func(*Study, Selection) (*Study, error){
+		(*Study).fixResolution, (*Study).chooseSamples, (*Study).useReads, (*Study).dropShallow, (*Study).excludeTaxa, (*Study).excludeAndCollapse, (*Study).dropRare,
+	} {
+		if s, err = step(s, choice); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	return s, nil
 }
 
-func (s *Study) chooseSamples(choice Selection) error {
+// fixResolution comes first, since the rare features that later steps may remove show it best.
+func (s *Study) fixResolution(Selection) (*Study, error) {
+	fixed := *s
+	if s.counts.kind == Proportions && s.counts.resolution == nil {
+		fixed.counts.resolution, _ = s.counts.estimateResolution()
+	}
+	return &fixed, nil
+}
+
+func (s *Study) chooseSamples(choice Selection) (*Study, error) {
 	keep, err := s.meeting(choice.Where)
 	if err != nil || len(choice.Where) == 0 {
-		return err
+		return s, err
 	}
-	before, leftOut := s.Counts.Samples, s.LeftOut
-	s.KeepSamplesInPlace(keep, "")
-	s.LeftOut = leftOut
-	s.History.add(Step{Samples: dropped(before, keep)}, "Chose %d of %d samples by %s.", len(s.Counts.Samples), len(before), describe(choice.Where))
-	return nil
+	others := kept(s.counts.Samples(), func(j int) bool { return !keep[j] })
+	s = s.KeepSamples(func(j int) bool { return keep[j] })
+	s.history.Where = slices.Concat(s.history.Where, choice.Where)
+	return s.recording(Step{Samples: others}, "Chose %d of %d samples by %s.", len(keep)-len(others), len(keep), describe(choice.Where)), nil
 }
 
 // SequencingDepths returns each sample's number of reads: its total, or for
 // Proportions the column that Selection.Reads named. Without that it returns nil.
 func (s *Study) SequencingDepths() []float64 {
-	if s.Counts.Kind != Proportions {
-		return s.Counts.Depths()
+	if s.counts.kind != Proportions {
+		return s.counts.Depths()
 	}
-	reads, _ := s.readsIn(s.History.Reads)
+	reads, _ := s.readsIn(s.history.Reads)
 	return reads
 }
 
 // readsIn gives 0 for a missing value.
 func (s *Study) readsIn(name string) ([]float64, error) {
-	if s.Metadata == nil || name == "" {
+	if s.metadata == nil || name == "" {
 		return nil, note.Errorf("%v names a column of the sample sheet; give %v", optReads, optMetadata)
 	}
-	column, err := s.Metadata.Column(name)
+	column, err := s.metadata.Column(name)
 	if err != nil {
 		return nil, err
 	}
@@ -88,84 +94,84 @@ func (s *Study) readsIn(name string) ([]float64, error) {
 		var scale scale
 		if reads[j], scale = quantity(v); v != "" && (scale != numbers || reads[j] < 0 || reads[j] >= MaxValue) {
 			return nil, fmt.Errorf("%s: sample %.80q has %.40q in column %q, which is not a number of reads; correct it, or leave it empty",
-				s.Metadata.name(), s.Metadata.Samples[j], v, column.Name)
+				s.metadata.name(), s.metadata.Samples[j], v, column.Name)
 		}
 	}
 	return reads, nil
 }
 
-func (s *Study) useReads(choice Selection) error {
+func (s *Study) useReads(choice Selection) (*Study, error) {
 	if choice.Reads == "" {
-		return nil
+		return s, nil
 	}
-	if s.Counts.Kind != Proportions {
-		return note.Errorf("%v is for proportions, but this table holds counts, whose totals are the depths; leave it out, or give %v",
+	if s.counts.kind != Proportions {
+		return nil, note.Errorf("%v is for proportions, but this table holds counts, whose totals are the depths; leave it out, or give %v",
 			optReads, optValues.Is(Proportions))
 	}
 	reads, err := s.readsIn(choice.Reads)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	keep, err := s.keepSamplesIf(func(j int) bool { return reads[j] > 0 }, "no number of reads in "+choice.Reads)
-	if err != nil {
-		return err
+	known := func(j int) bool { return reads[j] > 0 }
+	if s, err = s.keepSamplesIf(known, "no number of reads in "+choice.Reads); err != nil {
+		return nil, err
 	}
-	s.Counts.Resolution = resolutionFromReads(s.Counts.Resolution, s.Counts.Depths(), kept(reads, keep))
-	s.History.add(Step{}, "Took each sample's depth from the column %s.", choice.Reads)
-	return nil
+	s.counts.resolution, s.history.Reads = resolutionFromReads(s.counts.resolution, s.counts.Depths(), kept(reads, known)), choice.Reads
+	return s.recording(Step{}, "Took each sample's depth from the column %s.", choice.Reads), nil
 }
 
-func (s *Study) dropShallow(choice Selection) error {
+func (s *Study) dropShallow(choice Selection) (*Study, error) {
 	if choice.MinReads == 0 {
-		return nil
+		return s, nil
 	}
 	reads := s.SequencingDepths()
 	if reads == nil {
-		return note.Errorf("%v needs each sample's reads, which proportions do not show; name their column with %v", optMinReads, optReads)
+		return nil, note.Errorf("%v needs each sample's reads, which proportions do not show; name their column with %v", optMinReads, optReads)
 	}
-	_, err := s.keepSamplesIf(func(j int) bool { return reads[j] >= choice.MinReads }, fmt.Sprintf("fewer than %.15g reads", choice.MinReads))
-	return err
+	return s.keepSamplesIf(func(j int) bool { return reads[j] >= choice.MinReads }, fmt.Sprintf("fewer than %.15g reads", choice.MinReads))
 }
 
-func (s *Study) keepSamplesIf(test func(j int) bool, reason string) ([]bool, error) {
-	keep := make([]bool, len(s.Counts.Samples))
-	for j := range keep {
-		keep[j] = test(j)
+// keepSamplesIf always returns a new study, which the caller may still finish.
+func (s *Study) keepSamplesIf(keep func(j int) bool, reason string) (*Study, error) {
+	var gone []Exclusion
+	for j, id := range s.counts.Samples() {
+		if !keep(j) {
+			gone = append(gone, Exclusion{Sample: id, Reason: reason})
+		}
 	}
-	if !slices.Contains(keep, true) {
+	if len(gone) == len(s.counts.Samples()) {
 		return nil, fmt.Errorf("every sample has %s, so none is left", reason)
 	}
-	s.KeepSamplesInPlace(keep, reason)
-	return keep, nil
+	return s.Without(gone), nil
 }
 
-func (s *Study) excludeTaxa(choice Selection) error {
+func (s *Study) excludeTaxa(choice Selection) (*Study, error) {
 	for _, name := range choice.ExcludeTaxa {
 		inside, err := s.InTaxon(strings.TrimSpace(name))
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if !slices.Contains(inside, true) {
-			s.History.add(Step{}, "No feature belongs to a taxon named %q, so none was left out for it.", name)
-		} else if err := s.dropFeatures(func(i int) bool { return inside[i] }, "in the taxon "+name); err != nil {
-			return err
+			s = s.recording(Step{}, "No feature belongs to a taxon named %q, so none was left out for it.", name)
+		} else if s, err = s.dropFeatures(func(i int) bool { return inside[i] }, "in the taxon "+name); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	return s, nil
 }
 
 // excludeAndCollapse takes the IDs of the file and those of the collapsed table, since a user sees both.
-func (s *Study) excludeAndCollapse(choice Selection) error {
+func (s *Study) excludeAndCollapse(choice Selection) (*Study, error) {
 	found := map[string]bool{}
 	for _, id := range choice.ExcludeFeatures {
 		found[strings.TrimSpace(id)] = false
 	}
-	exclude := func() error {
+	exclude := func(s *Study) (*Study, error) {
 		if len(found) == 0 {
-			return nil
+			return s, nil
 		}
 		return s.dropFeatures(func(i int) bool {
-			for _, name := range []string{s.Counts.Features[i], s.name(i)} {
+			for _, name := range []string{s.counts.Features()[i], s.name(i)} {
 				if _, listed := found[name]; listed && name != "" {
 					found[name] = true
 					return true
@@ -174,69 +180,48 @@ func (s *Study) excludeAndCollapse(choice Selection) error {
 			return false
 		}, "by name")
 	}
-	if err := exclude(); err != nil {
-		return err
-	}
-	if choice.Rank != "" {
-		collapsed, err := s.Collapse(choice.Rank)
-		if err != nil {
-			return err
-		}
-		collapsed.History.add(Step{}, "Added up %s into %d at rank %s.", plural(len(s.Counts.Features), "feature"), len(collapsed.Counts.Features), choice.Rank)
-		*s = *collapsed
-		if err := exclude(); err != nil {
-			return err
+	s, err := exclude(s)
+	if err == nil && choice.Rank != "" {
+		if s, err = s.Collapse(choice.Rank); err == nil {
+			s, err = exclude(s)
 		}
 	}
 	absent := slices.DeleteFunc(slices.Clone(choice.ExcludeFeatures), func(id string) bool { return found[strings.TrimSpace(id)] })
-	if len(absent) > 0 && len(absent) == len(choice.ExcludeFeatures) {
-		return fmt.Errorf("the table has no feature %s to leave out%s", list(absent, 3), didYouMean(absent[0], s.Counts.Features))
-	} else if len(absent) > 0 {
-		s.History.add(Step{}, "The table lacks %d of the features to leave out: %s.", len(absent), list(absent, 6))
+	switch {
+	case err != nil || len(absent) == 0:
+		return s, err
+	case len(absent) == len(choice.ExcludeFeatures):
+		return nil, fmt.Errorf("the table has no feature %s to leave out%s", phrase.Quoted(absent, 3), didYouMean(absent[0], s.counts.Features()))
 	}
-	return nil
+	return s.recording(Step{}, "The table lacks %d of the features to leave out: %s.", len(absent), phrase.Quoted(absent, 6)), nil
 }
 
-func (s *Study) dropRare(choice Selection) error {
+func (s *Study) dropRare(choice Selection) (*Study, error) {
 	if choice.MinPrevalence == 0 {
-		return nil
+		return s, nil
 	}
-	n := float64(len(s.Counts.Samples))
-	return s.dropFeatures(func(i int) bool { return float64(len(s.Counts.Rows[i].Samples))/n < choice.MinPrevalence },
+	n := float64(len(s.counts.Samples()))
+	return s.dropFeatures(func(i int) bool { return float64(len(s.counts.Rows()[i].Samples))/n < choice.MinPrevalence },
 		fmt.Sprintf("seen in under %.4g%% of the samples", 100*choice.MinPrevalence))
 }
 
-func (s *Study) dropFeatures(drop func(i int) bool, which string) error {
-	keep := make([]bool, len(s.Counts.Features))
-	for i := range keep {
-		keep[i] = !drop(i)
-	}
-	gone := dropped(s.Counts.Features, keep)
+func (s *Study) dropFeatures(drop func(i int) bool, which string) (*Study, error) {
+	gone := kept(s.counts.Features(), drop)
 	if gone == nil {
-		return nil
-	} else if len(gone) == len(keep) {
-		return fmt.Errorf("leaving out the features %s leaves none", which)
+		return s, nil
+	} else if len(gone) == len(s.counts.Features()) {
+		return nil, fmt.Errorf("leaving out the features %s leaves none", which)
 	}
 	var lost, all float64
-	for i, row := range s.Counts.Rows {
-		if all += row.Total(); !keep[i] {
+	for i, row := range s.counts.Rows() {
+		if all += row.Total(); drop(i) {
 			lost += row.Total()
 		}
 	}
 	amount := fmt.Sprintf("%.0f reads", lost)
-	if s.Counts.Kind == Proportions {
+	if s.counts.kind == Proportions {
 		amount = fmt.Sprintf("%.3g%% of the table's total", 100*lost/all)
 	}
-	*s = *s.KeepFeatures(keep)
-	s.History.add(Step{Features: gone}, "Excluded %s %s, with %s.", plural(len(gone), "feature"), which, amount)
-	return nil
-}
-
-func dropped(ids []string, keep []bool) (gone []string) {
-	for k, id := range ids {
-		if !keep[k] {
-			gone = append(gone, id)
-		}
-	}
-	return gone
+	rest := s.KeepFeatures(func(i int) bool { return !drop(i) })
+	return rest.recording(Step{Features: gone}, "Excluded %s %s, with %s.", phrase.Count(len(gone), "feature"), which, amount), nil
 }

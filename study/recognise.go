@@ -1,7 +1,6 @@
 package study
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -12,16 +11,13 @@ import (
 )
 
 // Recognise tells from the values alone what kind they are, and for Proportions
-// gives the sign of it. It ignores c.Kind. Values that no analysis can use, such
+// gives the sign of it. Values that no analysis can use, such
 // as logarithms, distances or counts with a pseudocount, are an error.
-func (c *Counts) Recognise() (kind Kind, sign string, err error) {
-	if err := c.checkShape(); err != nil {
+func (v *Values) Recognise() (kind Kind, sign string, err error) {
+	if err := v.checkRows(false); err != nil {
 		return 0, "", err
 	}
-	if err := c.checkCells(false); err != nil {
-		return 0, "", err
-	}
-	s := c.survey()
+	s := v.survey()
 	if len(s.totals) == 0 {
 		return Reads, "", nil
 	}
@@ -37,61 +33,28 @@ func (c *Counts) Recognise() (kind Kind, sign string, err error) {
 	return Reads, "", nil
 }
 
-// SetKind declares what the values are, and rounds them unless they are
-// Proportions: halves to even, as R does for tximport's counts. It returns how
-// many it rounded. Only the sole owner of c and of its rows may call it.
-func (c *Counts) SetKind(kind Kind) (rounded int, err error) {
-	if err := c.checkShape(); err != nil {
-		return 0, err
-	}
-	if c.Kind = kind; c.checkCells(kind != Proportions) == nil {
-		return 0, nil
-	}
-	if err := c.checkCells(false); err != nil {
-		return 0, err
-	}
-	if c.survey().largest <= 1 {
-		return 0, errors.New("no value is above 1, so they cannot be numbers of reads")
-	}
-	for i, row := range c.Rows {
-		n := 0
-		for k, v := range row.Values {
-			whole := math.RoundToEven(v)
-			if whole != v {
-				rounded++
-			}
-			if whole != 0 {
-				row.Samples[n], row.Values[n] = row.Samples[k], whole
-				n++
-			}
-		}
-		c.Rows[i] = Row{row.Samples[:n:n], row.Values[:n:n]}
-	}
-	return rounded, nil
-}
-
 // survey sums up the values of a table that are not zero.
 type survey struct {
-	*Counts
+	*Values
 	totals                  []float64 // of the samples that have any, rising
 	values, fractions, tiny int       // tiny ones round to zero
 	least, largest          float64
 }
 
-func (c *Counts) survey() survey {
-	s := survey{Counts: c, totals: make([]float64, len(c.Samples)), least: math.Inf(1)}
-	for _, row := range c.Rows {
+func (v *Values) survey() survey {
+	s := survey{Values: v, totals: make([]float64, len(v.Samples)), least: math.Inf(1)}
+	for _, row := range v.Rows {
 		s.values += len(row.Values)
-		for k, v := range row.Values {
-			s.totals[row.Samples[k]] += v
-			if v > s.largest {
-				s.largest = v
+		for k, x := range row.Values {
+			s.totals[row.Samples[k]] += x
+			if x > s.largest {
+				s.largest = x
 			}
-			if v < s.least {
-				s.least = v
+			if x < s.least {
+				s.least = x
 			}
-			if v != float64(int64(v)) {
-				if s.fractions++; v < 0.5 {
+			if x != float64(int64(x)) {
+				if s.fractions++; x < 0.5 {
 					s.tiny++
 				}
 			}
@@ -218,11 +181,8 @@ func (s survey) whyScaled() string {
 // wereDivided reports whether the first samples are counts divided by a size factor each.
 func (s survey) wereDivided() bool {
 	const sampled = 20
-	keep := make([]bool, len(s.Samples))
-	for j := range keep[:min(sampled, len(keep))] {
-		keep[j] = true
-	}
-	_, stepped := s.KeepSamples(keep).estimateResolution()
+	first := (&Counts{values: *s.Values}).KeepSamples(func(j int) bool { return j < sampled })
+	_, stepped := first.estimateResolution()
 	return stepped
 }
 
@@ -233,7 +193,7 @@ func (s survey) whyRounded() string {
 	rounding := 2 * math.Sqrt(float64(len(s.Rows)))
 	power := math.Pow(10, math.Round(math.Log10(high)))
 	switch {
-	case isStretched(s.Counts):
+	case isStretched(s.Values):
 		return "each sample skips some low values between common ones, as counts do that were normalised and then rounded"
 	case low == high || n < 6:
 	// Among many features, the rare ones round to 0 and take their share with them.

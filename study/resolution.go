@@ -9,27 +9,35 @@ import (
 // Resolution, so that 1 is about the least amount that it could have shown. A
 // sample's total is then its effective depth, and a zero says as much as it would
 // among that many reads. The Kind stays, and the values need not be whole. For
-// other kinds, and for its own result, it returns c. c must be valid.
+// other kinds, and for its own result, it returns c.
 func (c *Counts) AtResolution() *Counts {
-	if c.Kind != Proportions {
+	if c.kind != Proportions {
 		return c
 	}
-	least := c.Resolution
+	least := c.resolution
 	if least == nil {
 		least, _ = c.estimateResolution()
 	} else if !slices.ContainsFunc(least, func(v float64) bool { return v != 1 }) {
 		return c
 	}
-	scaled := c.WithRows(c.Features, make([]Row, len(c.Rows)))
-	scaled.Resolution = slices.Repeat([]float64{1}, len(c.Samples))
-	for i, row := range c.Rows {
+	scaled := &Counts{*c.Values(), Proportions, slices.Repeat([]float64{1}, len(least))}
+	for i, row := range c.Rows() {
 		values := make([]float64, len(row.Values))
 		for k, j := range row.Samples {
 			values[k] = min(max(row.Values[k]/least[j], math.SmallestNonzeroFloat64), MaxValue-1)
 		}
-		scaled.Rows[i] = Row{row.Samples, values}
+		scaled.values.Rows[i] = Row{row.Samples, values}
 	}
 	return scaled
+}
+
+// Coarsened returns a table of Proportions at its resolution, with that taken to be a number of times coarser.
+func (c *Counts) Coarsened(times uint) *Counts {
+	coarse := *c.AtResolution()
+	if c.kind == Proportions {
+		coarse.resolution = slices.Repeat([]float64{float64(max(times, 1))}, len(coarse.resolution))
+	}
+	return &coarse
 }
 
 // estimateResolution gives the value of one read if the table is counts that were
@@ -46,9 +54,9 @@ func (c *Counts) estimateResolution() (least []float64, divided bool) {
 // share out reads report a few amounts far below one read. If most samples' values are whole
 // multiples of a step, it returns the steps too, with the limit for the other samples.
 func (c *Counts) detectionLimits() (limits, steps []float64) {
-	limits, steps = make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
+	limits, steps = make([]float64, len(c.Samples())), make([]float64, len(c.Samples()))
 	stepped := 0
-	for j, sample := range c.Transposed().Rows {
+	for j, sample := range c.values.Transposed().Rows {
 		values := sample.Values
 		if limits[j], steps[j] = 1, 1; len(values) == 0 {
 			continue
@@ -60,7 +68,7 @@ func (c *Counts) detectionLimits() (limits, steps []float64) {
 			stepped++
 		}
 	}
-	if 2*stepped <= len(c.Samples) {
+	if 2*stepped <= len(c.Samples()) {
 		return limits, nil
 	}
 	return limits, steps

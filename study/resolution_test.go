@@ -31,9 +31,7 @@ func percentages(measure func(i, j int, amount float64) float64) (c *Counts, mea
 			rows[i] = append(rows[i], printed)
 		}
 	}
-	c = FromDense(ids, ids[:samples], rows)
-	c.Kind = Proportions
-	return c, measured
+	return must(FromDense(ids, ids[:samples], rows).As(Proportions)), measured
 }
 
 func alternate(samples int) (groups []int) {
@@ -46,13 +44,13 @@ func alternate(samples int) (groups []int) {
 func TestDividedCountsGetTheirReadsBack(t *testing.T) {
 	// Odd samples are ten times shallower, and the even ones have no singleton.
 	c, reads := percentages(func(_, j int, amount float64) float64 { return math.Floor(amount * [2]float64{5, 0.5}[j%2]) })
-	scaled, notes := c.AtCommonLimit(alternate(len(c.Samples)))
+	scaled, notes := c.AtCommonLimit(alternate(len(c.Samples())))
 	for i, row := range denseOf(scaled) {
 		if !floats.EqualApprox(row, reads[i], 1e-4) || notes != nil {
 			t.Fatalf("%v, want %v; %v", row, reads[i], notes)
 		}
 	}
-	if scaled.AtResolution() != scaled || scaled.Kind != Proportions {
+	if scaled.AtResolution() != scaled || scaled.Kind() != Proportions {
 		t.Error("a second call changed the table")
 	}
 }
@@ -69,9 +67,9 @@ func TestZerosBelowOneGroupsLimitAreNoDifference(t *testing.T) {
 			}
 			return round(amount)
 		})
-		scaled, notes := c.AtCommonLimit(alternate(len(c.Samples)))
+		scaled, notes := c.AtCommonLimit(alternate(len(c.Samples())))
 		depths := scaled.Depths()
-		for i, row := range scaled.Rows {
+		for i, row := range scaled.Rows() {
 			var seen, share [2]float64
 			for k, j := range row.Samples {
 				seen[j%2], share[j%2] = seen[j%2]+1, share[j%2]+row.Values[k]/depths[j]
@@ -86,17 +84,14 @@ func TestZerosBelowOneGroupsLimitAreNoDifference(t *testing.T) {
 func TestReadsSetTheDepths(t *testing.T) {
 	c, _ := percentages(func(_, _ int, amount float64) float64 { return amount })
 	reads := Column{Name: "n"}
-	for j := range c.Samples {
+	for j := range c.Samples() {
 		reads.Values = append(reads.Values, []string{"2e7", "2e6", ""}[j%3])
 	}
-	s := &Study{Counts: c, Metadata: &Metadata{Samples: c.Samples, Columns: []Column{reads}}}
-	if err := s.Prepare(Selection{Reads: "n"}); err != nil {
-		t.Fatal(err)
-	}
+	s := must(must(Join(c, &Metadata{Samples: c.Samples(), Columns: []Column{reads}})).Prepare(Selection{Reads: "n"}))
 	// The lowest values are 1 in 100,000 of the total, so far fewer reads count than were sequenced.
-	depths := s.Counts.AtResolution().Depths()
-	if math.Abs(depths[0]/depths[1]-10) > 1e-9 || depths[0] < 3e4 || depths[0] > 3e5 || len(s.LeftOut) != 13 || s.SequencingDepths()[1] != 2e6 {
-		t.Errorf("depths %v, left out %v", depths, s.LeftOut)
+	depths := s.Counts().AtResolution().Depths()
+	if math.Abs(depths[0]/depths[1]-10) > 1e-9 || depths[0] < 3e4 || depths[0] > 3e5 || len(s.LeftOut()) != 13 || s.SequencingDepths()[1] != 2e6 {
+		t.Errorf("depths %v, left out %v", depths, s.LeftOut())
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 // isStretched reports whether whole numbers are counts that were scaled up and then
 // rounded. Real counts thin out smoothly, whereas a factor of 1.4 turns 1, 2, 3, 4
 // into 1, 3, 4, 6: it leaves holes between common values, elsewhere in each sample.
-func isStretched(c *Counts) bool {
+func isStretched(c *Values) bool {
 	const (
 		sampled = 20   // samples
 		rows    = 4000 // spread over the table, which may be sorted by abundance

@@ -1,17 +1,19 @@
 package study
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
-// Study is a count table with what is known of its samples and features.
+// Study is a count table with what is known of its samples and features. New and Join make one.
 type Study struct {
-	Counts   *Counts
-	Metadata *Metadata // in the order of Counts.Samples; nil without a sample sheet
-	Lineages []Lineage // in the order of Counts.Features; nil without taxonomy
-	Names    []string  // likewise, such as gene symbols; nil without any, and empty for a feature without one
-	// Uncollapsed is the table that Collapse added up, with the samples and features that it had then; otherwise nil.
-	Uncollapsed *Counts
-	LeftOut     []Exclusion
-	History     History
+	counts      Counts
+	metadata    *Metadata
+	lineages    []Lineage
+	names       []string
+	uncollapsed *Counts
+	leftOut     []Exclusion
+	history     History
 }
 
 // Exclusion names a sample that takes no part in an analysis, and says why.
@@ -21,44 +23,66 @@ type Exclusion struct {
 	NearMiss string // for a sample found in one file only, a similar ID in the other; often empty
 }
 
-// KeepSamples returns the study of the samples for which keep is true. The
-// others are added to LeftOut with the reason. s is not changed.
-func (s *Study) KeepSamples(keep []bool, reason string) *Study {
-	kept := s.withoutCounts(keep, reason)
-	kept.Counts = s.Counts.KeepSamples(keep)
-	return kept
+// New returns the study of a table without a sample sheet.
+func New(counts *Counts) *Study { return &Study{counts: *counts} }
+
+// Counts returns the table.
+func (s *Study) Counts() *Counts { return &s.counts }
+
+// Metadata returns the sample sheet in the order of the table's samples, or nil without one.
+func (s *Study) Metadata() *Metadata { return s.metadata }
+
+// Lineages returns each feature's classification, or nil without taxonomy.
+func (s *Study) Lineages() []Lineage { return s.lineages }
+
+// Names returns each feature's name, such as a gene symbol, or nil if none has one.
+func (s *Study) Names() []string { return s.names }
+
+// Uncollapsed returns the table that Collapse added up, with the samples and features that it had then, or else nil.
+func (s *Study) Uncollapsed() *Counts { return s.uncollapsed }
+
+// LeftOut returns the samples that could not be used, in the order in which they were found.
+func (s *Study) LeftOut() []Exclusion { return slices.Clip(s.leftOut) }
+
+// History returns what was done to the study since it was made.
+func (s *Study) History() History { return s.history }
+
+// Annotated returns the study with a lineage and a name for each feature. Either list may be nil.
+func (s *Study) Annotated(lineages []Lineage, names []string) (*Study, error) {
+	if n := len(s.counts.Features()); lineages != nil && len(lineages) != n || names != nil && len(names) != n {
+		return nil, fmt.Errorf("the study has %d lineages and %d names for %d features", len(lineages), len(names), n)
+	}
+	other := *s
+	other.lineages, other.names = slices.Clone(lineages), slices.Clone(names)
+	return &other, nil
 }
 
-// KeepSamplesInPlace is KeepSamples without a second copy of the table. Only
-// the sole owner of s and of its rows may call it.
-func (s *Study) KeepSamplesInPlace(keep []bool, reason string) {
-	*s = *s.withoutCounts(keep, reason)
-	s.Counts.KeepSamplesInPlace(keep)
+// Without returns the study without these samples, which are added to LeftOut.
+func (s *Study) Without(samples []Exclusion) *Study {
+	gone := map[string]bool{}
+	for _, e := range samples {
+		gone[e.Sample] = true
+	}
+	ids, leftOut := s.counts.Samples(), slices.Concat(s.leftOut, samples)
+	rest := s.KeepSamples(func(j int) bool { return !gone[ids[j]] })
+	rest.leftOut = leftOut
+	return rest
 }
 
-// withoutCounts applies keep to everything but the count table.
-func (s *Study) withoutCounts(keep []bool, reason string) *Study {
-	rest := *s
-	rest.LeftOut = slices.Clip(s.LeftOut)
-	for j, id := range s.Counts.Samples {
-		if j < len(keep) && !keep[j] {
-			rest.LeftOut = append(rest.LeftOut, Exclusion{Sample: id, Reason: reason})
-		}
+// KeepSamples returns the study of the samples for which keep is true. The others are not recorded.
+func (s *Study) KeepSamples(keep func(sample int) bool) *Study {
+	rest, counts := *s, s.counts
+	if s.metadata != nil {
+		rest.metadata = s.metadata.KeepSamples(keep)
 	}
-	if s.Metadata != nil {
-		rest.Metadata = s.Metadata.KeepSamples(keep)
-	}
+	rest.counts = Counts{} // so that the old rows can be freed as they are copied, unless the caller holds on to them
+	rest.counts = *counts.KeepSamples(keep)
 	return &rest
 }
 
-// KeepFeatures returns the study of the features for which keep is true. It shares its rows with s.
-func (s *Study) KeepFeatures(keep []bool) *Study {
+// KeepFeatures returns the study of the features for which keep is true. The others are not recorded.
+func (s *Study) KeepFeatures(keep func(feature int) bool) *Study {
 	rest := *s
-	if len(keep) != len(s.Counts.Features) {
-		rest.Counts = s.Counts.withMisfit(keep, len(s.Counts.Features))
-		return &rest
-	}
-	rest.Counts = s.Counts.WithRows(kept(s.Counts.Features, keep), kept(s.Counts.Rows, keep))
-	rest.Lineages, rest.Names = kept(s.Lineages, keep), kept(s.Names, keep)
+	rest.counts, rest.lineages, rest.names = *s.counts.KeepFeatures(keep), kept(s.lineages, keep), kept(s.names, keep)
 	return &rest
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/internal/nearmiss"
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
 )
 
@@ -48,27 +49,13 @@ func (c Condition) String() string {
 	return c.Column + cmp.Or(c.Order, "=") + c.Value
 }
 
-// Where returns the study of the samples that meet the conditions. Several
-// "=" conditions on one column are alternatives; all others must hold together.
-// Numbers match by value, so dose=1 chooses 1.0; IDs match only as text.
-// Samples that were not chosen do not go into LeftOut. A value that no sample
-// has is an error, and so is choosing no sample.
-func (s *Study) Where(conditions ...Condition) (*Study, error) {
-	if err := s.Validate(); err != nil {
-		return nil, err
-	}
-	keep, err := s.meeting(conditions)
-	if err != nil {
-		return nil, err
-	}
-	chosen := s.KeepSamples(keep, "")
-	chosen.LeftOut = s.LeftOut
-	return chosen, nil
-}
-
+// meeting reports which samples meet the conditions. Several "=" conditions on one
+// column are alternatives; all others must hold together. Numbers match by value, so
+// dose=1 chooses 1.0; IDs match only as text. A value that no sample has is an error,
+// and so is choosing no sample.
 func (s *Study) meeting(conditions []Condition) ([]bool, error) {
-	keep := slices.Repeat([]bool{true}, len(s.Counts.Samples))
-	ids := &Column{Name: "sample", Values: s.Counts.Samples, Declared: Categorical}
+	keep := slices.Repeat([]bool{true}, len(s.counts.Samples()))
+	ids := &Column{Name: "sample", Values: s.counts.Samples(), Declared: Categorical}
 	alternatives := map[*Column][]bool{}
 	var all [][]bool
 	for _, c := range conditions {
@@ -119,9 +106,9 @@ func (s *Study) columnOr(ids *Column, name string) (*Column, error) {
 	headings := []string{"sample", "sampleid", "id"}
 	var column *Column
 	err := note.Errorf("choosing samples by the column %q needs a sample sheet; give %v", name, optMetadata)
-	if s.Metadata != nil {
-		column, err = s.Metadata.Column(name)
-		headings = append(headings, strings.ToLower(fold(s.Metadata.IDHeading)))
+	if s.metadata != nil {
+		column, err = s.metadata.Column(name)
+		headings = append(headings, strings.ToLower(fold(s.metadata.IDHeading)))
 	}
 	if err != nil && slices.Contains(headings, strings.ToLower(fold(name))) {
 		return ids, nil
@@ -152,7 +139,7 @@ func (c Condition) matches(column *Column) ([]bool, error) {
 			}
 		}
 		if !found {
-			return nil, fmt.Errorf("no sample has %q in column %q%s; its values are %s", v, c.Column, didYouMean(v, levels), list(levels, 20))
+			return nil, fmt.Errorf("no sample has %q in column %q%s; its values are %s", v, c.Column, didYouMean(v, levels), phrase.Quoted(levels, 20))
 		}
 	}
 	met := make([]bool, len(column.Values))

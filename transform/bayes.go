@@ -16,7 +16,7 @@ func (j *job) bayes(ctx context.Context) error {
 		return err
 	}
 	j.table.row = func(i int, dst []float64) {
-		j.counts.Rows[i].Dense(dst)
+		j.counts.Rows()[i].Dense(dst)
 		if u, phi := means[i], phis[i]; u > 0 {
 			for sample, k := range dst {
 				dst[sample] = u * (1 + phi*k) / (1 + phi*u*j.sizeFactors[sample])
@@ -29,7 +29,7 @@ func (j *job) bayes(ctx context.Context) error {
 func (j *job) priors(ctx context.Context) (means, phis []float64, err error) {
 	if j.Phi != nil {
 		j.table.Phi = *j.Phi
-		phis = slices.Repeat([]float64{*j.Phi}, len(j.counts.Rows))
+		phis = slices.Repeat([]float64{*j.Phi}, len(j.counts.Rows()))
 		means, err = model.Means(ctx, j.counts, j.sizeFactors, phis, j.Threads)
 		return means, phis, err
 	}

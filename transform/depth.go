@@ -30,7 +30,7 @@ func (j *job) expectedVST(ctx context.Context) error {
 func (j *job) rarefy(context.Context) error {
 	rarefied, _, err := normalize.Rarefy(j.counts, j.table.Depth, j.Seed)
 	if err == nil {
-		j.table.Sparse = rarefied.Rows
+		j.table.Sparse = rarefied.Rows()
 	}
 	return err
 }

@@ -11,7 +11,10 @@ import (
 
 // One read of the rare taxon counts for less in B, which was read four times as deeply.
 func ExampleApply() {
-	counts := study.FromDense([]string{"rare", "common"}, []string{"A", "B", "failed"}, [][]float64{{1, 1, 0}, {999, 3999, 2}})
+	counts, err := study.FromDense([]string{"rare", "common"}, []string{"A", "B", "failed"}, [][]float64{{1, 1, 0}, {999, 3999, 2}}).Counts()
+	if err != nil {
+		log.Fatal(err)
+	}
 	table, err := transform.Apply(context.Background(), counts, transform.Options{Phi: new(1.0)})
 	if err != nil {
 		log.Fatal(err)

@@ -67,7 +67,7 @@ type Options struct {
 	Conditions *design.Factor
 	// Adjust is for Log2, which then removes the terms that have nothing to do with the
 	// tested one, such as a batch. It is a design for all of the table's samples.
-	Adjust  *design.Design
+	Adjust  *design.Question
 	Seed    uint64 // for Rarefy
 	Threads int    // 0 means all cores; never changes the result
 }

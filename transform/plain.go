@@ -50,7 +50,7 @@ func (j *job) log2(context.Context) error {
 	if j.Adjust == nil {
 		return nil
 	}
-	if j.Adjust.Matrix == nil || !slices.Equal(j.Adjust.Samples, j.counts.Samples) {
+	if j.Adjust.Matrix == nil || !slices.Equal(j.Adjust.Samples, j.counts.Samples()) {
 		return errors.New("the design is for other samples than those of the table that are not empty")
 	}
 	var names []string
@@ -59,11 +59,11 @@ func (j *job) log2(context.Context) error {
 		names, columns = append(names, term.Name), append(columns, term.Columns...)
 	}
 	if names == nil {
-		j.table.Notes = append(j.table.Notes, note.Caveatf("Nothing was removed: the formula has no term apart from %s and those that it interacts with.", j.Adjust.Tested.Name))
+		j.table.Notes = append(j.table.Notes, note.Caveatf("Nothing was removed: the formula has no term apart from %s and those that it interacts with.", j.Adjust.Term.Name))
 		return nil
 	}
 	j.table.Notes = append(j.table.Notes, note.Remarkf("Removed %s by least squares, keeping the differences by %s. These values are for plots: a test on them would be too sure.",
-		strings.Join(names, ", "), j.Adjust.Tested.Name))
+		strings.Join(names, ", "), j.Adjust.Term.Name))
 	logs, remove := j.table.row, remover(j.Adjust.Matrix, columns)
 	j.table.row = func(i int, dst []float64) {
 		logs(i, dst)
@@ -74,12 +74,12 @@ func (j *job) log2(context.Context) error {
 
 // unrelatedTerms returns the terms that no chain of interactions ties to the tested one. A term
 // that is tied to it has no effect of its own to remove, only one at some reference level.
-func unrelatedTerms(d *design.Design) []design.Term {
-	tied := slices.Clone(d.Tested.Variables)
+func unrelatedTerms(q *design.Question) []design.Term {
+	tied := slices.Clone(q.Term.Variables)
 	isTied := func(v design.Variable) bool {
 		return slices.ContainsFunc(tied, func(t design.Variable) bool { return t.Column == v.Column })
 	}
-	rest := slices.Clone(d.Terms)
+	rest := slices.Clone(q.Terms)
 	for {
 		k := slices.IndexFunc(rest, func(t design.Term) bool { return slices.ContainsFunc(t.Variables, isTied) })
 		if k < 0 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/reference"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/normalize"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -17,17 +18,17 @@ import (
 func TestLog2RemovesUnrelatedTerms(t *testing.T) {
 	rows := [][]float64{{12, 0, 45, 7, 130, 22, 61, 300, 9, 88}}
 	rows = append(rows, slices.Repeat([]float64{50}, 10))
-	sheet := &study.Metadata{Samples: reference.Counts(rows).Samples, Columns: []study.Column{
+	sheet := &study.Metadata{Samples: reference.Counts(rows).Samples(), Columns: []study.Column{
 		{Name: "batch", Values: strings.Fields("p p p q q q q r r p")},
 		{Name: "age", Values: strings.Fields("31.5 44 29 60 52 38 47 55 33 41")},
 		{Name: "group", Values: strings.Fields("a b a b a b a b a b")},
 	}}
 	adjusted := func(spec design.Spec) []float64 {
-		d, err := design.Build(sheet, spec)
+		q, err := design.Build(sheet, spec, design.Query{Term: "group"})
 		if err != nil {
 			t.Fatal(err)
 		}
-		return apply(t, rows, Options{Method: Log2, SizeFactors: normalize.None, Adjust: d})[0]
+		return apply(t, rows, Options{Method: Log2, SizeFactors: normalize.None, Adjust: q})[0]
 	}
 	// From limma: testdata/adjusted.R.
 	want := []float64{4.8520724765, 0.3826068092, 6.8289999042, 1.9874887813, 6.5130883902, 4.8645364077, 5.7414720787, 6.5557493702, 2.9975434587, 7.0429064680}
@@ -37,14 +38,15 @@ func TestLog2RemovesUnrelatedTerms(t *testing.T) {
 		}
 	}
 	plain := apply(t, rows, Options{Method: Log2, SizeFactors: normalize.None})[0]
-	if got := adjusted(design.Spec{Formula: "age * group", Term: "group"}); !slices.Equal(got, plain) || plain[0] != math.Log2(13) {
+	if got := adjusted(design.Spec{Formula: "age * group"}); !slices.Equal(got, plain) || plain[0] != math.Log2(13) {
 		t.Errorf("a term that interacts with the tested one was removed: got %v, want %v", got, plain)
 	}
 }
 
 func TestProportionsInAnyUnit(t *testing.T) {
 	reads := [][]float64{{1, 2, 0, 7}, {2, 1, 1, 1}, {3, 9, 2, 0}, {5, 4, 11, 2}, {7, 13, 6, 3}, {17, 29, 4, 5}, {23, 0, 19, 12}, {900, 3100, 480, 2011}}
-	totals := reference.Counts(reads).Depths()
+	ids := reference.Counts(reads)
+	totals := ids.Depths()
 	inUnit := func(whole float64, opts Options) (*Table, error) {
 		var rows [][]float64
 		for _, row := range reads {
@@ -52,8 +54,7 @@ func TestProportionsInAnyUnit(t *testing.T) {
 			floats.Scale(whole, shares)
 			rows = append(rows, shares)
 		}
-		counts := reference.Counts(rows)
-		counts.Kind = study.Proportions
+		counts := studytest.Proportions(ids.Features(), ids.Samples(), rows)
 		return Apply(t.Context(), counts, opts)
 	}
 	for _, whole := range []float64{0.999, 100, 1e6} {
@@ -86,16 +87,11 @@ func TestProportionsInAnyUnit(t *testing.T) {
 
 func TestBadInputIsAnError(t *testing.T) {
 	good := reference.Counts([][]float64{{5, 9}, {3, 0}})
-	for name, c := range map[string]struct {
-		counts *study.Counts
-		opts   Options
-	}{
-		"no table":     {nil, Options{}},
-		"negative":     {reference.Counts([][]float64{{5, -9}, {3, 20}}), Options{}},
-		"empty design": {good, Options{Method: Log2, Adjust: new(design.Design)}},
-		"conditions":   {good, Options{Conditions: &design.Factor{Levels: []string{"a"}, Index: []int{0, 7}}}},
+	for name, opts := range map[string]Options{
+		"empty design": {Method: Log2, Adjust: new(design.Question)},
+		"conditions":   {Conditions: &design.Factor{Levels: []string{"a"}, Index: []int{0, 7}}},
 	} {
-		if _, err := Apply(t.Context(), c.counts, c.opts); err == nil {
+		if _, err := Apply(t.Context(), good, opts); err == nil {
 			t.Errorf("%s: no error", name)
 		}
 	}

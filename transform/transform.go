@@ -66,15 +66,15 @@ type job struct {
 // Apply transforms a table. Proportions take ExpectedVST, which brings samples to a
 // common detection limit, and the methods that only divide.
 func Apply(ctx context.Context, counts *study.Counts, opts Options) (*Table, error) {
-	if err := errors.Join(opts.Validate(), counts.Validate()); err != nil {
+	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
 	opts.Method = cmp.Or(opts.Method, ExpectedVST)
 	r := recipes[opts.Method]
-	if counts.Kind == study.Proportions && !r.proportions {
+	if counts.Kind() == study.Proportions && !r.proportions {
 		return nil, note.Errorf("%s rests on numbers of reads, which proportions do not show: use %v or %v", opts.Method, optMethod.Is(ExpectedVST), optMethod.Is(Log2))
 	}
-	j := &job{Options: opts, table: &Table{Method: opts.Method, Features: counts.Features, Phi: math.NaN()}}
+	j := &job{Options: opts, table: &Table{Method: opts.Method, Features: counts.Features(), Phi: math.NaN()}}
 	if err := j.chooseSamples(counts, r.depth); err != nil {
 		return nil, err
 	}
@@ -104,7 +104,7 @@ func (j *job) chooseSamples(counts *study.Counts, hasDepth bool) (err error) {
 		return errors.New("the conditions are for other samples than the table has")
 	case !hasDepth:
 		floor = 1
-	case j.Depth == 0 && counts.Kind == study.Proportions:
+	case j.Depth == 0 && counts.Kind() == study.Proportions:
 		j.table.Depth = floor
 		j.notef("Common detection limit: 1 part in %.0f, the coarsest that is not an outlier.", floor)
 	case j.Depth == 0:
@@ -116,7 +116,7 @@ func (j *job) chooseSamples(counts *study.Counts, hasDepth bool) (err error) {
 	if j.counts, j.table.LeftOut, err = normalize.AtLeast(counts, floor); err != nil {
 		return err
 	}
-	j.table.Samples = j.counts.Samples
+	j.table.Samples = j.counts.Samples()
 	if j.Conditions != nil {
 		kept := *j.Conditions
 		kept.Index = reaching(floor, depths, kept.Index)
@@ -160,7 +160,7 @@ func (j *job) cellwise(f func(x float64) float64) {
 		for sample := range dst {
 			dst[sample] = atZero
 		}
-		row := j.counts.Rows[i]
+		row := j.counts.Rows()[i]
 		for k, sample := range row.Samples {
 			dst[sample] = f(row.Values[k] / j.sizeFactors[sample])
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/internal/reference"
 	"github.com/wastenot-bio/wastenot/internal/special"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/model"
 	"github.com/wastenot-bio/wastenot/normalize"
 	"github.com/wastenot-bio/wastenot/study"
@@ -235,7 +236,7 @@ func BenchmarkExpectedVST(b *testing.B) {
 				}
 				builder.EndRow("")
 			}
-			counts := builder.Counts(make([]string, c.samples))
+			counts := studytest.Must(builder.Values(make([]string, c.samples)).As(study.Reads))
 			for b.Loop() {
 				if _, err := Apply(b.Context(), counts, Options{Threads: 1}); err != nil {
 					b.Fatal(err)

@@ -11,11 +11,12 @@ import (
 
 	"github.com/wastenot-bio/wastenot/model"
 	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 // fit estimates the model with one dispersion for all samples.
 func (j *job) fit(ctx context.Context) (*model.Condition, error) {
-	fitted, err := model.Fit(ctx, j.counts, j.sizeFactors, model.Options{Conditions: j.Conditions, Sharing: model.Pooled, Trend: j.Trend, Threads: j.Threads})
+	fitted, err := model.Fit(ctx, study.New(j.counts), j.sizeFactors, model.Options{Conditions: j.Conditions, Sharing: model.Pooled, Trend: j.Trend, Threads: j.Threads})
 	if err != nil {
 		return nil, note.Errorf("%w; or give %v yourself", err, optPhi)
 	}
@@ -39,7 +40,7 @@ func (j *job) vst(ctx context.Context) error {
 		return nil
 	}
 	largest := 0.0
-	for _, row := range j.counts.Rows {
+	for _, row := range j.counts.Rows() {
 		for k, sample := range row.Samples {
 			largest = max(largest, row.Values[k]/j.sizeFactors[sample])
 		}

@@ -10,24 +10,21 @@ import (
 // Branches yields the length of each branch that leads to a read, and each sample's
 // reads beyond it. A run of branches that lead to the same features comes as one, and
 // those of no length, and the stem, do not come at all. The rows may be kept but not changed.
-// Their order is the tree's, whatever that of the table. A table that is not valid has none.
+// Their order is the tree's, whatever that of the table.
 func (t *Tree) Branches(counts *study.Counts) iter.Seq2[float64, study.Row] {
 	type branch struct {
 		length float64
 		reads  study.Row
 	}
 	return func(yield func(float64, study.Row) bool) {
-		if counts.Validate() != nil {
-			return
-		}
 		// Each node waits for its children, so no read is held at two nodes at once.
 		waiting, reached := map[int][]branch{}, make([]bool, len(t.nodes))
-		for i, id := range counts.Features {
-			if tip, found := t.tips[id]; found && len(counts.Rows[i].Samples) > 0 {
-				waiting[tip], reached[tip] = []branch{{0, counts.Rows[i]}}, true
+		for i, id := range counts.Features() {
+			if tip, found := t.tips[id]; found && len(counts.Rows()[i].Samples) > 0 {
+				waiting[tip], reached[tip] = []branch{{0, counts.Rows()[i]}}, true
 			}
 		}
-		sum := newRowSum(len(counts.Samples))
+		sum := newRowSum(len(counts.Samples()))
 		for k := len(t.nodes) - 1; k >= 0; k-- {
 			if !reached[k] {
 				continue

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -21,21 +21,17 @@ type Cover struct {
 	Totals  []float64 // per sample, the reads that are on the tree
 
 	unit, someTip string
-	invalid       error
 }
 
 // Cover joins the tree to a table.
 func (t *Tree) Cover(counts *study.Counts) Cover {
-	if err := counts.Validate(); err != nil {
-		return Cover{invalid: err}
-	}
-	c := Cover{Totals: make([]float64, len(counts.Samples)), unit: "reads"}
-	if counts.Kind == study.Proportions {
+	c := Cover{Totals: make([]float64, len(counts.Samples())), unit: "reads"}
+	if counts.Kind() == study.Proportions {
 		c.unit = "abundance"
 	}
 	missing, all := map[string]float64{}, 0.0
-	for i, id := range counts.Features {
-		row := counts.Rows[i]
+	for i, id := range counts.Features() {
+		row := counts.Rows()[i]
 		total := row.Total()
 		all += total
 		if _, found := t.tips[id]; found {
@@ -60,13 +56,13 @@ func (t *Tree) Cover(counts *study.Counts) Cover {
 	return c
 }
 
-// Err is an error if more than MaxMissingShare is missing, or if the table is not valid.
+// Err is an error if more than MaxMissingShare is missing.
 func (c Cover) Err() error {
 	if c.Share <= MaxMissingShare {
-		return c.invalid
+		return nil
 	}
 	return fmt.Errorf("the tree lacks %s (%s), and at most %.0f%% may be missing: give the tree that was built from this table, "+
-		"whose tips have exactly its feature IDs (one tip of this tree is %q)", c.amount(), c.names(3), 100*MaxMissingShare, c.someTip)
+		"whose tips have exactly its feature IDs (one tip of this tree is %q)", c.amount(), phrase.List(c.Missing, 3), 100*MaxMissingShare, c.someTip)
 }
 
 // Notes names the missing features, if there are any.
@@ -75,20 +71,9 @@ func (c Cover) Notes() []note.Note {
 		return nil
 	}
 	const named = 20
-	return []note.Note{note.Caveatf("The tree lacks %s, left out of UniFrac and Faith's diversity only: %s.", c.amount(), c.names(named))}
+	return []note.Note{note.Caveatf("The tree lacks %s, left out of UniFrac and Faith's diversity only: %s.", c.amount(), phrase.List(c.Missing, named))}
 }
 
 func (c Cover) amount() string {
-	features := "features"
-	if len(c.Missing) == 1 {
-		features = "feature"
-	}
-	return fmt.Sprintf("%d %s with %.3g%% of the %s", len(c.Missing), features, 100*c.Share, c.unit)
-}
-
-func (c Cover) names(limit int) string {
-	if len(c.Missing) <= limit {
-		return strings.Join(c.Missing, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(c.Missing[:limit], ", "), len(c.Missing)-limit)
+	return fmt.Sprintf("%s with %.3g%% of the %s", phrase.Count(len(c.Missing), "feature"), 100*c.Share, c.unit)
 }

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 )
 
 func anyTree(t *rapid.T) *Tree {
@@ -33,7 +33,7 @@ func paths(t *Tree, tips []string) (depths []float64, between [][]float64) {
 		rows[i][i] = 1
 	}
 	depths, beyond := make([]float64, len(tips)), make([]float64, len(tips))
-	for length, reads := range t.Branches(study.FromDense(tips, tips, rows)) {
+	for length, reads := range t.Branches(studytest.Reads(tips, tips, rows)) {
 		reads.Dense(beyond)
 		for i, x := range beyond {
 			depths[i] += length * x
@@ -96,21 +96,10 @@ func TestWhatIsNoTreeIsRefused(t *testing.T) {
 	}
 }
 
-func TestABadTableIsAnError(t *testing.T) {
-	bad := &study.Counts{Features: []string{"a"}, Samples: []string{"s"}, Rows: []study.Row{{Samples: []int32{7}, Values: []float64{1}}}}
-	tree, _ := New([]Node{{}, {0, 1, "a"}})
-	for range tree.Branches(bad) {
-		t.Error("it has a branch")
-	}
-	if tree.Cover(bad).Err() == nil || new(Tree).RootedAtMidpoint().Cover(nil).Err() == nil {
-		t.Error("it is covered")
-	}
-}
-
 func ExampleTree_Branches() {
 	// ((a:1,b:2):3,c:4);
 	t, _ := New([]Node{{}, {Length: 3}, {1, 1, "a"}, {1, 2, "b"}, {0, 4, "c"}})
-	counts := study.FromDense([]string{"a", "b"}, []string{"gut", "skin"}, [][]float64{{10, 1}, {5, 7}})
+	counts := studytest.Reads([]string{"a", "b"}, []string{"gut", "skin"}, [][]float64{{10, 1}, {5, 7}})
 	for length, reads := range t.Branches(counts) {
 		fmt.Println(length, reads.Values)
 	}

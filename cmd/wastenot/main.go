@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/wastenot-bio/wastenot/internal/cli"
+	"github.com/wastenot-bio/wastenot/cmd/wastenot/internal/cli"
 )
 
 func main() {

@@ -17,13 +17,13 @@ func TestSimulatedTablesHaveTheStatedShape(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, zeros := loaded.Study.Counts, 1.0
-		for _, row := range got.Rows {
+		got, zeros := loaded.Study.Counts(), 1.0
+		for _, row := range got.Rows() {
 			zeros -= float64(len(row.Values)) / float64(want.features*want.samples)
 		}
 		tolerance := map[string]float64{"dense": 0.1, "sparse": 0.01}[want.name]
-		if len(got.Rows) != want.features || len(got.Samples) != want.samples || math.Abs(zeros-want.zeros) > tolerance {
-			t.Errorf("%v: got %d by %d with %.3f zeros", want, len(got.Rows), len(got.Samples), zeros)
+		if len(got.Rows()) != want.features || len(got.Samples()) != want.samples || math.Abs(zeros-want.zeros) > tolerance {
+			t.Errorf("%v: got %d by %d with %.3f zeros", want, len(got.Rows()), len(got.Samples()), zeros)
 		}
 	}
 }

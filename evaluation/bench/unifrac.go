@@ -15,6 +15,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/simulate"
 	"github.com/wastenot-bio/wastenot/study"
 )
@@ -68,7 +69,7 @@ func (b *benchmark) unifrac(ctx context.Context, flags unifracFlags) error {
 // largeUnifrac measures the memory that a very large study takes.
 func (b *benchmark) largeUnifrac(ctx context.Context) error {
 	counts := amplicons(100_000, 10_000, 500)
-	tree, err := b.writeTree(2 * len(counts.Features))
+	tree, err := b.writeTree(2 * len(counts.Features()))
 	if err != nil {
 		return err
 	}
@@ -88,7 +89,7 @@ func (b *benchmark) largeUnifrac(ctx context.Context) error {
 }
 
 func size(counts *study.Counts) string {
-	return fmt.Sprintf("%d × %d", len(counts.Features), len(counts.Samples))
+	return fmt.Sprintf("%d × %d", len(counts.Features()), len(counts.Samples()))
 }
 
 // improve runs the command, and keeps the least time and the most memory.
@@ -113,13 +114,13 @@ func (b *benchmark) phylogenetic(ctx context.Context, flags unifracFlags) (count
 	if err != nil {
 		return nil, "", err
 	}
-	return loaded.Study.Counts, flags.UnifracTree, nil
+	return loaded.Study.Counts(), flags.UnifracTree, nil
 }
 
 // amplicons draws about the given number of features for each sample, the k-th with a chance that falls as 1/k.
 func amplicons(features, samples, perSample int) *study.Counts {
 	rng := random.Stream(1, 0)
-	counts := &study.Counts{Features: numbered("f", features), Samples: numbered("s", samples), Rows: make([]study.Row, features)}
+	counts := &study.Values{Features: numbered("f", features), Samples: numbered("s", samples), Rows: make([]study.Row, features)}
 	for j := range int32(samples) {
 		for drawn := 0; drawn < perSample; {
 			r := &counts.Rows[int(math.Pow(float64(features), rng.Float64()))]
@@ -129,14 +130,14 @@ func amplicons(features, samples, perSample int) *study.Counts {
 			}
 		}
 	}
-	return counts
+	return studytest.Must(counts.As(study.Reads))
 }
 
 // multiplied repeats the samples, each time with a random fifth of their reads left out.
 func multiplied(counts *study.Counts, samples int) *study.Counts {
-	bySample := counts.Transposed()
-	rows := slices.Repeat(bySample.Rows, samples/len(bySample.Rows)+1)[:samples]
-	return simulate.Thin(bySample.WithRows(numbered("s", samples), rows).Transposed(), func(int, int) float64 { return 0.8 }, 1)
+	bySample := counts.Values().Transposed()
+	bySample.Features, bySample.Rows = numbered("s", samples), slices.Repeat(bySample.Rows, samples/len(bySample.Rows)+1)[:samples]
+	return simulate.Thin(studytest.Must(bySample.Transposed().As(counts.Kind())), func(int, int) float64 { return 0.8 }, 1)
 }
 
 func numbered(prefix string, n int) []string {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 // Simulation B: 30 features of one class are multiplied tenfold. Which tests find them?
@@ -48,11 +49,11 @@ var abundanceMethods = []struct {
 
 func wastenot(method string) differenceTest {
 	return func(ctx context.Context, table matrix, seed uint64) ([]float64, error) {
-		d, err := classDesign(table.samples(), len(table[0])/2)
+		asked, err := classDesign(table.samples(), len(table[0])/2)
 		if err != nil {
 			return nil, err
 		}
-		result, err := diff.Run(ctx, table.counts(), d, diff.Options{Method: method, Seed: seed, Threads: 1})
+		result, err := diff.Run(ctx, study.New(table.counts()), asked, diff.Options{Method: method, Seed: seed, Threads: 1})
 		if err != nil {
 			return nil, err
 		}

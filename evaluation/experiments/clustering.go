@@ -72,7 +72,7 @@ func measure(ctx context.Context, table matrix, opts community.Options) (*commun
 func distancesOf(ctx context.Context, counts *study.Counts, opts community.Options) (*community.Distances, error) {
 	opts.Depth = cmp.Or(opts.Depth, normalize.DefaultDepth(counts)) // as by default, but however low
 	opts.Threads, opts.Axes, opts.NoDiversity = 1, 1, true
-	result, err := community.Run(ctx, counts, nil, opts)
+	result, err := community.Run(ctx, study.New(counts), nil, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -202,11 +202,11 @@ func (l *lab) clustering(ctx context.Context) error {
 
 // rejects is 1 if PERMANOVA tells the classes apart, and otherwise 0.
 func rejects(ctx context.Context, distances *community.Distances, perClass int, seed uint64) (float64, error) {
-	d, err := classDesign(distances.Samples, perClass)
+	q, err := classDesign(distances.Samples, perClass)
 	if err != nil {
 		return 0, err
 	}
-	test, err := community.TestDistances(ctx, distances, d, community.Options{Permutations: 199, Seed: seed, Threads: 1})
+	test, err := community.TestDistances(ctx, distances, q, community.Options{Permutations: 199, Seed: seed, Threads: 1})
 	if test.P <= level {
 		return 1, err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/format"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/simulate"
 )
 
@@ -77,8 +78,7 @@ func standIn(t *testing.T) string {
 			sheet += fmt.Sprintf("s%d\t%s\n", 3*k+j, environment)
 		}
 	}
-	counts := table.counts()
-	counts.Samples = []string{"s0", "s1", "s2", "s3", "s4", "s5"}
+	counts := studytest.Reads(names(len(table)), []string{"s0", "s1", "s2", "s3", "s4", "s5"}, table)
 	var text strings.Builder
 	if err := format.WriteCounts(t.Context(), &text, "counts.tsv", counts, nil); err != nil {
 		t.Fatal(err)
@@ -99,7 +99,7 @@ func TestUniFracRuns(t *testing.T) {
 	table, tree := filepath.Join(t.TempDir(), "table.tsv"), filepath.Join(t.TempDir(), "tree.nwk")
 	var text, out strings.Builder
 	err = errors.Join(format.WriteCounts(t.Context(), &text, table, counts, nil), os.WriteFile(table, []byte(text.String()), 0o600),
-		os.WriteFile(tree, []byte("[&R]("+strings.Join(counts.Features, ":1,")+":1);"), 0o600))
+		os.WriteFile(tree, []byte("[&R]("+strings.Join(counts.Features(), ":1,")+":1);"), 0o600))
 	if err = errors.Join(err, run(t.Context(), []string{"-scale", "0.001", "-table", table, "-tree", tree}, &out)); err != nil {
 		t.Fatal(err)
 	}

@@ -30,11 +30,11 @@ func loadGlobalPatterns(ctx context.Context, folder string) (*globalPatterns, er
 	if err != nil {
 		return nil, err
 	}
-	column, err := loaded.Study.Metadata.Column("environment")
+	column, err := loaded.Study.Metadata().Column("environment")
 	if err != nil {
 		return nil, err
 	}
-	return &globalPatterns{loaded.Study.Counts, column.Values, loaded.Study.Counts.Depths()}, nil
+	return &globalPatterns{loaded.Study.Counts(), column.Values, loaded.Study.Counts().Depths()}, nil
 }
 
 func (g *globalPatterns) environments() []string {
@@ -42,11 +42,7 @@ func (g *globalPatterns) environments() []string {
 }
 
 func (g *globalPatterns) samplesOf(environments ...string) *study.Counts {
-	keep := make([]bool, len(g.environment))
-	for j, environment := range g.environment {
-		keep[j] = slices.Contains(environments, environment)
-	}
-	return g.counts.KeepSamples(keep)
+	return g.counts.KeepSamples(func(j int) bool { return slices.Contains(environments, g.environment[j]) })
 }
 
 const templateFeatures = 2000
@@ -59,13 +55,13 @@ func (g *globalPatterns) templates(environments ...string) [][]float64 {
 		total         float64
 	}
 	var candidates []candidate
-	for i, row := range g.samplesOf(environments...).Rows {
+	for i, row := range g.samplesOf(environments...).Rows() {
 		candidates = append(candidates, candidate{i, timesSeenTwice(row.Values), row.Total()})
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Or(b.seen-a.seen, cmp.Compare(b.total, a.total)) })
 	templates := make([][]float64, len(environments))
 	for k, environment := range environments {
-		rows := g.samplesOf(environment).Rows
+		rows := g.samplesOf(environment).Rows()
 		for _, c := range candidates[:min(templateFeatures, len(candidates))] {
 			templates[k] = append(templates[k], rows[c.feature].Total())
 		}

@@ -20,7 +20,7 @@ func (l *lab) dispersionSurvey(ctx context.Context) error {
 	l.table("Dispersion survey: features with a mean of at least 10", "Habitat", "Samples",
 		"Features", "Median phi", "Above Poisson", "Features, rarefied", "Median phi, rarefied")
 	for _, environment := range l.source.environments() {
-		if counts := l.source.samplesOf(environment); len(counts.Samples) >= 3 {
+		if counts := l.source.samplesOf(environment); len(counts.Samples()) >= 3 {
 			if err := l.survey(ctx, environment, dense(counts)); err != nil {
 				return err
 			}

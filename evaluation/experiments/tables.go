@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/normalize"
 	"github.com/wastenot-bio/wastenot/simulate"
 	"github.com/wastenot-bio/wastenot/study"
@@ -71,24 +72,24 @@ func classOf(sample string, perClass int) int {
 	return column / perClass
 }
 
-func classDesign(samples []string, perClass int) (*design.Design, error) {
+func classDesign(samples []string, perClass int) (*design.Question, error) {
 	class := study.Column{Name: "class"}
 	for _, sample := range samples {
 		class.Values = append(class.Values, []string{"a", "b"}[classOf(sample, perClass)])
 	}
-	return design.Build(&study.Metadata{Samples: samples, Columns: []study.Column{class}}, design.Spec{Formula: "class"})
+	return design.Build(&study.Metadata{Samples: samples, Columns: []study.Column{class}}, design.Spec{Formula: "class"}, design.Query{})
 }
 
 func (m matrix) samples() []string { return names(len(m[0])) }
 
-func (m matrix) counts() *study.Counts { return study.FromDense(names(len(m)), m.samples(), m) }
+func (m matrix) counts() *study.Counts { return studytest.Reads(names(len(m)), m.samples(), m) }
 
 func (m matrix) depths() []float64 { return m.counts().Depths() }
 
 func dense(counts *study.Counts) matrix {
-	m := make(matrix, len(counts.Rows))
-	for i, row := range counts.Rows {
-		m[i] = make([]float64, len(counts.Samples))
+	m := make(matrix, len(counts.Rows()))
+	for i, row := range counts.Rows() {
+		m[i] = make([]float64, len(counts.Samples()))
 		row.Dense(m[i])
 	}
 	return m

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/community"
 	"github.com/wastenot-bio/wastenot/format"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/normalize"
 	"github.com/wastenot-bio/wastenot/simulate"
 	"github.com/wastenot-bio/wastenot/study"
@@ -45,7 +46,7 @@ func (l *lab) unifrac(ctx context.Context) error {
 	var rates [2][]float64
 	for changed := range rates {
 		rates[changed], err = l.average(realTables, func(_ int, rng *rand.Rand) ([]float64, error) {
-			return judgeUniFrac(ctx, relabelled(loaded.Study.Counts, rng, float64(changed)*changedShare), phylogeny, rng.Uint64())
+			return judgeUniFrac(ctx, relabelled(loaded.Study.Counts(), rng, float64(changed)*changedShare), phylogeny, rng.Uint64())
 		})
 		if err != nil {
 			return err
@@ -66,25 +67,21 @@ func (l *lab) unifrac(ctx context.Context) error {
 
 // relabelled draws two classes of samples, changes a share of the features in one, and thins one.
 func relabelled(counts *study.Counts, rng *rand.Rand, share float64) *study.Counts {
-	bySample := counts.Transposed()
+	bySample := counts.Values().Transposed()
 	var rows []study.Row
-	for _, j := range rng.Perm(len(counts.Samples))[:min(2*realPerClass, len(counts.Samples))] {
+	for _, j := range rng.Perm(len(counts.Samples()))[:min(2*realPerClass, len(counts.Samples()))] {
 		rows = append(rows, bySample.Rows[j])
 	}
-	kept := make([][2]float64, len(counts.Features))
+	kept := make([][2]float64, len(counts.Features()))
 	changedClass := rng.IntN(2)
 	for i := range kept {
 		if kept[i] = [2]float64{1, thinning}; rng.Float64() < share {
 			kept[i][changedClass] *= changedTo
 		}
 	}
-	chosen := bySample.WithRows(names(len(rows)), rows).Transposed()
+	chosen := studytest.Must((&study.Values{Features: names(len(rows)), Samples: bySample.Samples, Rows: rows}).Transposed().As(counts.Kind()))
 	thinned := simulate.Thin(chosen, func(feature, sample int) float64 { return kept[feature][sample/realPerClass] }, rng.Uint64())
-	seen := make([]bool, len(thinned.Rows))
-	for i, row := range thinned.Rows {
-		seen[i] = len(row.Samples) > 0
-	}
-	return (&study.Study{Counts: thinned}).KeepFeatures(seen).Counts
+	return thinned.KeepFeatures(func(i int) bool { return len(thinned.Rows()[i].Samples) > 0 })
 }
 
 // judgeUniFrac returns 1 where a test rejects: for asComputed, then for each of unifracs rarefied once and 100 times.

@@ -12,6 +12,7 @@ import (
 type simulation struct {
 	name    string
 	spec    design.Spec
+	query   design.Query
 	opts    diff.Options
 	samples func(rng *rand.Rand) []sample
 	// affected is the share of features to which a sample's spread applies.
@@ -36,8 +37,8 @@ func cases() []simulation {
 		{name: "continuous term, 40 samples", spec: design.Spec{Formula: "x"}, samples: continuous(40, (*rand.Rand).NormFloat64)},
 		{name: "skewed continuous term, 40 samples", spec: design.Spec{Formula: "x"}, samples: continuous(40, (*rand.Rand).ExpFloat64)},
 		{name: "continuous confounder, 25 v 25", spec: design.Spec{Formula: "x + group"}, samples: confounded},
-		{name: "three levels of 15, all pairs", spec: design.Spec{Formula: "group", AllPairs: true}, samples: fixed(15, 15, 15)},
-		{name: "four levels of 4, all pairs", spec: design.Spec{Formula: "group", AllPairs: true}, samples: fixed(4, 4, 4, 4)},
+		{name: "three levels of 15, all pairs", spec: design.Spec{Formula: "group"}, query: design.Query{AllPairs: true}, samples: fixed(15, 15, 15)},
+		{name: "four levels of 4, all pairs", spec: design.Spec{Formula: "group"}, query: design.Query{AllPairs: true}, samples: fixed(4, 4, 4, 4)},
 		{name: "two by two interaction, 60 samples", spec: design.Spec{Formula: "site * group"}, samples: crossed},
 		{name: "treatment by time, 10 v 10 subjects", spec: overTime, samples: followed(10, 10, true)},
 		{name: "treatment by time, 15 v 5 subjects", spec: overTime, samples: followed(15, 5, true)},
@@ -59,7 +60,7 @@ func cases() []simulation {
 		{name: "treatment by curve, 12 v 12 subjects, uneven visits", spec: design.Spec{Formula: "group * ns(month, 3)", Subject: "subject"}, samples: curved},
 		{name: "trend over four ordered levels of 10", samples: staged,
 			spec: design.Spec{Formula: "ordered(stage)", Levels: []design.LevelOrder{{Column: "stage", Levels: stages}}}},
-		{name: "mean of two levels v a third", spec: design.Spec{Formula: "group", Contrasts: []string{"(g0 + g2)/2 - g1"}}, samples: fixed(12, 12, 12)},
+		{name: "mean of two levels v a third", spec: design.Spec{Formula: "group"}, query: design.Query{Contrasts: []string{"(g0 + g2)/2 - g1"}}, samples: fixed(12, 12, 12)},
 		{name: "interaction with a cell of one sample", spec: design.Spec{Formula: "site * group"}, samples: lonely},
 		{name: "mice in cages, treated by cage", spec: inCages, samples: housed(func(cage, _, _ int) int { return cage % 2 })},
 		{name: "mice in cages, treated by mouse", spec: inCages, samples: housed(func(_, mouse, _ int) int { return mouse % 2 })},

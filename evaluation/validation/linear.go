@@ -27,13 +27,13 @@ const (
 // linearModel returns the q-values of F tests on log proportions, in the order
 // of diff's comparisons. A zero counts as half the feature's smallest proportion.
 // Where the handling leaves nothing to test, they are NaN.
-func linearModel(counts *study.Counts, d *design.Design, handling subjectHandling) [][]float64 {
-	prepare, df := transformFor(d, handling)
-	columns := make([][]float64, len(d.Columns))
+func linearModel(counts *study.Counts, asked *design.Question, handling subjectHandling) [][]float64 {
+	prepare, df := transformFor(asked, handling)
+	columns := make([][]float64, len(asked.Columns))
 	for k := range columns {
-		columns[k] = make([]float64, len(d.Samples))
-		for j := range d.Samples {
-			columns[k][j] = d.Matrix.At(j, k)
+		columns[k] = make([]float64, len(asked.Samples))
+		for j := range asked.Samples {
+			columns[k][j] = asked.Matrix.At(j, k)
 		}
 		// What a handling takes away whole would otherwise stay as rounding error.
 		if prepare(columns[k]); linalg.Norm(columns[k]) < linalg.RankTolerance {
@@ -43,13 +43,13 @@ func linearModel(counts *study.Counts, d *design.Design, handling subjectHandlin
 	full := linalg.Span(columns)
 	df -= float64(len(full))
 
-	depths, values := counts.Depths(), make([][]float64, len(counts.Rows))
-	for i, row := range counts.Rows {
+	depths, values := counts.Depths(), make([][]float64, len(counts.Rows()))
+	for i, row := range counts.Rows() {
 		values[i] = logProportions(row, depths)
 		prepare(values[i])
 	}
 	var q [][]float64
-	for _, null := range nullModels(d, columns) {
+	for _, null := range nullModels(asked, columns) {
 		reduced, p := linalg.Span(null), make([]float64, len(values))
 		for i, y := range values {
 			tested, residual := float64(len(full)-len(reduced)), residualSquares(y, full)
@@ -64,18 +64,18 @@ func linearModel(counts *study.Counts, d *design.Design, handling subjectHandlin
 }
 
 // transformFor returns what a handling does to a column, and the dimension that is left.
-func transformFor(d *design.Design, handling subjectHandling) (func([]float64), float64) {
-	n := float64(len(d.Samples))
-	if d.Subjects == nil || handling == ignoreSubjects {
+func transformFor(q *design.Question, handling subjectHandling) (func([]float64), float64) {
+	n := float64(len(q.Samples))
+	if q.Subjects == nil || handling == ignoreSubjects {
 		return func([]float64) {}, n
 	}
-	sizes := d.Subjects.Sizes()
+	sizes := q.Subjects.Sizes()
 	transform := func(column []float64) {
 		means := make([]float64, len(sizes))
-		for j, s := range d.Subjects.Index {
+		for j, s := range q.Subjects.Index {
 			means[s] += column[j] / float64(sizes[s])
 		}
-		for j, s := range d.Subjects.Index {
+		for j, s := range q.Subjects.Index {
 			if column[j] -= means[s]; handling == subjectMeans {
 				column[j] = means[s] / math.Sqrt(float64(sizes[s]))
 			}
@@ -87,7 +87,7 @@ func transformFor(d *design.Design, handling subjectHandling) (func([]float64), 
 	return transform, n - float64(len(sizes))
 }
 
-func nullModels(d *design.Design, columns [][]float64) (models [][][]float64) {
+func nullModels(q *design.Question, columns [][]float64) (models [][][]float64) {
 	without := func(dropped ...int) (kept [][]float64) {
 		for k, column := range columns {
 			if !slices.Contains(dropped, k) {
@@ -96,10 +96,10 @@ func nullModels(d *design.Design, columns [][]float64) (models [][][]float64) {
 		}
 		return kept
 	}
-	if len(d.Tested.Columns) > 1 {
-		models = append(models, without(d.Tested.Columns...))
+	if len(q.Term.Columns) > 1 {
+		models = append(models, without(q.Term.Columns...))
 	}
-	for _, c := range d.Contrasts {
+	for _, c := range q.Contrasts {
 		pivot := slices.IndexFunc(c.Weights, func(w float64) bool { return w != 0 })
 		var model [][]float64
 		for k, column := range columns {

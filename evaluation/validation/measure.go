@@ -171,23 +171,27 @@ func measure(ctx context.Context, c simulation, n noise, opts options) ([]row, e
 // judge runs the methods on one table and enters their outcomes at index k.
 func judge(ctx context.Context, t *table, null bool, k int, contrasts, overall *row) error {
 	opts := contrasts.opts
-	s, baseline, err := opts.Baseline.Resolve(t.study)
+	s, err := t.study()
 	if err != nil {
 		return err
 	}
-	s, d, err := design.Apply(s, contrasts.spec)
+	s, baseline, err := opts.Baseline.Resolve(s)
+	if err != nil {
+		return err
+	}
+	s, asked, err := design.Apply(s, contrasts.spec, contrasts.query)
 	if err != nil {
 		return err
 	}
 	opts.Baseline, opts.Threads, opts.PValuesOnly = baseline, 1, true
-	result, err := diff.Run(ctx, s.Counts, d, opts)
+	result, err := diff.Run(ctx, s, asked, opts)
 	if err != nil {
 		return err
 	}
 	var linear [handlingCount][][]float64
 	for h := range handlingCount {
-		if !null && contrasts.hasPeer() && (d.Subjects != nil || h == ignoreSubjects) {
-			linear[h] = linearModel(s.Counts, d, h)
+		if !null && contrasts.hasPeer() && (asked.Subjects != nil || h == ignoreSubjects) {
+			linear[h] = linearModel(s.Counts(), asked, h)
 		}
 	}
 	for index, comparison := range result.Comparisons {
@@ -195,8 +199,8 @@ func judge(ctx context.Context, t *table, null bool, k int, contrasts, overall *
 		if comparison.Overall {
 			overall.used.Store(true)
 		} else {
-			r, weight = contrasts, 1/float64(len(d.Contrasts))
-			if truth, err = t.truth(d, d.Contrasts[index+len(d.Contrasts)-len(result.Comparisons)]); err != nil {
+			r, weight = contrasts, 1/float64(len(asked.Contrasts))
+			if truth, err = t.truth(asked, asked.Contrasts[comparison.Contrast]); err != nil {
 				return err
 			}
 		}
@@ -232,13 +236,13 @@ func (t *table) supports(i int, change, estimate, minFold float64) bool {
 }
 
 // truth is each feature's true log fold change in a contrast: its change times the contrast of the exposures.
-func (t *table) truth(d *design.Design, c design.Contrast) ([]float64, error) {
-	exposures := mat.NewVecDense(len(d.Samples), nil)
-	for j, id := range d.Samples {
+func (t *table) truth(q *design.Question, c design.Contrast) ([]float64, error) {
+	exposures := mat.NewVecDense(len(q.Samples), nil)
+	for j, id := range q.Samples {
 		exposures.SetVec(j, t.samples[id].exposure)
 	}
 	var coefficients mat.VecDense
-	if err := coefficients.SolveVec(d.Matrix, exposures); err != nil {
+	if err := coefficients.SolveVec(q.Matrix, exposures); err != nil {
 		return nil, err
 	}
 	exposure := math.Round(1e9*floats.Dot(c.Weights, coefficients.RawVector().Data)) / 1e9

@@ -84,7 +84,9 @@ func drawLaw(rng *rand.Rand, changed bool, affected float64) featureLaw {
 
 // table is a simulated study with each feature's true log fold change per unit of exposure.
 type table struct {
-	study   *study.Study
+	values  *study.Values
+	kind    study.Kind
+	sheet   *study.Metadata
 	samples map[string]sample
 	changes []float64
 	// dispersed is 1 for a feature that is more dispersed in the exposed samples, -1 in the others, and else 0.
@@ -160,21 +162,22 @@ func simulate(c simulation, n noise, null bool, seed uint64) *table {
 		b.EndRow("spike")
 		t.changes, t.dispersed = append(t.changes, 0), append(t.dispersed, 0)
 	}
-	t.study = &study.Study{Counts: b.Counts(ids), Metadata: sheet(ids, samples)}
+	t.values, t.sheet = b.Values(ids), sheet(ids, samples)
 	if c.percent {
-		toPercent(t.study.Counts)
+		depths := t.values.Depths()
+		t.values.Map(func(_, j int, x float64) float64 { return x * (100 / depths[j]) })
+		t.kind = study.Proportions
 	}
 	return t
 }
 
-func toPercent(counts *study.Counts) {
-	depths := counts.Depths()
-	for _, row := range counts.Rows {
-		for k, j := range row.Samples {
-			row.Values[k] *= 100 / depths[j]
-		}
+// study takes over the table's values.
+func (t *table) study() (*study.Study, error) {
+	counts, err := t.values.As(t.kind)
+	if err != nil {
+		return nil, err
 	}
-	counts.Kind = study.Proportions
+	return study.Join(counts, t.sheet)
 }
 
 func sheet(ids []string, samples []sample) *study.Metadata {

@@ -11,20 +11,20 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/random"
-	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 )
 
 // The reference values come from testdata/linear.R.
 func TestLinearModelAgreesWithR(t *testing.T) {
 	ids := strings.Fields("s1 s2 s3 s4 s5 s6 s7 s8")
-	counts := study.FromDense([]string{"f", "rest"}, ids, [][]float64{{5, 40, 0, 31, 12, 90, 7, 22}, {100, 80, 120, 95, 60, 70, 150, 110}})
-	d, err := design.Build(sheet(ids, pairs(4, 0, 0)(nil)), design.Spec{Formula: "group", Subject: "subject"})
+	counts := studytest.Reads([]string{"f", "rest"}, ids, [][]float64{{5, 40, 0, 31, 12, 90, 7, 22}, {100, 80, 120, 95, 60, 70, 150, 110}})
+	asked, err := design.Build(sheet(ids, pairs(4, 0, 0)(nil)), design.Spec{Formula: "group", Subject: "subject"}, design.Query{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for handling, p := range map[subjectHandling]float64{ignoreSubjects: 0.012775550008, fixedSubjects: 0.008527681698} {
 		// The first feature has the smaller of two p-values, and by a factor of more than two.
-		if q := linearModel(counts, d, handling)[0][0]; math.Abs(q-2*p) > 1e-9 {
+		if q := linearModel(counts, asked, handling)[0][0]; math.Abs(q-2*p) > 1e-9 {
 			t.Errorf("handling %d: q = %v, want %v", handling, q, 2*p)
 		}
 	}

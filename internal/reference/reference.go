@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -47,7 +48,7 @@ func Counts(rows [][]float64) *study.Counts {
 		}
 		return ids
 	}
-	return study.FromDense(names("f", len(rows)), names("s", len(rows[0])), rows)
+	return studytest.Reads(names("f", len(rows)), names("s", len(rows[0])), rows)
 }
 
 // Error is the relative error of got. It is 0 if both are NaN, and +Inf if one is.

@@ -9,6 +9,7 @@ import "math"
 const asymptotic = 12
 
 // Digamma is the derivative of log Γ(x), for x > 0. It is NaN elsewhere.
+// gonum's is no faster, and its error of 5e-11 would show in the beta distribution's tails.
 func Digamma(x float64) float64 {
 	if !(x > 0) {
 		return math.NaN()

@@ -108,6 +108,7 @@ def test_warnings_and_errors(counts, samples):
     with pytest.warns(wastenot.WastenotWarning, match="1e3") as caught:
         wastenot.diff(counts, samples, "group")
     assert caught[0].filename == __file__
+    assert caught[0].message.left_out == ["1e3"]
     for table, design, flags, message in [
         (counts, "grupo", {}, "grupo"),
         (counts, "site", {"colour": "red"}, "unknown flag --colour"),

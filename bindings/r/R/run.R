@@ -12,9 +12,12 @@ run <- function(command, study, out = NULL, read = NULL) {
   }
   arguments <- c(command, unlist(Map(as_arguments, names(flags), flags), use.names = FALSE), "--", input$table)
   log <- file.path(folder, "log")
-  status <- wait_for(processx::process$new(program, arguments, stderr = log))
-  text <- paste0("\n", readLines(log, encoding = "UTF-8", warn = FALSE), collapse = "")
-  relay(gsub(file.path(folder, ""), "", text, fixed = TRUE), status)
+  notes <- file.path(folder, "notes")
+  file.create(notes)
+  variables <- c("current", WASTENOT_NOTES = notes)
+  status <- wait_for(processx::process$new(program, arguments, stderr = log, env = variables))
+  lines <- function(path) readLines(path, encoding = "UTF-8", warn = FALSE)
+  relay(lapply(lines(notes), jsonlite::fromJSON), lines(log), status, file.path(folder, ""))
   if (!is.null(out)) read(file.path(folder, out))
 }
 
@@ -44,19 +47,27 @@ as_arguments <- function(flag, value) {
   }, "")
 }
 
-# Turns what the program printed into conditions.
-relay <- function(text, status) {
-  parts <- strsplit(text, "\nwastenot: ", fixed = TRUE)[[1]]
-  notes <- strsplit(parts[1], "\n(?! )", perl = TRUE)[[1]]
-  for (note in notes[nzchar(notes)]) {
-    if (grepl("^(Warning: |Left out [0-9]+ sample)", note)) {
-      warning(warningCondition(sub("^Warning: ", "", note), class = "wastenot_warning"))
+# Turns the program's notes into conditions, and shows its summary. Files in scratch are named without their folder.
+relay <- function(notes, printed, status, scratch) {
+  plain <- function(text) gsub(scratch, "", text, fixed = TRUE)
+  for (note in notes) {
+    left_out <- as.character(note$left_out)
+    if (note$kind == "error") {
+      fail(plain(note$text))
+    } else if (note$kind == "warning" || length(left_out) > 0) {
+      warning(warningCondition(plain(note$text), kind = note$kind, left_out = left_out, class = "wastenot_warning"))
     } else {
-      message(note)
+      message(structure(
+        list(message = paste0(plain(note$text), "\n"), kind = note$kind),
+        class = c("wastenot_message", "message", "condition")
+      ))
     }
   }
+  if (length(printed) > 0) {
+    message(plain(paste(printed, collapse = "\n")))
+  }
   if (status != 0) {
-    fail(if (length(parts) > 1) sub("\nAdd --help .*", "", parts[2]) else paste("wastenot ended with status", status))
+    fail("wastenot ended with status ", status)
   }
 }
 

@@ -45,8 +45,9 @@ wastenot_report(x, design = NULL, metadata = NULL, ..., out)
 \item{wastenot_check}{A data frame of error rates and power.}
 \item{wastenot_report}{The path of the page, invisibly.}
 
-The program's warnings, and samples that it left out, are warnings of class \code{wastenot_warning}. Anything else that
-changes the meaning of a result is a message. A refusal is an error of class \code{wastenot_error}.
+The program's warnings, and samples that it left out, are warnings of class \code{wastenot_warning}, whose element
+\code{left_out} has those samples' IDs. Anything else that changes the meaning of a result is a message of class
+\code{wastenot_message}. A refusal is an error of class \code{wastenot_error}.
 }
 \examples{
 set.seed(1)

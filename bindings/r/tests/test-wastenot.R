@@ -117,6 +117,7 @@ stopifnot(Matrix::nnzero(wastenot_transform(huge, method = "rarefy")) == n, peak
 # Warnings and errors are conditions.
 samples$group[3] <- NA
 stopifnot(grepl("1e3", tryCatch(wastenot_diff(counts, ~group, samples), wastenot_warning = conditionMessage)))
+same(tryCatch(wastenot_diff(counts, ~group, samples), wastenot_warning = function(w) w$left_out), "1e3")
 stopifnot(grepl("grupo", failure(wastenot_diff(counts, ~grupo, samples))))
 stopifnot(grepl("unknown flag --colour", failure(wastenot_diff(counts, ~site, samples, colour = "red"))))
 numbered <- `colnames<-`(counts, 1:24)

@@ -123,7 +123,7 @@ type run struct {
 
 func newRun(problem Problem) *run {
 	samples, coefficients := problem.Matrix.Dims()
-	features := len(problem.Counts.Rows)
+	features := len(problem.Counts.Rows())
 	r := &run{
 		Problem: problem,
 		full:    newBasis(problem, nil),
@@ -147,12 +147,12 @@ func newRun(problem Problem) *run {
 // eachFeature makes one pass over the features that have reads.
 func (r *run) eachFeature(ctx context.Context, pass int, work func(w *worker, i int)) error {
 	const reportEvery = 256
-	features := len(r.Counts.Rows)
+	features := len(r.Counts.Rows())
 	return parallel.For(ctx, features, r.Threads, func() func(int) {
 		w := newWorker(r)
 		return func(i int) {
 			// With hundreds of coefficients a batch of features is too long to wait for.
-			if row := r.Counts.Rows[i]; len(row.Values) > 0 && ctx.Err() == nil {
+			if row := r.Counts.Rows()[i]; len(row.Values) > 0 && ctx.Err() == nil {
 				row.Dense(w.counts)
 				w.prepare(row.Values)
 				work(w, i)

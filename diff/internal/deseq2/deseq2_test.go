@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -13,7 +14,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/wastenot-bio/wastenot/dist"
-	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 )
 
 func near(t *testing.T, what string, got, want, tolerance float64) {
@@ -41,7 +42,7 @@ func simulated(features, samples, columns int, phi float64) Problem {
 	contrast := make([]float64, columns)
 	contrast[1] = 1
 	return Problem{
-		Counts: study.FromDense(make([]string, features), make([]string, samples), rows), SizeFactors: sizes,
+		Counts: studytest.Reads(ids(features), ids(samples), rows), SizeFactors: sizes,
 		Matrix: matrix, Contrasts: [][]float64{contrast}, Tests: []Test{{}}, Threads: 1,
 	}
 }
@@ -50,7 +51,7 @@ func TestClimbFindsTheMaximum(t *testing.T) {
 	for columns := 2; columns <= 5; columns++ {
 		r := newRun(simulated(40, 13, columns, 0.3))
 		w := newWorker(r)
-		for i, row := range r.Counts.Rows {
+		for i, row := range r.Counts.Rows() {
 			row.Dense(w.counts)
 			w.prepare(row.Values)
 			w.explore(i)
@@ -149,4 +150,11 @@ func BenchmarkRun(b *testing.B) {
 			}
 		})
 	}
+}
+
+func ids(n int) (all []string) {
+	for k := range n {
+		all = append(all, strconv.Itoa(k))
+	}
+	return all
 }

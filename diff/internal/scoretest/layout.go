@@ -1,7 +1,6 @@
 package scoretest
 
 import (
-	"cmp"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -9,11 +8,12 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/index"
 )
 
 // layout is what all questions about a design share.
 type layout struct {
-	*design.Design
+	*design.Question
 	prevalence bool        // the response is presence alone
 	order      []int       // the samples, by ID, so that the order of a table's columns changes nothing
 	columns    [][]float64 // of the model matrix
@@ -25,16 +25,12 @@ type layout struct {
 // sharedBlock gathers the subjects within which the tested variable varies.
 const sharedBlock = -1
 
-func newLayout(d *design.Design, prevalence bool) *layout {
-	l := &layout{Design: d.Repeated(), prevalence: prevalence, order: make([]int, len(d.Samples)), blocks: make([]int, len(d.Samples)), own: []int{0}}
-	for j := range l.order {
-		l.order[j] = j
-	}
-	slices.SortFunc(l.order, func(a, b int) int { return cmp.Compare(l.Samples[a], l.Samples[b]) })
+func newLayout(q *design.Question, prevalence bool) *layout {
+	l := &layout{Question: q.Repeated(), prevalence: prevalence, order: index.Order(q.Samples), blocks: make([]int, len(q.Samples)), own: []int{0}}
 	for k := range l.Columns {
 		column := mat.Col(nil, k, l.Matrix)
 		if k > 0 { // so that a number with a far origin is not taken for the intercept
-			floats.AddConst(-stat.Mean(pick(column, l.order), nil), column)
+			floats.AddConst(-stat.Mean(index.Pick(column, l.order), nil), column)
 		}
 		l.columns = append(l.columns, column)
 	}
@@ -43,13 +39,13 @@ func newLayout(d *design.Design, prevalence bool) *layout {
 			l.factors = append(l.factors, f.Index)
 		}
 		foreign := func(v design.Variable) bool {
-			return !slices.ContainsFunc(l.Tested.Variables, func(w design.Variable) bool { return w.Name == v.Name })
+			return !slices.ContainsFunc(l.Term.Variables, func(w design.Variable) bool { return w.Name == v.Name })
 		}
 		if !slices.ContainsFunc(term.Variables, foreign) {
 			l.own = append(l.own, term.Columns...)
 		}
 	}
-	for b, block := range l.Exchange(l.Tested).Blocks {
+	for b, block := range l.Exchange().Blocks {
 		oneSubject := l.Subjects != nil && len(block) > 1 && l.Subjects.Index[block[0][0]] == l.Subjects.Index[block[1][0]]
 		for _, j := range slices.Concat(block...) {
 			if l.blocks[j] = b; oneSubject {
@@ -61,4 +57,4 @@ func newLayout(d *design.Design, prevalence bool) *layout {
 }
 
 // comparisons counts the contrasts, and the overall test that a term of several columns has before them.
-func (l *layout) comparisons() int { return len(l.Contrasts) + min(len(l.Tested.Columns)-1, 1) }
+func (l *layout) comparisons() int { return len(l.Contrasts) + min(len(l.Term.Columns)-1, 1) }

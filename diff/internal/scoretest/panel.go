@@ -34,8 +34,8 @@ func shuffled(counts *study.Counts) []int {
 		key uint64
 		row int
 	}
-	keys, order := make([]keyed, len(counts.Rows)), make([]int, len(counts.Rows))
-	for i, id := range counts.Features {
+	keys, order := make([]keyed, len(counts.Rows())), make([]int, len(counts.Rows()))
+	for i, id := range counts.Features() {
 		keys[i] = keyed{random.Keyed(0, id).Uint64(), i}
 	}
 	slices.SortFunc(keys, func(a, b keyed) int { return cmp.Compare(a.key, b.key) })

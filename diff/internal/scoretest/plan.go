@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -49,9 +50,9 @@ type Comparison struct {
 	Shares *Calibration // of plain shares; nil if Main is that, or the plan is brief
 }
 
-// Prepare learns what features share from counts, whose samples must be those of d and have the given depths.
-func Prepare(ctx context.Context, counts *study.Counts, depths []float64, d *design.Design, opts Options) (*Plan, error) {
-	l, rows := newLayout(d, opts.Prevalence), pick(counts.Rows, shuffled(counts))
+// Prepare learns what features share from counts, whose samples must be those of q and have the given depths.
+func Prepare(ctx context.Context, counts *study.Counts, depths []float64, asked *design.Question, opts Options) (*Plan, error) {
+	l, rows := newLayout(asked, opts.Prevalence), index.Pick(counts.Rows(), shuffled(counts))
 	plan := &Plan{Comparisons: make([]Comparison, l.comparisons()), MinLog: opts.MinLog, Brief: opts.Brief, Prevalence: opts.Prevalence}
 	return plan, eachComparison(ctx, len(plan.Comparisons), opts.Threads, func(k, threads int) error {
 		q, opts := l.question(k), opts
@@ -63,8 +64,8 @@ func Prepare(ctx context.Context, counts *study.Counts, depths []float64, d *des
 }
 
 func (c *Comparison) prepare(ctx context.Context, q *question, rows []study.Row, depths []float64, opts Options) (err error) {
-	if c.Depths = centred(pick(depths, q.samples)); q.lenders != nil {
-		c.LenderDepths = centred(pick(depths, q.lenders.samples))
+	if c.Depths = centred(index.Pick(depths, q.samples)); q.lenders != nil {
+		c.LenderDepths = centred(index.Pick(depths, q.lenders.samples))
 	}
 	panel := q.choose(rows)
 	if panel.common == 0 {
@@ -82,7 +83,7 @@ func (c *Comparison) prepare(ctx context.Context, q *question, rows []study.Row,
 	c.Samples, c.Subjects, c.Main = q.samples, u.independent, &Calibration{Sizes: c.Depths}
 	switch opts.Baseline {
 	case Given:
-		c.Main.Sizes = centred(pick(opts.Sizes, q.samples))
+		c.Main.Sizes = centred(index.Pick(opts.Sizes, q.samples))
 	case Auto, Typical:
 		t, err := u.typicalBaseline(ctx, common, c.Depths, opts.Threads)
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
@@ -32,7 +33,7 @@ func (l *layout) question(k int) *question {
 	if k -= l.comparisons() - len(l.Contrasts); k < 0 {
 		var tested, nuisance [][]float64
 		for c, column := range l.columns {
-			if slices.Contains(l.Tested.Columns, c) {
+			if slices.Contains(l.Term.Columns, c) {
 				tested = append(tested, column)
 			} else {
 				nuisance = append(nuisance, column)
@@ -80,7 +81,7 @@ func (l *layout) question(k int) *question {
 // coefficients of their own, as other groups do. The middle dose of three has none, and stays.
 func concerned(samples []int, tested []float64, nuisance [][]float64) []int {
 	all := linalg.Span(pickAll(nuisance, samples))
-	x, _ := all.Complement(pick(tested, samples))
+	x, _ := all.Complement(index.Pick(tested, samples))
 	var kept []int
 	for o, weight := range x {
 		if math.Abs(weight) > linalg.RankTolerance {
@@ -109,7 +110,7 @@ func (l *layout) ask(samples []int, tested, nuisance [][]float64) *question {
 	// Subjects in whom the tested columns never change are dropped, unless other terms need them, as time needs the controls.
 	var varying []int
 	for _, members := range q.subjects {
-		members = pick(samples, members)
+		members = index.Pick(samples, members)
 		if slices.ContainsFunc(pickAll(tested, members), func(x []float64) bool { return floats.Max(x) > floats.Min(x) }) {
 			varying = append(varying, members...)
 		}
@@ -140,15 +141,15 @@ func (q *question) withinShare() float64 {
 const manyLevels = 8
 
 func (l *layout) pose(samples []int, tested, nuisance [][]float64, within bool) *question {
-	q := &question{blocks: pick(l.blocks, samples), within: within}
+	q := &question{blocks: index.Pick(l.blocks, samples), within: within}
 	if l.Subjects != nil {
-		if q.subjects = membersOf(pick(l.Subjects.Index, samples)); len(q.subjects) == len(samples) {
+		if q.subjects = membersOf(index.Pick(l.Subjects.Index, samples)); len(q.subjects) == len(samples) {
 			q.subjects = nil
 		}
 	}
-	for _, v := range l.Tested.Variables {
-		if v.Factor != nil && len(l.Tested.Variables) > 1 {
-			m := margin{pick(v.Factor.Index, samples), make([]int, len(v.Factor.Levels))}
+	for _, v := range l.Term.Variables {
+		if v.Factor != nil && len(l.Term.Variables) > 1 {
+			m := margin{index.Pick(v.Factor.Index, samples), make([]int, len(v.Factor.Levels))}
 			for _, level := range m.level {
 				m.sizes[level]++
 			}
@@ -162,7 +163,7 @@ func (l *layout) pose(samples []int, tested, nuisance [][]float64, within bool) 
 		q.subset = l.subset(samples, nuisance, nil)
 		q.nuisance = q.null.Axes
 		for _, factor := range l.factors {
-			if blocks := membersOf(pick(factor, samples)); len(blocks) > max(manyLevels, len(q.null.Blocks)) {
+			if blocks := membersOf(index.Pick(factor, samples)); len(blocks) > max(manyLevels, len(q.null.Blocks)) {
 				if blocked := l.subset(samples, nuisance, blocks); blocked.null.Rank() == len(q.nuisance) {
 					q.subset = blocked
 				}

@@ -20,20 +20,20 @@ func TestWholeResultAgreesWithTheManual(t *testing.T) {
 	}{"groups": {4, design.NoSubject}, "subjects": {2, "subject"}} {
 		want := func(what string) []float64 { return r[name+"_"+what][0] }
 		counts := reference.Counts(r[name+"_counts"])
-		sheet := &study.Metadata{Samples: counts.Samples, Columns: []study.Column{{Name: "group"}, {Name: "subject"}}}
-		for j := range counts.Samples {
+		sheet := &study.Metadata{Samples: counts.Samples(), Columns: []study.Column{{Name: "group"}, {Name: "subject"}}}
+		for j := range counts.Samples() {
 			sheet.Columns[0].Values = append(sheet.Columns[0].Values, string(rune('a'+j/c.run%2)))
 			sheet.Columns[1].Values = append(sheet.Columns[1].Values, "s"+strconv.Itoa(j/4))
 		}
-		d, err := design.Build(sheet, design.Spec{Formula: "group", Subject: c.subject})
+		asked, err := design.Build(sheet, design.Spec{Formula: "group", Subject: c.subject}, design.Query{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		plan, err := Prepare(t.Context(), counts, counts.Depths(), d, Options{})
+		plan, err := Prepare(t.Context(), counts, counts.Depths(), asked, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		findings, err := plan.Test(t.Context(), counts.Rows, d, 1, nil)
+		findings, err := plan.Test(t.Context(), counts.Rows(), asked, 1, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

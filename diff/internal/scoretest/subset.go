@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wastenot-bio/wastenot/internal/gampois"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -78,17 +79,9 @@ func enough(present, samples int) bool { return present >= MinPresent || present
 // MinPresent is the number of samples in which a feature must be seen.
 const MinPresent = 3
 
-func pick[T any](values []T, indices []int) []T {
-	picked := make([]T, len(indices))
-	for o, j := range indices {
-		picked[o] = values[j]
-	}
-	return picked
-}
-
 func pickAll(columns [][]float64, indices []int) (picked [][]float64) {
 	for _, column := range columns {
-		picked = append(picked, pick(column, indices))
+		picked = append(picked, index.Pick(column, indices))
 	}
 	return picked
 }

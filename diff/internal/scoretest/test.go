@@ -26,8 +26,8 @@ type Finding struct {
 
 // Test tests any rows of the table that p was prepared from, and returns the findings by
 // comparison. It calls tested, which may be nil, after each.
-func (p *Plan) Test(ctx context.Context, rows []study.Row, d *design.Design, threads int, tested func()) ([][]Finding, error) {
-	l, nan := newLayout(d, p.Prevalence), math.NaN()
+func (p *Plan) Test(ctx context.Context, rows []study.Row, q *design.Question, threads int, tested func()) ([][]Finding, error) {
+	l, nan := newLayout(q, p.Prevalence), math.NaN()
 	none := Finding{Change: nan, Error: nan, Low: nan, High: nan, Presence: nan, ShareChange: nan, P: nan, ShareP: nan, Dispersion: nan}
 	findings := make([][]Finding, len(p.Comparisons))
 	return findings, eachComparison(ctx, len(findings), threads, func(k, threads int) error {

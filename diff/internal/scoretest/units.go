@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 	"github.com/wastenot-bio/wastenot/study"
@@ -107,7 +108,7 @@ func (u *units) setRows(tested linalg.Basis) {
 			u.rows = append(u.rows, unit{members, axes[0]})
 		}
 		for _, column := range tested {
-			if axis, length := axes.Complement(pick(column, members)); length > linalg.RankTolerance {
+			if axis, length := axes.Complement(index.Pick(column, members)); length > linalg.RankTolerance {
 				axes, contrasts = append(axes, axis), append(contrasts, unit{members, axis})
 			}
 		}

@@ -11,7 +11,7 @@ import (
 
 // Table is the content of a BIOM file. Its values are as stored: they need not be counts.
 type Table struct {
-	Counts *study.Counts
+	Values *study.Values
 	// Annotations holds the features' metadata by key, with a list of values for each feature.
 	Annotations map[string][][]string
 	// Ranks names the steps of the "taxonomy" annotation, if the file does.

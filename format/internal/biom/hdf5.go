@@ -31,13 +31,13 @@ func ReadHDF5(ctx context.Context, data []byte, allowance int64, wanted func(key
 	t := &Table{}
 	// The matrix is stored twice, by feature and by sample. Programs that subset
 	// a file have been seen to update only the second.
-	t.Counts, err = readMatrix(file, "observation", features, samples)
+	t.Values, err = readMatrix(file, "observation", features, samples)
 	if stale, ok := errors.AsType[*mismatch](err); ok {
 		bySample, errBySample := readMatrix(file, "sample", samples, features)
 		if errBySample != nil {
 			return nil, err
 		}
-		t.Counts, err = bySample.Transposed(), nil
+		t.Values, err = bySample.Transposed(), nil
 		t.Notes = append(t.Notes, fmt.Sprintf("its matrix by feature (%.0f reads) does not fit its %d feature and %d sample IDs, "+
 			"so its matrix by sample, which does, was read", stale.total, len(features), len(samples)))
 	}
@@ -53,7 +53,7 @@ type mismatch struct{ total float64 }
 
 func (*mismatch) Error() string { return "the BIOM file is damaged: its matrix does not fit its IDs" }
 
-func readMatrix(file *hdf5.File, axis string, rows, columns []string) (*study.Counts, error) {
+func readMatrix(file *hdf5.File, axis string, rows, columns []string) (*study.Values, error) {
 	values, err := file.Floats(axis + "/matrix/data")
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func readMatrix(file *hdf5.File, axis string, rows, columns []string) (*study.Co
 		len(indices) != len(values) || len(indices) > 0 && int(slices.Max(indices)) >= len(columns) {
 		return nil, &mismatch{study.Row{Values: values}.Total()}
 	}
-	counts := &study.Counts{Features: rows, Samples: columns, Rows: make([]study.Row, len(rows))}
+	counts := &study.Values{Features: rows, Samples: columns, Rows: make([]study.Row, len(rows))}
 	for i := range rows {
 		counts.Rows[i] = tidy(study.Row{Samples: indices[starts[i]:starts[i+1]], Values: values[starts[i]:starts[i+1]]})
 	}
@@ -91,7 +91,7 @@ func (t *Table) readAnnotations(file *hdf5.File, wanted func(string) bool) error
 		if err != nil {
 			return err
 		}
-		if len(values) != width*len(t.Counts.Features) {
+		if len(values) != width*len(t.Values.Features) {
 			return fmt.Errorf("the BIOM file is damaged: its %s does not fit its features", key)
 		}
 		if width > 0 {
@@ -113,7 +113,7 @@ func (t *Table) readAnnotations(file *hdf5.File, wanted func(string) bool) error
 func (t *Table) readSheet(file *hdf5.File) {
 	names, _ := file.Members("sample/metadata")
 	for _, name := range names {
-		if values, _, err := file.Strings("sample/metadata/" + name); err == nil && len(values) == len(t.Counts.Samples) {
+		if values, _, err := file.Strings("sample/metadata/" + name); err == nil && len(values) == len(t.Values.Samples) {
 			t.Sheet = append(t.Sheet, study.Column{Name: strings.ReplaceAll(name, "@@SLASH@@", "/"), Values: values})
 		}
 	}

@@ -62,11 +62,11 @@ func ReadJSON(ctx context.Context, data []byte, wanted func(key string) bool) (*
 	if doc.Rows == nil || doc.Columns == nil || doc.Data == nil || len(doc.MatrixType) != 1 {
 		return nil, errors.New("it is JSON but not a BIOM table, which has rows, columns, matrix_type and data")
 	}
-	counts := &study.Counts{Features: ids(doc.Rows), Samples: ids(doc.Columns), Rows: make([]study.Row, len(doc.Rows))}
+	counts := &study.Values{Features: ids(doc.Rows), Samples: ids(doc.Columns), Rows: make([]study.Row, len(doc.Rows))}
 	if err := doc.readMatrix(ctx, counts.Rows); err != nil {
 		return nil, err
 	}
-	t := &Table{Counts: counts, Annotations: map[string][][]string{}, Sheet: sheetOf(doc.Columns), Categorical: doc.Categorical}
+	t := &Table{Values: counts, Annotations: map[string][][]string{}, Sheet: sheetOf(doc.Columns), Categorical: doc.Categorical}
 	for i, row := range doc.Rows {
 		var fields map[string]list
 		if json.Unmarshal(row.Metadata, &fields) != nil {

@@ -17,7 +17,7 @@ import (
 
 // Content is what a BIOM file is written from.
 type Content struct {
-	Values   *study.Counts  // any finite numbers
+	Values   *study.Values  // any finite numbers
 	Taxonomy [][]string     // a list of names for each feature, or nil
 	Names    []string       // such as gene symbols, or nil
 	Sheet    []study.Column // the samples' metadata, in the order of Values.Samples
@@ -161,7 +161,7 @@ func (c Content) HDF5(ctx context.Context) ([]byte, error) {
 	}))
 }
 
-func axisMembers(w *hdf5.Writer, matrix *study.Counts, cells int, metadata map[string]hdf5.Object) map[string]hdf5.Object {
+func axisMembers(w *hdf5.Writer, matrix *study.Values, cells int, metadata map[string]hdf5.Object) map[string]hdf5.Object {
 	values, indices, starts := make([]float64, 0, cells), make([]int32, 0, cells), []int32{0}
 	for _, row := range matrix.Rows {
 		values, indices = append(values, row.Values...), append(indices, row.Samples...)

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/tree"
 )
 
 // depth is the length of the path from the root to a tip.
 func depth(t *tree.Tree, tip string) (sum float64) {
-	for length := range t.Branches(study.FromDense([]string{tip}, []string{"s"}, [][]float64{{1}})) {
+	for length := range t.Branches(studytest.Reads([]string{tip}, []string{"s"}, [][]float64{{1}})) {
 		sum += length
 	}
 	return sum

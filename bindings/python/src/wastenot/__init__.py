@@ -16,8 +16,8 @@ flags
     reference={"group": "control"}. taxonomy may also be a DataFrame. layer chooses an AnnData's layer in place of
     X. quiet=False shows the program's remarks and summary.
 
-The program's warnings, and samples that it left out, are a WastenotWarning. Anything else that changes the meaning of
-a result is printed to standard error. A refusal is a WastenotError.
+The program's warnings, and samples that it left out, are a WastenotWarning, whose left_out has those samples' IDs.
+Anything else that changes the meaning of a result is printed to standard error. A refusal is a WastenotError.
 """
 
 from __future__ import annotations

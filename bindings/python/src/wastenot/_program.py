@@ -1,14 +1,16 @@
-"""Finds the program, runs it, and turns what it prints into warnings and errors."""
+"""Finds the program, runs it, and turns its notes into warnings and errors."""
 
 from __future__ import annotations
 
-import re
+import json
+import os
 import shutil
 import subprocess
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,7 +24,11 @@ class WastenotError(ValueError):
 
 
 class WastenotWarning(UserWarning):
-    """Something changes the meaning of a result, or may make it mislead."""
+    """Something changes the meaning of a result, or may make it mislead. left_out has the IDs of any samples lost."""
+
+    def __init__(self, text: str, left_out: Iterable[str] = ()) -> None:
+        super().__init__(text)
+        self.left_out = list(left_out)
 
 
 def find_program() -> str:
@@ -70,20 +76,27 @@ def _quoted(value: object) -> str:
 
 def run(command: list[str], scratch: str) -> None:
     """Runs the program. Messages name the files in scratch without their folder."""
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8") as process:
+    notes = Path(scratch, "notes")
+    notes.touch()
+    environment = os.environ | {"WASTENOT_NOTES": str(notes)}
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8", env=environment
+    ) as process:
         try:
             printed = process.communicate()[1]
         except BaseException:  # after an interrupt, the program removes its unfinished files
             process.terminate()
             process.wait()
             raise
-    notes, _, error = ("\n" + printed.replace(scratch, "")).partition("\nwastenot: ")
-    for note in filter(None, re.split(r"\n(?! )", notes)):
-        if re.match(r"Warning: |Left out \d+ sample", note):
+    for note in map(json.loads, notes.read_bytes().splitlines()):
+        text, left_out = note["text"].replace(scratch, ""), note.get("left_out", [])
+        if note["kind"] == "error":
+            raise WastenotError(text)
+        if note["kind"] == "warning" or left_out:
             # The caller is behind Study.result, contextlib and the public function.
-            warnings.warn(note.removeprefix("Warning: "), WastenotWarning, stacklevel=5)
+            warnings.warn(WastenotWarning(text, left_out), stacklevel=5)
         else:
-            print(note, file=sys.stderr)
+            print(text, file=sys.stderr)
+    sys.stderr.write(printed.replace(scratch, ""))
     if process.returncode != 0:
-        reason = error.partition("\nAdd --help ")[0].strip()
-        raise WastenotError(reason or f"wastenot ended with status {process.returncode}")
+        raise WastenotError(f"wastenot ended with status {process.returncode}")

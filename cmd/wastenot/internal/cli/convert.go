@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/wastenot-bio/wastenot/format"
+	"github.com/wastenot-bio/wastenot/internal/phrase"
+	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/study"
+)
+
+type convertCmd struct {
+	Tables  []string       `arg:"" name:"table" help:"Tables in any supported format, folders of them, or - for standard input. Several are merged."`
+	Reading format.Request `embed:"" group:"Input"`
+	prevalenceFlag
+	outFileFlag
+}
+
+func (*convertCmd) Help() string {
+	return `Several tables, such as HTSeq's or STAR's file for each sample, are merged by feature ID. With --metadata, only its samples are kept. Proportions keep their values. --out may end in .tsv, .csv, .xlsx, .biom, .json or .qza; text may be compressed with .gz or .zst.
+
+Examples, on the files of "wastenot demo --out DIR":
+
+  wastenot convert counts.tsv --taxonomy taxonomy.tsv --out table.biom
+  wastenot convert counts.tsv --taxonomy taxonomy.tsv --rank genus --exclude-taxa mitochondria,chloroplast --out genera.csv
+  wastenot convert counts.tsv --metadata samples.tsv --where diet=Western --out western.tsv.gz`
+}
+
+func (c *convertCmd) Run(ctx context.Context, con *console) error {
+	c.Reading.MinPrevalence = c.MinPrevalence
+	loaded, err := load(ctx, c.Reading, con.threads, c.Tables...)
+	if err != nil {
+		return err
+	}
+	s := loaded.Study
+	con.tell(loaded.Notes...)
+	con.tellLeftOut(s)
+	if s.Counts().Kind() == study.Proportions {
+		if kind, _, _ := s.Counts().Values().Recognise(); kind != study.Proportions {
+			con.tell(note.Caveatf("These values do not show by themselves that they are proportions: give --values proportions when you read the new file."))
+		}
+	}
+	err = con.writeFile(c.Out, con.matrixFile(ctx, string(c.Out), format.StudyMatrix(s)).write)
+	if err == nil {
+		con.notef("Wrote %s in %s.", phrase.Count(len(s.Counts().Features()), "feature"), phrase.Count(len(s.Counts().Samples()), "sample"))
+	}
+	return err
+}

@@ -1,0 +1,183 @@
+// Package cli is the command line: each command parses its flags, calls the
+// library and prints.
+//
+// A command is a struct of flags in a file of its own, listed in root, with
+//
+//	Run(ctx context.Context, con *console) error
+//	Help() string
+//
+// The tests run every example of a help text (an indented line that starts with
+// "wastenot") in a folder that holds the demo's files.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"reflect"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/wastenot-bio/wastenot/diff"
+)
+
+// root lists the commands, and the flags that all of them take.
+type root struct {
+	Demo       demoCmd       `cmd:"" help:"Run diff on a built-in real study."`
+	Inspect    inspectCmd    `cmd:"" help:"Say what was read and how, and what is wrong with the design."`
+	Diff       diffCmd       `cmd:"" help:"Find the features that differ between groups."`
+	Fit        fitCmd        `cmd:"" help:"Estimate each feature's mean and dispersion."`
+	Transform  transformCmd  `cmd:"" help:"Write variance-stabilised, normalised or rarefied values."`
+	Community  communityCmd  `cmd:"" help:"Test whether whole communities differ: PERMANOVA, ordination, diversity."`
+	Check      checkCmd      `cmd:"" help:"Measure false discoveries and power on this very table."`
+	Report     reportCmd     `cmd:"" help:"Run the whole analysis, and write its tables and a page of figures."`
+	Convert    convertCmd    `cmd:"" help:"Merge, collapse or filter count tables, or change their format."`
+	Simulate   simulateCmd   `cmd:"" help:"Make a table with a known truth, from a real one or from the model."`
+	Shard      shardCmd      `cmd:"" help:"Run diff in pieces, for a cluster."`
+	Completion completionCmd `cmd:"" help:"Print a script for Tab completion in bash, zsh or fish."`
+
+	Threads int         `placeholder:"N" help:"Cores to use (default: all). Never changes a result."`
+	Quiet   bool        `short:"q" help:"Print only results, errors, and what changes the meaning of a result."`
+	Force   bool        `help:"In an --out folder, also replace files that wastenot did not write."`
+	Version versionFlag `help:"Print the version."`
+
+	TypedTables bool `hidden:"" help:"For the R and Python packages: write tables as format.WriteTypedTable does."`
+}
+
+const description = `Find what differs in a table of sequencing counts, with no read thrown away.
+
+Start with "wastenot demo". Each command's --help shows examples.`
+
+// Exit statuses.
+const (
+	exitOK          = 0
+	exitBadData     = 1
+	exitBadUsage    = 2
+	exitInterrupted = 130 // what shells report for Ctrl-C
+)
+
+// usageError is a mistake in the command line rather than in the data.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func usageErrorf(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
+
+// Main runs the command that args name and returns the exit status. The process
+// must then exit, since an interrupted command is not waited for.
+func Main(args []string) int {
+	// Collecting a heap that is still tiny takes an eighth of a small run. This
+	// block delays the first collections, and is never touched, so never resident.
+	ballast := make([]byte, 16<<20)
+	defer runtime.KeepAlive(ballast)
+
+	con := &console{stdout: os.Stdout, stderr: os.Stderr}
+	if path := os.Getenv(notesVariable); path != "" {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+		if err != nil {
+			return con.exitStatus(err)
+		}
+		defer file.Close()
+		con.notes = file
+	}
+	var flags root
+	parser := newParser(&flags)
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parsed, err := parser.Parse(args)
+	if err == nil {
+		err = refuseRepeats(parsed)
+	}
+	if err == nil && flags.Threads < 0 {
+		err = errors.New("--threads cannot be negative")
+	}
+	if err != nil {
+		// kong has no error type for this, which a pattern such as *.tab causes.
+		if extra, found := strings.CutPrefix(err.Error(), "unexpected argument "); found && isFile(extra) {
+			err = fmt.Errorf("%w: give one count table (convert merges several), and other files with their flags, such as --metadata", err)
+		}
+		con.refuse(err, "Add --help to see the flags and examples.\n")
+		return exitBadUsage
+	}
+	if flags.Threads > 0 {
+		runtime.GOMAXPROCS(min(flags.Threads, runtime.NumCPU()))
+	}
+	con.quiet, con.force, con.typedTables, con.threads = flags.Quiet, flags.Force, flags.TypedTables, runtime.GOMAXPROCS(0)
+	con.command, con.args, con.inputs = parsed.Selected().Name, args, inputFiles(parsed)
+	return con.exitStatus(runUntilInterrupted(parsed, con))
+}
+
+func newParser(flags *root) *kong.Kong {
+	return kong.Must(flags,
+		kong.Name("wastenot"),
+		kong.Description(description),
+		kong.Vars{
+			"seed":        strconv.Itoa(defaultSeed),
+			"checkRuns":   strconv.Itoa(defaultCheckRuns),
+			"diffMethods": strings.Join(diff.Methods(), ", "),
+		},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
+	)
+}
+
+// refuseRepeats finds a flag that takes one value and was given more, of which kong would keep the last.
+func refuseRepeats(parsed *kong.Context) error {
+	seen := map[*kong.Flag]bool{}
+	for _, step := range parsed.Path {
+		if flag := step.Flag; flag != nil && flag.Target.Kind() != reflect.Slice && !flag.IsBool() {
+			if seen[flag] {
+				return fmt.Errorf("--%s takes one value, but is given more than once", flag.Name)
+			}
+			seen[flag] = true
+		}
+	}
+	return nil
+}
+
+// runUntilInterrupted returns at once on Ctrl-C, even if the command is blocked in a read.
+func runUntilInterrupted(parsed *kong.Context, con *console) error {
+	// Listening for an ignored signal would undo nohup.
+	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored)
+	ctx, stop := signal.NotifyContext(context.Background(), append(signals, syscall.SIGTERM)...)
+	defer stop()
+	parsed.BindTo(ctx, (*context.Context)(nil))
+	finished := make(chan error, 1)
+	go func() { finished <- parsed.Run(con) }()
+	select {
+	case err := <-finished:
+		return err
+	case <-ctx.Done():
+		con.drafts.abandon()
+		return ctx.Err()
+	}
+}
+
+func (c *console) exitStatus(err error) int {
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(c.stderr, "\nwastenot: interrupted")
+		return exitInterrupted
+	}
+	c.refuse(err, "")
+	if errors.As(err, new(usageError)) {
+		return exitBadUsage
+	}
+	return exitBadData
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}

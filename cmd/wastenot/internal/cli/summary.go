@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"text/tabwriter"
+
+	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/internal/phrase"
+)
+
+// summaryHits is how many hits a summary lists, over all comparisons.
+const summaryHits = 10
+
+// summariseDiff says for each comparison how many hits it has, against which baseline, and which are the strongest.
+func summariseDiff(w io.Writer, result *diff.Result, level float64) error {
+	s := result.Study
+	method, err := diff.Describe(result.Method)
+	if err != nil {
+		return err
+	}
+	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(out, "\nUsed %s and %s (method: %s).\n",
+		phrase.Count(len(s.Counts().Samples()), "sample"), phrase.Count(len(s.Counts().Features()), "feature"), result.Method)
+	var labels []string
+	for _, c := range result.Comparisons {
+		hits, n := c.Hits(level), c.Tally(level)
+		fmt.Fprintf(out, "\n%s: %s tested, %s at q < %g", c.Label, phrase.Count(n.Tested, "feature"), phrase.Count(len(hits), "hit"), level)
+		if len(hits) > 0 && !c.Overall {
+			fmt.Fprintf(out, " (%d up, %d down)", n.Up, n.Hits-n.Up)
+		}
+		fmt.Fprintln(out, ".")
+		if c.Baseline != "" {
+			fmt.Fprintln(out, " ", result.DescribeBaseline(c, "feature", func(log2 float64) string { return foldInWords(log2, c.Sloped) }))
+		}
+		stories, inShareOnly := c.BothStories(level)
+		if labels == nil && len(hits)+len(inShareOnly) > 0 {
+			labels = s.Labels()
+		}
+		if stories != "" {
+			fmt.Fprintln(out, " ", stories)
+		}
+		if len(inShareOnly) > 0 {
+			fmt.Fprintln(out, " ", result.DescribeShareOnly(c, labels, inShareOnly))
+		}
+		if len(hits) > 0 {
+			listHits(out, labels, c, method.Effect, hits[:min(len(hits), max(summaryHits/len(result.Comparisons), 3))])
+		}
+	}
+	return out.Flush()
+}
+
+func foldInWords(log2 float64, sloped bool) string {
+	direction := "higher"
+	if log2 < 0 {
+		direction = "lower"
+	}
+	if sloped {
+		direction += " over the whole range"
+	}
+	return fmt.Sprintf("%.3g-fold %s", math.Exp2(math.Abs(log2)), direction)
+}
+
+// listHits writes tab-separated lines.
+func listHits(w io.Writer, labels []string, c diff.Comparison, effect diff.Effect, hits []int) {
+	heading, layout, scale := "log2 fold change (95% CI)\t", "%+.3g", func(log2 float64) float64 { return log2 }
+	if c.Overall {
+		heading = ""
+	} else if effect == diff.OddsRatio {
+		heading, layout, scale = "odds ratio (95% CI)\t", "%.3g", math.Exp2
+	}
+	fmt.Fprintf(w, "  top hits\t%sq\n", heading)
+	for _, i := range hits {
+		e := c.Estimates[i]
+		fmt.Fprintf(w, "  %s\t", labels[i])
+		switch {
+		case c.Overall:
+		case math.IsNaN(e.CILow):
+			fmt.Fprintf(w, layout+"\t", scale(e.Log2FoldChange))
+		default:
+			fmt.Fprintf(w, layout+" (%.3g to %.3g)\t", scale(e.Log2FoldChange), scale(e.CILow), scale(e.CIHigh))
+		}
+		fmt.Fprintf(w, "%.2g", e.Q)
+		if e.Status != diff.StatusOK {
+			fmt.Fprintf(w, "  [%s]", e.Status)
+		}
+		fmt.Fprintln(w)
+	}
+}

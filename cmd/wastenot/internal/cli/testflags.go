@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/format"
+)
+
+// testFlags say how single features are tested.
+type testFlags struct {
+	Method   diffMethod   `group:"Test" default:"default" placeholder:"NAME" help:"The test: ${diffMethods}."`
+	Baseline baselineFlag `group:"Test" placeholder:"KIND" help:"What counts as unchanged: auto (the default), typical, proportion, load=COLUMN, or features=ID,... (or a file of IDs)."`
+	MinFold  float64      `group:"Test" placeholder:"X" help:"Test that a change exceeds X-fold, up or down."`
+	levelFlag
+}
+
+// levelFlag sets what is called a hit.
+type levelFlag struct {
+	FDR fdrLevel `group:"Test" name:"fdr" default:"0.05" placeholder:"X" help:"Call a feature a hit where q is below X (default: 0.05)."`
+}
+
+type fdrLevel float64
+
+const defaultLevel fdrLevel = 0.05
+
+// Validate refuses a percentage.
+func (l fdrLevel) Validate() error {
+	if !(l > 0 && l < 1) {
+		return fmt.Errorf("give a share between 0 and 1, such as 0.1, not %g", float64(l))
+	}
+	return nil
+}
+
+// diffMethod is one of diff.Methods.
+type diffMethod string
+
+// Validate makes an unknown method a usage error.
+func (m diffMethod) Validate() error {
+	_, err := diff.Describe(string(m))
+	return err
+}
+
+type baselineFlag struct {
+	diff.Baseline `kong:"-"`
+	file          string // that listed the features
+}
+
+// UnmarshalText takes the value of features= as a file, with one ID to a line, if there is one of that name.
+func (b *baselineFlag) UnmarshalText(text []byte) error {
+	kind, value, _ := strings.Cut(string(text), "=")
+	b.Kind, value = diff.BaselineKind(strings.ToLower(strings.TrimSpace(kind))), strings.TrimSpace(value)
+	switch {
+	case b.Kind == "auto" && value == "":
+		b.Kind = diff.AutoBaseline
+	case (b.Kind == diff.TypicalBaseline || b.Kind == diff.ProportionBaseline) && value == "":
+	case b.Kind == diff.LoadBaseline && value != "":
+		b.Column = value
+	case b.Kind == diff.FeatureBaseline && isFile(value):
+		b.file = value
+	case b.Kind == diff.FeatureBaseline && value != "":
+		for id := range strings.SplitSeq(value, ",") {
+			b.Features = append(b.Features, strings.TrimSpace(id))
+		}
+	default:
+		return fmt.Errorf("%q should be auto, typical, proportion, load=COLUMN or features=ID,ID", text)
+	}
+	return nil
+}
+
+// options returns what the flags ask for. Only loadTest completes an absolute baseline.
+func (f *testFlags) options() (diff.Options, error) {
+	opts := diff.Options{Method: string(f.Method), Baseline: f.Baseline.Baseline, MinFold: f.MinFold}
+	if err := opts.Validate(); err != nil {
+		return opts, usageError{err}
+	}
+	return opts, nil
+}
+
+// loadTest reads a study and asks its question, without the samples that the baseline cannot use.
+func (c *console) loadTest(ctx context.Context, input *inputFlags, flags *designFlags, test *testFlags) (*format.Loaded, *design.Question, diff.Options, error) {
+	opts, err := test.options()
+	if err != nil {
+		return nil, nil, opts, err
+	}
+	spec, err := flags.spec()
+	if err != nil {
+		return nil, nil, opts, err
+	}
+	if test.Baseline.file != "" {
+		text, err := os.ReadFile(test.Baseline.file)
+		if err != nil {
+			return nil, nil, opts, err
+		}
+		for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
+			if id := strings.TrimSpace(line); id != "" {
+				opts.Baseline.Features = append(opts.Baseline.Features, id)
+			}
+		}
+	}
+	loaded, err := c.loadStudy(ctx, input)
+	if err != nil {
+		return nil, nil, opts, err
+	}
+	if loaded.Study.Metadata() == nil {
+		return nil, nil, opts, errNoSheet
+	}
+	if loaded.Study, opts.Baseline, err = opts.Baseline.Resolve(loaded.Study); err != nil {
+		return nil, nil, opts, err
+	}
+	c.tellLeftOut(loaded.Study)
+	q, err := c.ask(loaded, spec, flags.query())
+	return loaded, q, opts, err
+}

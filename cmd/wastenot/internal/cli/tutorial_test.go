@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"archive/zip"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// TestTutorial runs the commands of docs/tutorial.md, and checks what it says of
+// them. The last block repeats a step on artifacts, as the text promises a reader can.
+func TestTutorial(t *testing.T) {
+	text, err := os.ReadFile(filepath.Join("..", "..", "..", "..", "docs", "tutorial.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	blocks := regexp.MustCompile("(?s)```sh\r?\n(.*?)```").FindAllStringSubmatch(string(text), -1)
+	claims := []string{
+		"exists demo-data.md\nstar counts.tsv tree.nwk\nartifact rooted-tree.qza Phylogeny[Rooted] tree.nwk tree.nwk",
+		"stdout 'mouse.*--subject'",
+		"grep 'Western vs BK' genera.csv",
+		"exists bray/ordination.qza bray/distances.qza",
+		"grep '^faith_pd\\tdiet' unifrac/diversity_tests.tsv\n! stderr midpoint",
+		"grep 'Methods' results/report.html",
+		"stderr 'deseq2, run ignoring subjects.*\\n.*trusted\\? No\\.'\nstderr 'default, run as designed.*\\n.*trusted\\? Yes'",
+	}
+	if len(blocks) != len(claims) {
+		t.Fatalf("the tutorial has %d blocks of commands, and this test expects %d", len(blocks), len(claims))
+	}
+	var script strings.Builder
+	for k, block := range blocks {
+		block[1] = regexp.MustCompile(`\\\r?\n`).ReplaceAllString(block[1], "")
+		script.WriteString(block[1] + claims[k] + "\n")
+	}
+	script.WriteString("artifact table.qza FeatureTable[Frequency] table.biom feature-table.biom\n")
+	script.WriteString("artifact taxonomy.qza FeatureData[Taxonomy] taxonomy.tsv taxonomy.tsv\n")
+	script.WriteString(strings.NewReplacer("table.biom", "table.qza", "taxonomy.tsv", "taxonomy.qza", "genera.csv", "again.csv").Replace(blocks[2][1]))
+	script.WriteString("cmp again.csv genera.csv\n")
+
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "tutorial.txtar"), []byte(script.String()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	params := scriptParams(t, dir)
+	params.Cmds["artifact"], params.Cmds["star"] = packArtifact, writeStar
+	testscript.Run(t, params)
+}
+
+// writeStar is "star TABLE OUT": it stands in for a phylogeny, with every feature on one fork.
+func writeStar(ts *testscript.TestScript, _ bool, args []string) {
+	var tips []string
+	for line := range strings.Lines(ts.ReadFile(args[0])) {
+		id, _, _ := strings.Cut(line, "\t")
+		tips = append(tips, "'"+id+"':1")
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte("("+strings.Join(tips[1:], ",")+");"), 0o600))
+}
+
+// packArtifact is "artifact OUT TYPE FILE NAME": it zips FILE as QIIME 2 would, under NAME.
+func packArtifact(ts *testscript.TestScript, _ bool, args []string) {
+	const uuid = "00000000-0000-4000-8000-000000000000"
+	file, err := os.Create(ts.MkAbs(args[0]))
+	ts.Check(err)
+	archive := zip.NewWriter(file)
+	for name, content := range map[string]string{"metadata.yaml": "uuid: " + uuid + "\ntype: " + args[1] + "\n", "data/" + args[3]: ts.ReadFile(args[2])} {
+		member, err := archive.Create(uuid + "/" + name)
+		ts.Check(err)
+		_, err = member.Write([]byte(content))
+		ts.Check(err)
+	}
+	ts.Check(archive.Close())
+	ts.Check(file.Close())
+}

@@ -1,0 +1,231 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wastenot-bio/wastenot/analysis"
+	"github.com/wastenot-bio/wastenot/check"
+	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/internal/index"
+	"github.com/wastenot-bio/wastenot/study"
+)
+
+// Limits that keep the page small and quick. No hit is left out, and the tables on disk are complete.
+const (
+	maxFeatures   = 65_000  // in one comparison; a whole human annotation fits
+	maxRows       = 220_000 // in all comparisons together
+	histogramBins = 20
+)
+
+type feature struct {
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Label   string `json:"label"` // unlike any other
+	Lineage string `json:"lineage,omitempty"`
+	Mean    number `json:"mean"`
+	Least   number `json:"least,omitempty"` // see values
+}
+
+// comparison is one contrast, or an overall test.
+type comparison struct {
+	wording
+	Label     string   `json:"label"`
+	Overall   bool     `json:"overall"`
+	Histogram []int    `json:"histogram"` // of p-values, in equal bins
+	Changes   []change `json:"changes"`   // nil without a check
+
+	Count     diff.Tally    `json:"-"`
+	Baseline  string        `json:"-"` // a sentence
+	Checked   *check.Method `json:"-"`
+	Agreement []agreement   `json:"-"`
+	Rows      rows          `json:"-"`
+}
+
+// change is the power at one fold change.
+type change struct {
+	Fold   float64 `json:"fold"`
+	Power  share   `json:"power"`
+	Common share   `json:"common"`
+}
+
+type share struct {
+	Value number `json:"value"`
+	Low   number `json:"low"`
+	High  number `json:"high"`
+}
+
+func shareOf(r check.Rate) share { return share{number(r.Value), number(r.Low), number(r.High)} }
+
+// agreement is one method's row in the table of shared hits.
+type agreement struct {
+	Method      string
+	Hits, Alone int
+	Shared      []int // with each method
+	Checked     *check.Method
+}
+
+// Opening is the comparison that the page opens on: the first with fold changes to draw.
+func (r *Report) Opening() int {
+	return max(0, slices.IndexFunc(r.Diff.Comparisons, func(c diff.Comparison) bool { return !c.Overall }))
+}
+
+func (p *page) addHits(counts *study.Counts) {
+	position := map[int]int{}
+	limit := min(maxFeatures, maxRows/len(p.Diff.Comparisons))
+	for k, c := range p.Diff.Comparisons {
+		shown := comparison{
+			wording: p.wordingOf(c), Label: c.Label, Overall: c.Overall, Histogram: histogram(c), Count: c.Tally(p.Level),
+			Baseline: strings.Join(append([]string{p.baselineOf(c)}, p.bothStories(c)...), " "), Checked: p.Checked(p.Options.Method, c.Contrast),
+			Rows: rows{estimates: c.Estimates, level: p.Level, position: position, shared: map[int][]float64{}},
+		}
+		for _, direction := range []*direction{&shown.Up, &shown.Down} {
+			if len(p.Layout.variables) > 1 { // the figures' colours are not those of the design's groups
+				direction.Group = -1
+			}
+		}
+		if shown.Checked != nil {
+			for _, c := range shown.Checked.Changes {
+				shown.Changes = append(shown.Changes, change{c.Fold, shareOf(c.Power), shareOf(c.CommonPower)})
+			}
+		}
+		if a := p.Agreement; a != nil {
+			p.Methods, shown.Agreement = a.Methods, p.agreementIn(c.Contrast, a.Found[k])
+			for _, found := range a.Found[k] {
+				shown.Rows.shared[found.Feature] = found.Q
+			}
+		}
+		shown.Rows.choose(limit)
+		p.Comparisons = append(p.Comparisons, shown)
+	}
+
+	// The hits of any comparison enter first, since the first features are those that get their values.
+	var entered []int
+	var hits int
+	for _, hitsOnly := range []bool{true, false} {
+		hits = len(entered)
+		for place := range counts.Rows() {
+			for _, c := range p.Comparisons {
+				if place >= len(c.Rows.order) {
+					continue
+				}
+				i := c.Rows.order[place]
+				if _, known := position[i]; !known && (!hitsOnly || c.Rows.found(i)) {
+					position[i], entered = len(entered), append(entered, i)
+				}
+			}
+		}
+	}
+	p.Values = valuesOf(counts, entered, hits)
+	p.addFeatures(counts, entered)
+}
+
+func (p *page) addFeatures(counts *study.Counts, entered []int) {
+	labels := p.Study.Labels()
+	for k, i := range entered {
+		row := counts.Rows()[i]
+		f := feature{ID: counts.Features()[i], Name: p.Study.DisplayName(i), Label: labels[i], Mean: number(p.Diff.MeanAbundance(i))}
+		if f.Name == f.ID {
+			f.Name = f.Label
+		}
+		if p.Study.Lineages() != nil {
+			f.Lineage = p.Study.Lineages()[i].String()
+		}
+		if p.Values.Step > 0 && k < p.Values.Features && len(row.Values) > 0 {
+			f.Least = number(slices.Min(row.Values))
+		}
+		p.Features = append(p.Features, f)
+	}
+}
+
+func histogram(c diff.Comparison) []int {
+	bins := make([]int, histogramBins)
+	for _, e := range c.Estimates {
+		if !math.IsNaN(e.P) {
+			bins[min(int(e.P*histogramBins), histogramBins-1)]++
+		}
+	}
+	return bins
+}
+
+func (p *page) agreementIn(contrast int, found []analysis.Shared) (table []agreement) {
+	for m, method := range p.Agreement.Methods {
+		row := agreement{Method: method, Shared: make([]int, len(p.Agreement.Methods)), Checked: p.Checked(method, contrast)}
+		for _, feature := range found {
+			finders := 0
+			for other, hit := range feature.Hit {
+				if hit && feature.Hit[m] {
+					row.Shared[other]++
+					finders++
+				}
+			}
+			if finders == 1 {
+				row.Alone++
+			}
+		}
+		row.Hits = row.Shared[m]
+		table = append(table, row)
+	}
+	return table
+}
+
+// rows are the results of one comparison that the page holds.
+type rows struct {
+	order     []int // of features in the study, the clearest first
+	estimates []diff.Estimate
+	level     float64
+	position  map[int]int       // of each in page.Features
+	shared    map[int][]float64 // the q-values of all compared methods, where any finds the feature
+}
+
+// found reports whether any method calls the feature a hit.
+func (r rows) found(i int) bool { return r.estimates[i].Q < r.level || r.shared[i] != nil }
+
+// choose takes the first limit features, and any other that a method found.
+func (r *rows) choose(limit int) {
+	all := index.All(len(r.estimates))
+	// cmp.Compare puts NaN first, so comparing the negatives in reverse puts it last.
+	slices.SortFunc(all, func(i, k int) int {
+		a, b := &r.estimates[i], &r.estimates[k]
+		return cmp.Or(cmp.Compare(-b.Q, -a.Q), cmp.Compare(-b.P, -a.P), cmp.Compare(math.Abs(b.Log2FoldChange), math.Abs(a.Log2FoldChange)), i-k)
+	})
+	for place, i := range all {
+		if place < limit || r.found(i) {
+			r.order = append(r.order, i)
+		}
+	}
+}
+
+// Len is the number of rows.
+func (r rows) Len() int { return len(r.order) }
+
+// MarshalJSON writes each row as an array, in the order in which scripts/page.js reads it.
+func (r rows) MarshalJSON() ([]byte, error) {
+	text := []byte("[")
+	for k, i := range r.order {
+		if k > 0 {
+			text = append(text, ',')
+		}
+		e := r.estimates[i]
+		text = strconv.AppendInt(append(text, '['), int64(r.position[i]), 10)
+		for _, x := range []float64{e.Log2FoldChange, e.CILow, e.CIHigh, e.Shrunken, e.P, e.Q} {
+			text = appendNumber(append(text, ','), x)
+		}
+		text = strconv.AppendBool(append(text, ','), e.Q < r.level)
+		text = strconv.AppendQuote(append(text, ','), string(e.Status))
+		for m, q := range r.shared[i] {
+			if text = append(text, ','); m == 0 {
+				text = append(text, '[')
+			}
+			text = appendNumber(text, q)
+		}
+		if r.shared[i] != nil {
+			text = append(text, ']')
+		}
+		text = append(text, ']')
+	}
+	return append(text, ']'), nil
+}
