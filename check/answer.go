@@ -3,7 +3,10 @@ package check
 import (
 	"fmt"
 	"math"
-	"strings"
+	"slices"
+
+	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 )
 
 const (
@@ -11,15 +14,17 @@ const (
 	reliablePower = 0.8
 	// modestFold is a doubling, the change that most studies would like to see.
 	modestFold = 2
-	// Runs can never show that a rate is at most its level, only that it is not far above.
-	// In 50 runs, a method that holds 5% stays within twice that 96 times in 100, and its interval within five times.
-	nearLevel, boundOnLevel = 2, 5
+	// Shuffles can never show that a rate is at most its level, only that it is not far above. They are
+	// too few if even no hit at all would leave room for this many times the usual level: 12 or fewer.
+	boundOnLevel = 5
+	// moreRuns times the runs halve an interval.
+	moreRuns = 4
 )
 
 // Answer is the reply to one question in plain words.
 type Answer struct {
 	Verdict Verdict
-	Text    string // whole sentences, of which the first is the reply
+	Text    string // whole sentences: the reply, what was counted, and what to do next
 }
 
 // Verdict sorts answers, for a front end to mark them.
@@ -28,7 +33,7 @@ type Verdict string
 // The verdicts.
 const (
 	Good    Verdict = "good"
-	Unknown Verdict = "unknown" // the runs are too few to tell
+	Unknown Verdict = "unknown" // the check cannot tell
 	Poor    Verdict = "poor"
 	Bad     Verdict = "bad"
 )
@@ -36,6 +41,17 @@ const (
 // Liberal reports whether the method clearly gave more false hits than its Level allows.
 func (m *Method) Liberal() bool {
 	return m.NullHits.Low > m.Level || m.FDR.Low > m.Level
+}
+
+// liberalWith is Liberal had so many more of the shuffles given only false hits.
+func (m *Method) liberalWith(shuffles float64) bool {
+	for _, r := range []Rate{m.NullHits, m.FDR} {
+		trials := float64(min(r.Runs, m.labellings))
+		if !math.IsNaN(r.Value) && lowerLimit(min(max(r.Value+shuffles/trials, 0), 1), trials) > m.Level {
+			return true
+		}
+	}
+	return false
 }
 
 // SmallestFold returns the smallest fold change that, like all larger ones, was
@@ -48,67 +64,84 @@ func (m *Method) SmallestFold() float64 {
 	return smallest
 }
 
-// Trust answers the question: can I trust this method's hits?
+// Trust answers the question: does this method keep false hits as rare as it should? It says
+// yes or no only if one table more or less with false hits would not change Liberal.
 func (m *Method) Trust() Answer {
-	worst, bound := m.NullHits.Value, m.NullHits.High
-	measured := fmt.Sprintf("With the labels shuffled, %.0f of %d tables gave a hit (%s)", worst*float64(m.NullHits.Runs), m.NullHits.Runs, percent(worst))
-	if !math.IsNaN(m.FDR.Value) {
-		worst, bound = max(worst, m.FDR.Value), max(bound, m.FDR.High)
-		measured += fmt.Sprintf("; with changes planted, %s of hits were false", percent(m.FDR.Value))
+	counted, runs := m.falseHitsCounted(), m.NullHits.Runs
+	next := fmt.Sprintf("Repeat the check with %d tables or more before you rely on the hits.", max(moreRuns*runs, defaultRuns))
+	exhausted := 2*m.labellings <= runs // further runs would mostly repeat these
+	if exhausted {
+		next = "Confirm the hits that matter to you in new samples."
 	}
-	measured += ". The promise is at most " + percent(m.Level)
-	cure := "More runs would settle it."
-	if 2*m.labellings <= m.NullHits.Runs {
-		cure = fmt.Sprintf("More runs would not help, since so small a study has few distinct shuffles (%d).", m.labellings)
+	switch tooFew := 1-lowerLimit(1, float64(m.labellings)) > boundOnLevel*max(m.Level, Level); {
+	case m.liberalWith(-1):
+		next = "Do not report its hits: use the default test."
+		if m.Name == diff.DefaultMethod {
+			next = "Do not report its hits: look for a subject or a batch that the design lacks."
+		}
+		return answer(Bad, "No, it gives too many false hits here. %s %s", counted, next)
+	case tooFew && exhausted:
+		return answer(Unknown, "The check cannot tell, since the labels of so small a study can be shuffled in only %s. %s %s", phrase.Count(m.labellings, "way"), counted, next)
+	case tooFew:
+		return answer(Unknown, "The check is too short to tell. %s %s", counted, next)
+	case m.liberalWith(+1):
+		return answer(Poor, "Perhaps not: false hits were more common than they should be, though chance could explain it. %s %s", counted, next)
 	}
-	switch {
-	case m.Liberal():
-		return answer(Bad, "No. %s, and chance does not explain the excess.", measured)
-	case bound > boundOnLevel*m.Level && (worst <= nearLevel*m.Level || bound > 0.5):
-		return answer(Unknown, "The runs are too few to tell. %s, but the true rate could be as high as %s. %s", measured, percent(bound), cure)
-	case worst > nearLevel*m.Level:
-		return answer(Poor, "Be careful. %s. That is well exceeded, though the runs are too few to rule out chance. %s", measured, cure)
-	case worst > m.Level:
-		return answer(Good, "Probably. %s, and the excess is within chance.", measured)
+	return answer(Good, "Yes, as far as this check can tell. %s Report the hits, and expect up to %s of them to be false.", counted, percent(m.Level))
+}
+
+func (m *Method) falseHitsCounted() string {
+	null := m.NullHits
+	text := fmt.Sprintf("Of %s with shuffled labels, where every hit is false, %.0f gave a hit; a sound test does so in up to %s.",
+		phrase.Count(null.Runs, "table"), null.Value*float64(null.Runs), percent(m.Level))
+	switch planted := fmt.Sprintf(" In %d more, with changes added on purpose,", m.FDR.Runs); {
+	case m.FDR.Runs == 0:
+		return text
+	case m.Hits == 0:
+		return text + planted + " it gave no hit, true or false."
+	default:
+		return text + planted + fmt.Sprintf(" it gave %s and %s.", phrase.Count(m.Hits-m.FalseHits, "true hit"), phrase.Count(m.FalseHits, "false one"))
 	}
-	return answer(Good, "Yes. %s, and it was kept.", measured)
 }
 
 // Power answers the question: were there enough samples?
 func (m *Method) Power() Answer {
 	if len(m.Changes) == 0 {
-		return answer(Unknown, "No change was planted.")
+		return answer(Unknown, "The check cannot tell, since it added no change.")
 	}
-	largest, smallest := m.Changes[len(m.Changes)-1], m.SmallestFold()
+	if m.Trust().Verdict == Bad {
+		return answer(Unknown, "A test with so many false hits cannot tell. Ask again once they are rare.")
+	}
+	among, power := "features that at least half of the samples have", func(c Change) float64 { return c.CommonPower.Value }
+	last := len(m.Changes) - 1
+	if math.IsNaN(power(m.Changes[last])) {
+		among, power = "features that a tenth of the samples have", func(c Change) float64 { return c.Power.Value }
+	}
+	reliable := last + 1
+	for reliable > 0 && power(m.Changes[reliable-1]) >= reliablePower {
+		reliable--
+	}
+	shown := m.Changes[min(reliable, last)]
+	found := fmt.Sprintf("When changes were added on purpose to %s, the test found %s of the %g-fold ones", among, percent(power(shown)), shown.Fold)
+	below := reliable - 1
+	if reliable > last { // no change was found reliably, so the next most telling is a modest one
+		below = slices.IndexFunc(m.Changes[:last], func(c Change) bool { return c.Fold >= modestFold })
+	}
+	if below >= 0 && !math.IsNaN(power(m.Changes[below])) {
+		found += fmt.Sprintf(" and %s of the %g-fold ones", percent(power(m.Changes[below])), m.Changes[below].Fold)
+	}
+	if m.AlongNumber {
+		found += ", measured from the lowest value of the number to the highest"
+	}
 	switch {
-	case m.Liberal():
-		return answer(Unknown, "This method cannot tell, since its power is bought with false hits.")
-	case m.realHits && smallest == 0:
-		var found []string
-		for _, change := range m.Changes {
-			found = append(found, fmt.Sprintf("%s at %g-fold", percent(change.Power.Value), change.Fold))
-		}
-		return answer(Poor, "In part. There are hits, but a feature that is no hit may still differ greatly. Among those, which may be rarer "+
-			"or more variable, the share of planted changes found was %s.", strings.Join(found, ", "))
-	case largest.Power.Value < m.Level:
-		return answer(Bad, "No. Even %g-fold changes were found %s of the time. The independent samples are too few, or vary too much, "+
-			"for one feature to stand out among all that are tested, so the lack of a hit says nothing.", largest.Fold, percent(largest.Power.Value))
-	case math.IsNaN(largest.CommonPower.Value):
-		return answer(Unknown, "Too few features are common to tell. Among the rarer ones, %s of %g-fold changes were found.", percent(largest.Power.Value), largest.Fold)
-	case smallest == 0:
-		return answer(Bad, "No. Even %g-fold changes were found in only %s of common features, so the lack of a hit says little.",
-			largest.Fold, percent(largest.CommonPower.Value))
+	case reliable > last && power(shown) >= 0.5:
+		return answer(Poor, "In part. %s. Do not read the lack of a hit as no change, least of all in features with few reads.", found)
+	case reliable > last:
+		return answer(Bad, "No, even large changes are mostly missed. %s. Do not read the lack of a hit as no change: that needs more independent samples.", found)
+	case shown.Fold > modestFold:
+		return answer(Poor, "Only for changes of %g-fold or more. %s. Do not read the lack of a hit as no change: smaller ones need more independent samples.", shown.Fold, found)
 	}
-	found := fmt.Sprintf("Changes of %g-fold or more were found in at least %s of common features", smallest, percent(reliablePower))
-	for k, change := range m.Changes[1:] {
-		if below := m.Changes[k]; change.Fold == smallest && !math.IsNaN(below.CommonPower.Value) {
-			found += fmt.Sprintf(", and %g-fold changes in %s", below.Fold, percent(below.CommonPower.Value))
-		}
-	}
-	if smallest <= modestFold {
-		return answer(Good, "Yes. %s.", found)
-	}
-	return answer(Poor, "For large changes. %s. A feature that is no hit may still differ by less.", found)
+	return answer(Good, "Yes, for changes of %g-fold or more. %s. You can take the lack of a hit in such features as a sign that any change is smaller.", shown.Fold, found)
 }
 
 func answer(verdict Verdict, format string, args ...any) Answer {

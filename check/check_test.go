@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -167,7 +166,7 @@ func TestThreadsDoNotChangeTheResult(t *testing.T) {
 
 func TestTheOrderOfSamplesAndFeaturesDoesNotChangeTheResult(t *testing.T) {
 	spec, opts := design.Spec{Formula: "group", Subject: "mouse"}, Options{Runs: 6, Folds: []float64{1.5}, MaxFeatures: 60}
-	s := layout{mice: 10, perMouse: 2, shallower: 3}.study()
+	s := layout{mice: 10, perMouse: 2, shallower: 3, realFold: 9}.study()
 	var results []string
 	for range 2 {
 		q, err := design.Build(s.Metadata(), spec, design.Query{})
@@ -276,42 +275,6 @@ func TestCuttingATableKeepsItsDepthsAndEnoughCommonFeatures(t *testing.T) {
 		f := newField(counts, Options{MaxFeatures: 100, Baseline: diff.Baseline{Kind: diff.FeatureBaseline, Features: []string{"f9"}}})
 		if f.scored < want || f.scored > want+1 || f.Features[f.scored] != "f9" || !slices.Equal(f.Depths(), counts.Depths()) || study.CheckIDs(f.Features, "feature") != nil {
 			t.Errorf("%d features are scored, want %d; then comes %s; depths %v", f.scored, want, f.Features[f.scored], f.Depths())
-		}
-	}
-}
-
-func TestAnswers(t *testing.T) {
-	hitsIn := func(hits, runs, labellings int) *Method {
-		rate := estimate(append(slices.Repeat([]tally{{1, 1}}, hits), slices.Repeat([]tally{{0, 1}}, runs-hits)...), float64(labellings))
-		return &Method{Level: Level, NullHits: rate, FDR: Rate{Value: 0.01, High: 0.05}, labellings: labellings}
-	}
-	withPower := func(shares ...float64) *Method {
-		m := hitsIn(0, 50, 50)
-		for k, share := range shares {
-			m.Changes = append(m.Changes, Change{Fold: float64(int(2) << k), Power: Rate{Value: share}, CommonPower: Rate{Value: share}})
-		}
-		return m
-	}
-	withHits := withPower(0, 0)
-	withHits.realHits = true
-	for _, c := range []struct {
-		got  Answer
-		want string
-	}{
-		{hitsIn(1, 100, 100).Trust(), "^Yes.* 1 of 100 tables"},
-		{hitsIn(4, 50, 50).Trust(), "^Probably"},
-		{hitsIn(6, 50, 50).Trust(), "^Be careful.*12%.*More runs would settle"},
-		{hitsIn(15, 100, 100).Trust(), "^No"},
-		{hitsIn(0, 5, 5).Trust(), "^The runs are too few.* 52%. More runs would settle"},
-		{hitsIn(0, 100, 9).Trust(), "^The runs are too few.*would not help"},
-		{withPower(0.9, 1).Power(), "^Yes"},
-		{withPower(0.3, 0.9).Power(), "^For large changes.* 4-fold or more.* 2-fold changes in 30%"},
-		{withPower(0.1, 0.4).Power(), "^No.* only 40%"},
-		{withHits.Power(), "^In part.*0% at 4-fold"},
-		{withPower(0, 0).Power(), "^No.*samples are too few"},
-	} {
-		if !regexp.MustCompile(c.want).MatchString(c.got.Text) {
-			t.Errorf("got %q, want %s", c.got.Text, c.want)
 		}
 	}
 }

@@ -9,9 +9,8 @@ import (
 )
 
 // field is the table that a trial runs on. First come the features that are scored, by ID.
-// Any of the baseline follow, and last the sum of all that were set aside. Left in place,
-// those would cost time or shape what methods learn across features, such as dispersion
-// trends; dropped, they would take each sample's depth with them.
+// Any of the baseline follow, and last the sum of all that were set aside to save time.
+// Dropped, those would take each sample's depth with them.
 type field struct {
 	*study.Values
 	scored int
@@ -42,35 +41,23 @@ func newField(counts *study.Counts, opts Options) *field {
 	return f
 }
 
-// setAside pools the features that differ under the real labels.
-func (f *field) setAside(differs func(i int) bool) {
-	if n := f.pool(differs); n > 0 {
-		f.notes = append(f.notes, note.Remarkf("Features that differ under the real labels (%d) were set aside: their reads count towards depth, but they were neither changed nor scored.", n))
-	}
-}
-
-// pool moves some scored features into the last row, and returns their number.
-func (f *field) pool(chosen func(i int) bool) (n int) {
+// pool moves some scored features into a last row, their sum.
+func (f *field) pool(chosen func(i int) bool) {
 	all, kept := f.Values, &study.Values{Samples: f.Samples}
-	sum, name := make([]float64, len(all.Samples)), ""
+	sum, name, n := make([]float64, len(all.Samples)), "", 0
 	for i, row := range all.Rows {
-		if i < f.scored && chosen(i) {
-			n++
-		} else if !f.pooled || i < len(all.Rows)-1 {
+		if i >= f.scored || !chosen(i) {
 			kept.Features, kept.Rows = append(kept.Features, all.Features[i]), append(kept.Rows, row)
 			continue
 		}
-		name = all.Features[i] // any of their IDs is free for the sum
+		name, n = all.Features[i], n+1 // any of their IDs is free for the sum
 		for k, j := range row.Samples {
 			sum[j] += row.Values[k]
 		}
 	}
-	if n > 0 {
-		last := study.FromDense([]string{name}, all.Samples, [][]float64{sum})
-		kept.Features, kept.Rows = append(kept.Features, name), append(kept.Rows, last.Rows[0])
-		f.Values, f.scored, f.pooled = kept, f.scored-n, true
-	}
-	return n
+	last := study.FromDense([]string{name}, all.Samples, [][]float64{sum})
+	kept.Features, kept.Rows = append(kept.Features, name), append(kept.Rows, last.Rows[0])
+	f.Values, f.scored, f.pooled = kept, f.scored-n, true
 }
 
 // baseline returns the rows of the baseline's features, which are the table's own.

@@ -122,7 +122,11 @@ func (s *shuffler) effectOn(amount func(sample int) float64) pattern {
 	for j := range logs {
 		logs[j] = math.Log(amount(j))
 	}
-	effect := fit(s.observed, logs)
+	return s.movedPart(fit(s.observed, logs))
+}
+
+// movedPart zeroes the coefficients of the columns that a shuffle leaves in place.
+func (s *shuffler) movedPart(effect pattern) pattern {
 	for k := range effect {
 		if !slices.Contains(s.moved, k) {
 			effect[k] = 0

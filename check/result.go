@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/table"
 )
@@ -25,10 +26,12 @@ type Method struct {
 	NullHits   Rate     // the share of runs without a change that gave any hit
 	FDR        Rate     // the mean share of hits that were false, over all runs with changes
 	Changes    []Change // by rising fold change
+	// Hits and FalseHits are summed over all runs with changes.
+	Hits, FalseHits int
+	AlongNumber     bool // a fold change spans the whole range of a number
 
-	place      int  // of the comparison in Result.Methods
-	labellings int  // distinct ones among the runs without a change
-	realHits   bool // the default test has hits under the real labels
+	place      int // of the comparison in Result.Methods
+	labellings int // distinct ones among the runs without a change
 }
 
 // Change is how a method did in the runs with one fold change.
@@ -62,7 +65,12 @@ func (r *Result) add(t *trial, use Use, outcomes []outcome) error {
 		}
 		method := Method{
 			Name: use.Method, Comparison: observed.label, Contrast: observed.contrast, RunAs: use, Level: t.opts.FDR,
-			NullHits: falseDiscoveryRate(null, c), FDR: falseDiscoveryRate(planted, c), labellings: labellings(null), realHits: observed.hits, place: c,
+			NullHits: falseDiscoveryRate(null, c), FDR: falseDiscoveryRate(planted, c), labellings: labellings(null), place: c,
+		}
+		method.AlongNumber = slices.ContainsFunc(t.shuffler.observed.Term.Variables, func(v design.Variable) bool { return v.Factor == nil })
+		for _, o := range planted {
+			method.Hits += int(o.scores[c].hits)
+			method.FalseHits += int(o.scores[c].falseHits)
 		}
 		for _, fold := range t.opts.Folds {
 			own := slices.DeleteFunc(slices.Clone(planted), func(o outcome) bool { return o.fold != fold })

@@ -49,7 +49,6 @@ type trial struct {
 type comparison struct {
 	label    string
 	contrast int
-	hits     bool // under the real labels
 }
 
 // outcome is what one method did in one run.
@@ -87,11 +86,11 @@ func newTrial(ctx context.Context, s *study.Study, q *design.Question, opts Opti
 	if err != nil {
 		return nil, err
 	}
-	t.setAside(func(i int) bool {
-		return slices.ContainsFunc(observed.Comparisons, func(c diff.Comparison) bool { return c.Estimates[i].Q < Level })
-	})
+	if err := t.levelHits(observed); err != nil {
+		return nil, err
+	}
 	for _, c := range overallLast(observed.Comparisons) {
-		t.comparisons = append(t.comparisons, comparison{c.Label, c.Contrast, c.Hits(Level) != nil})
+		t.comparisons = append(t.comparisons, comparison{c.Label, c.Contrast})
 	}
 	t.levelBaseline()
 	t.depths = t.Depths()
@@ -99,9 +98,26 @@ func newTrial(ctx context.Context, s *study.Study, q *design.Question, opts Opti
 		t.gap = nil
 	}
 	if t.eligible = t.eligibles(); len(t.eligible) == 0 {
-		return nil, errors.New("no feature is left to plant a change in: each is too rare, or differs under the real labels")
+		return nil, errors.New("there is no feature to plant a change in: each is too rare")
 	}
 	return t, nil
+}
+
+// levelHits replaces each feature that differs under the real labels by a stand-in.
+func (t *trial) levelHits(observed *diff.Result) (err error) {
+	l, n := newLeveller(t.shuffler, t.Rows, observed.SizeFactors, t.order), 0
+	for i, id := range t.Features[:t.scored] {
+		if slices.ContainsFunc(observed.Comparisons, func(c diff.Comparison) bool { return c.Estimates[i].Q < Level }) {
+			if t.Rows[i], err = l.standIn(t.Rows[i], random.Keyed(t.opts.Seed, "stand-in "+id)); err != nil {
+				return err
+			}
+			n++
+		}
+	}
+	if n > 0 {
+		t.field.notes = append(t.field.notes, note.Remarkf("Features that differ under the real labels (%d) had that difference evened out first, so that they could take part.", n))
+	}
+	return nil
 }
 
 // study returns the field with these values.
@@ -162,7 +178,7 @@ func (t *trial) notes() []note.Note {
 	}
 	notes := []note.Note{
 		note.Remarkf("Labels were shuffled %v.", t.shuffler.exchange.Kind),
-		note.Remarkf("Changes were planted among the %d features that are present often enough; %d of those are common.", len(t.eligible), common),
+		note.Remarkf("Changes were planted among the %d features that a tenth of the samples have; %d of those are in at least half.", len(t.eligible), common),
 	}
 	if t.gap != nil {
 		notes = append(notes, note.Remarkf("Depth follows the real labels, by up to %.2g times. In the tables without changes, samples that got a shallower label were thinned to match, so that false hits which depth causes can show.",
