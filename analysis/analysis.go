@@ -28,6 +28,8 @@ type Options struct {
 	MinFold  float64
 	FDR      float64  // a hit has a q-value below this; 0 means check.Level
 	Compare  []string // further methods, whose hits are set beside Method's
+	// Also are further questions, for which only single features are tested.
+	Also []*design.Question
 
 	Distances []community.Distance // none means the default
 	Tree      *tree.Tree           // adds both UniFrac distances to them, and Faith's diversity
@@ -107,6 +109,7 @@ type Result struct {
 
 	Diff      *diff.Result // for Question
 	Asked     *diff.Result // the comparisons of Diff that the question given to Run has
+	Answers   Answers      // Asked, and then the results of further questions
 	Agreement *Agreement   // nil unless methods were compared
 	Check     Part[check.Result]
 
@@ -160,18 +163,20 @@ func (r *Result) test(ctx context.Context, s *study.Study, q *design.Question) (
 	defer end()
 	opts := r.Options.test()
 	opts.Progress = progress
-	if s, q, opts.Baseline, err = opts.Baseline.Select(s, q); err != nil {
+	if r.Study, q, _, err = opts.Baseline.Select(s, q); err != nil {
 		return err
 	}
-	if r.Study, r.Question = s, q.AllPairs(); len(r.Question.Contrasts) > maxPairs {
+	if r.Question = q.AllPairs(); len(r.Question.Contrasts) > maxPairs {
 		r.Question = q
 	}
-	if r.Diff, err = diff.Run(ctx, s, r.Question, opts); err != nil {
+	if r.Answers, err = Test(ctx, s, append([]*design.Question{r.Question}, r.Options.Also...), opts); err != nil {
 		return err
 	}
+	r.Diff = r.Answers[0].Result
 	r.Asked = new(*r.Diff)
 	further := len(r.Question.Contrasts) - len(q.Contrasts)
 	r.Asked.Question, r.Asked.Comparisons = q, r.Diff.Comparisons[:len(r.Diff.Comparisons)-further]
+	r.Answers[0].Result = r.Asked
 	return nil
 }
 

@@ -27,7 +27,8 @@ type Result struct {
 	Distances *Distances
 	Axes      []Axis // may be fewer than asked for, or none if all samples are alike
 
-	Permanova *Permanova // nil without a question
+	Permanova   *Permanova   // nil without a question
+	Constrained *Constrained // nil too if the term explains nothing
 	// Dispersion is each sample's distance to its group's centre. It is nil if the
 	// tested term has no groups, or groups too small to show a spread.
 	Dispersion *Index
@@ -68,7 +69,7 @@ func Run(ctx context.Context, s *study.Study, q *design.Question, opts Options) 
 	}
 	steps := []func(context.Context) error{j.measureDiversity, j.measure, j.ordinate}
 	if q != nil {
-		steps = append(steps, j.testDistances, j.testDispersion, j.testDiversity)
+		steps = append(steps, j.testDistances, j.constrain, j.testDispersion, j.testDiversity)
 	}
 	for done, step := range steps {
 		j.progress = func(share float64) {

@@ -2,6 +2,7 @@ package community
 
 import (
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -42,7 +43,7 @@ func partsOf(q *design.Question) (parts []comparison, notes []note.Note) {
 	case len(q.Term.Columns) == 1:
 		return nil, nil
 	case slices.ContainsFunc(q.Contrasts, func(c design.Contrast) bool { return c.Asked }):
-	case len(q.Term.Variables) == 1 && q.Term.Variables[0].Factor != nil:
+	case len(q.Term.Variables) == 1 && q.Term.Variables[0].Factor != nil && q.Joint == nil:
 		return levelPairs(q)
 	case len(q.Term.Columns) > maxCovariateDF:
 		return nil, []note.Note{note.Caveatf("%s has more than %d degrees of freedom, so it is tested only as a whole.", q.Term.Name, maxCovariateDF)}
@@ -77,6 +78,17 @@ func levelPairs(q *design.Question) (pairs []comparison, notes []note.Note) {
 		}
 	}
 	return pairs, notes
+}
+
+// name is that of the term, or of all that are tested together.
+func (c comparison) name() string {
+	names := []string{c.term.Name}
+	if c.term.Name == c.question.Term.Name {
+		for _, term := range c.question.Joint {
+			names = append(names, term.Name)
+		}
+	}
+	return strings.Join(names, " + ")
 }
 
 // df is the number of columns that are tested.

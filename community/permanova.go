@@ -51,8 +51,8 @@ func untested(term string, df int) Test {
 
 // Permanova is the partition of the distances by a design (Anderson 2001).
 type Permanova struct {
-	// Terms has the tested term, and each other that is neither part of an interaction nor
-	// fixed by another factor, in the order of the design.
+	// Terms has each term that is not fixed by another factor, in the order of the design. One that is part of
+	// an interaction is tested in the model without that interaction, and a joint test comes last.
 	Terms  []Test
 	Tested Test
 	Pairs  []Test // if the tested term has several columns: every two levels of a factor, or else its contrasts
@@ -80,12 +80,8 @@ const maxCovariateDF = 20
 
 func permanova(ctx context.Context, c *communities, q *design.Question, parts []comparison, opts Options) (*Permanova, error) {
 	result := &Permanova{ResidualDF: len(q.Samples) - len(q.Columns), TotalSumOfSquares: sumOfSquares(c, index.All(len(q.Samples)))}
-	for _, term := range q.Terms {
-		tested := term.Name == q.Term.Name
-		if !tested && (inInteraction(q, term) || absorbedBy(q, term) != "") {
-			continue
-		}
-		all := whole(q, term)
+	for _, all := range termsOf(q) {
+		tested := all.question == q && all.term.Name == q.Term.Name
 		test, residual, err := all.partition(ctx, c)
 		if err == nil && (tested || test.DF <= maxCovariateDF) {
 			err = all.permute(ctx, c, opts, &test)
@@ -101,6 +97,27 @@ func permanova(ctx context.Context, c *communities, q *design.Question, parts []
 	var err error
 	result.Pairs, err = testParts(parts, func(part comparison) (Test, error) { return part.test(ctx, c, opts) })
 	return result, err
+}
+
+// termsOf returns the comparison for each row of Permanova.Terms.
+func termsOf(q *design.Question) (rows []comparison) {
+	for _, term := range q.Terms {
+		switch {
+		case term.Name == q.Term.Name && q.Joint == nil:
+			rows = append(rows, whole(q, term))
+		case absorbedBy(q, term) != "":
+		case !inInteraction(q, term):
+			rows = append(rows, whole(q, term))
+		default:
+			if alone, err := q.Alone(term); err == nil { // or else the samples cannot tell it from the other terms
+				rows = append(rows, whole(alone, alone.Term))
+			}
+		}
+	}
+	if q.Joint != nil {
+		rows = append(rows, whole(q, q.Term))
+	}
+	return rows
 }
 
 func inInteraction(q *design.Question, term design.Term) bool {
@@ -161,7 +178,7 @@ func (c comparison) test(ctx context.Context, p points, opts Options) (Test, err
 // partition fills in the classical part of a test (McArdle and Anderson 2001), and
 // returns the residual sum of squares too.
 func (c comparison) partition(ctx context.Context, p points) (test Test, residual float64, err error) {
-	test = untested(c.term.Name, c.df())
+	test = untested(c.name(), c.df())
 	test.Comparison = c.label
 	n := len(c.samples)
 	covariates, columns := c.model(weighting{})

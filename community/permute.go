@@ -38,7 +38,7 @@ func (c comparison) permute(ctx context.Context, p points, opts Options, test *T
 	}
 	r := rearranger{comparison: c, exchange: q.ExchangeOf(term), weighting: w, f: newPseudoF(products, covariates, units)}
 	for _, other := range q.Terms {
-		if other.Name != term.Name && involves(other, r.exchange.Moved) {
+		if !slices.Contains(term.Columns, other.Columns[0]) && involves(other, r.exchange.Moved) {
 			r.columns = append(r.columns, other.Columns...)
 		}
 	}
@@ -49,7 +49,7 @@ func (c comparison) permute(ctx context.Context, p points, opts Options, test *T
 	exhaustive := r.exchange.Arrangements() <= float64(permutations+1)
 	if exhaustive {
 		sources = r.exchange.All()
-	} else if len(term.Variables) == 1 && r.carried == 0 {
+	} else if len(term.Variables) == 1 && r.carried == 0 && q.Joint == nil {
 		r.predicted = predictedByNumbers(q, term.Name, r.columns, r.exchange)
 	}
 	observed := make([]float64, 1)

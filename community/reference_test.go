@@ -26,7 +26,7 @@ func referenceStudy(t *testing.T) *study.Study {
 func agrees(t *testing.T, name string, tolerance float64, got ...float64) {
 	t.Helper()
 	var text []byte
-	for _, file := range []string{"testdata/reference.tsv", "testdata/unifrac.tsv"} {
+	for _, file := range []string{"testdata/reference.tsv", "testdata/unifrac.tsv", "testdata/dbrda.tsv"} {
 		more, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)
@@ -96,9 +96,6 @@ func TestAgreesWithVegan(t *testing.T) {
 		agrees(t, name+"depth correlation", exact, math.Abs(r.Axes[1].DepthCorrelation))
 
 		p = run(t, s, design.Spec{Formula: "group * age"}, opts).Permanova
-		if len(p.Terms) != 1 {
-			t.Errorf("%d terms, want only the interaction", len(p.Terms))
-		}
 		agrees(t, name+"interaction", exact, p.Tested.SumOfSquares, p.Tested.ClassicalF)
 
 		r = run(t, s, design.Spec{Formula: "group"}, opts)

@@ -28,7 +28,7 @@ func (r *Result) Tables() []Table {
 		terms = append(slices.Clip(p.Terms), remainder("Residual", p.ResidualDF, p.ResidualSumOfSquares), remainder("Total", len(r.Samples)-1, p.TotalSumOfSquares))
 		pairs = p.Pairs
 	}
-	return []Table{
+	return append([]Table{
 		{"permanova.tsv", &table.Table{Rows: len(terms), Columns: testColumns(terms, false)}},
 		{"pairwise.tsv", &table.Table{Rows: len(pairs), Columns: testColumns(pairs, true)}},
 		{"dispersion.tsv", indexTests(false, r.Dispersion)},
@@ -37,7 +37,7 @@ func (r *Result) Tables() []Table {
 		{"ordination.tsv", r.ordinationTable()},
 		{"axes.tsv", r.axesTable()},
 		{"distances.tsv", r.perSample(r.Samples, r.Distances.Row)},
-	}
+	}, r.constrainedTables()...)
 }
 
 // precise is a column of one number of each item.

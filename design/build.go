@@ -27,7 +27,7 @@ func Build(meta *study.Metadata, spec Spec, query Query) (*Question, error) {
 	if spec, err = spec.respelled(meta); err != nil {
 		return nil, err
 	}
-	q := &Question{Samples: meta.Samples, spec: spec, query: query}
+	q := &Question{Samples: meta.Samples, spec: spec, query: query.respelled(columnNames(meta))}
 	if err := q.readTerms(meta); err != nil {
 		return nil, err
 	}
@@ -175,6 +175,9 @@ func (q *Question) readTerms(meta *study.Metadata) error {
 		if f.atoms[i].reading == asOrdered && slices.Contains(tested, i) {
 			variables[i] = variables[i].trend()
 		}
+	}
+	q.shareStart(variables, f.terms)
+	for _, i := range product(nil).times(slices.Concat(f.terms...)) {
 		q.Notes = append(q.Notes, note.Remarkf("%s", variables[i].describe()))
 	}
 	if err := q.spec.checkFactors(variables); err != nil {
@@ -220,7 +223,9 @@ func (q *Question) describeTest() {
 	text := "Testing " + q.Term.Name
 	var others []string
 	for _, term := range q.Terms {
-		if term.Name != q.Term.Name {
+		if q.Joint != nil && term.contains(q.Term) && term.Name != q.Term.Name {
+			text += " with " + term.Name
+		} else if term.Name != q.Term.Name {
 			others = append(others, term.Name)
 		}
 	}
@@ -232,11 +237,13 @@ func (q *Question) describeTest() {
 	}
 	q.Notes = append(q.Notes, note.Remarkf("%s.", text))
 	for _, term := range q.allTerms {
-		if term.Columns == nil && !term.optional {
+		if term.Columns == nil && !term.optional && !term.startsShared() {
 			q.Notes = append(q.Notes, note.Remarkf("%s adds nothing to the other terms in these samples, so the model goes without it.", term.Name))
 		}
 	}
-	if q.testedAt != "" {
+	if q.Joint != nil && q.query.At == nil {
+		q.Notes = append(q.Notes, note.Remarkf("%s is part of an interaction, so its effect depends on where it is measured: choose that with %v. For an average effect, remove the interaction.", q.Term.Name, optAt))
+	} else if q.testedAt != "" {
 		q.Notes = append(q.Notes, note.Remarkf("%s is part of an interaction, so its effect is the one at %s. For an average effect, remove the interaction.", q.Term.Name, q.testedAt))
 	}
 	if r := q.Repeated(); r != q && q.Subjects == nil {

@@ -58,6 +58,9 @@ func (a axis) compare(label string, weights []float64) effect {
 }
 
 func (q *Question) axes() []axis {
+	if q.Joint != nil {
+		return []axis{part{Variable: q.Term.Variables[0], contrasted: true}.axis()}
+	}
 	columns := index.Pick(q.columns, q.Term.Columns)
 	if columns[0].isCells() {
 		cells := axis{name: q.Groups.Name, levels: q.Groups.Levels}
@@ -88,7 +91,7 @@ func (p part) axis() (a axis) {
 	case p.Factor == nil:
 		a.effects = []effect{p.slope()}
 	case p.contrasted:
-		a.levels, a.reference = p.Factor.Levels, 0
+		a.levels, a.reference = p.arms(), 0
 		for level := 1; level < len(a.levels); level++ {
 			a.effects = append(a.effects, a.difference(level, 0))
 		}
@@ -120,6 +123,10 @@ func (v Variable) slope() effect {
 // contrasts lists the comparisons that the user wrote, or else each level against
 // the reference; and on request every other pair of levels.
 func (q *Question) contrasts() ([]Contrast, error) {
+	points, err := q.points()
+	if err != nil {
+		return nil, err
+	}
 	axes := q.axes()
 	var contrasts []Contrast
 	for k, text := range q.query.Contrasts {
@@ -151,12 +158,18 @@ func (q *Question) contrasts() ([]Contrast, error) {
 			}
 		}
 	}
-	return contrasts, nil
+	if q.Joint != nil {
+		err = q.checkPoints(points, contrasts)
+	}
+	return contrasts, err
 }
 
 // along crosses some effects of axis k with the usual ones of the other axes. It
 // leaves out those that need a combination of levels which no sample has.
 func (q *Question) along(axes []axis, k int, effects ...effect) (contrasts []Contrast) {
+	if q.Joint != nil {
+		return q.jointContrasts(effects)
+	}
 	crossed := [][]effect{nil}
 	for n, a := range axes {
 		if n == k {
@@ -252,9 +265,9 @@ func (q *Question) groupOf(c column) int {
 	return NoGroup
 }
 
-// modifiers says where the tested effect is measured if other terms let it depend
+// measuredAt says where the tested effect is measured if other terms let it depend
 // on further variables: at their references, or where their columns are zero.
-func (q *Question) modifiers() string {
+func (q *Question) measuredAt() string {
 	parts := q.columns[q.Term.Columns[0]]
 	modifies := func(t Term) bool {
 		if parts.isCells() {
@@ -265,14 +278,8 @@ func (q *Question) modifiers() string {
 	}
 	var at []string
 	for _, v := range q.variables() {
-		switch {
-		case q.Term.has(v) || !slices.ContainsFunc(q.Terms, func(t Term) bool { return t.has(v) && modifies(t) }):
-		case v.Factor != nil:
-			at = append(at, v.Name+"="+v.Factor.Levels[0])
-		case v.curve != nil:
-			at = append(at, v.Column+"="+formatNumber(v.curve.from))
-		default:
-			at = append(at, v.Name+"=0")
+		if !q.Term.has(v) && slices.ContainsFunc(q.Terms, func(t Term) bool { return t.has(v) && modifies(t) }) {
+			at = append(at, v.origin())
 		}
 	}
 	return strings.Join(at, ", ")

@@ -26,6 +26,7 @@ type Query struct {
 	Term      string
 	Contrasts []string // such as "(A + B)/2 - C", in place of each level against the reference
 	AllPairs  bool     // compare every pair of levels too
+	At        []At     // where to measure a main effect that is also in an interaction; default: where the other columns are zero
 }
 
 // NoSubject as Spec.Subject says that the samples are independent, whatever the counts and the formula suggest.
@@ -45,6 +46,7 @@ const (
 	optSubject   note.Option = "subject"
 	optContrast  note.Option = "contrast"
 	optAllPairs  note.Option = "all pairs"
+	optAt        note.Option = "at"
 	optMetadata  note.Option = "metadata"
 	optWhere     note.Option = "where"
 )
@@ -57,7 +59,8 @@ type Question struct {
 	Matrix    *mat.Dense  // samples by coefficients, of full rank, in treatment coding; column 0 is the intercept
 	Columns   []string    // a name for each column of Matrix
 	Terms     []Term      // without the intercept; main effects first, as in R
-	Term      Term        // the one that is tested
+	Term      Term        // the one that is tested, with the columns of Joint after its own
+	Joint     []Term      // the interactions that a main effect is tested with: that of a factor, or one with Query.At
 	Contrasts []Contrast  // what to report; with more than one tested column an overall test comes first
 	Groups    *Factor     // the cells of the tested term's factors; nil if it has none
 	Subjects  *Factor     // nil if every sample is independent
@@ -96,6 +99,8 @@ type Variable struct {
 	Recorded []float64 // a number as the metadata has it
 	Steps    *Factor   // the levels of a trend in ordered levels, whose Values count them from 1
 
+	atom    atom   // of a number
+	start   string // the level that is the common start of the others, if there is one
 	curve   *curve // nil unless the number has several columns
 	guessed bool   // whole numbers that were taken for labels
 }
@@ -115,6 +120,7 @@ type Contrast struct {
 	// High and Low index Question.Groups.Levels when the contrast compares two
 	// groups, and are NoGroup otherwise.
 	High, Low int
+	At        string // for a term with Question.Joint: where it is measured, such as "month=3"
 	Asked     bool   // it is one of Query.Contrasts
 	Steps     []Step // one for each variable that the contrast changes, in the label's order
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/wastenot-bio/wastenot/internal/index"
 )
 
 // Kind says how a variable lies across subjects.
@@ -70,7 +72,7 @@ func (q *Question) ExchangeOf(term Term) *Exchange {
 		options = append(options, q.exchange(v))
 	}
 	cost := func(e *Exchange) int {
-		if e.Kind == BetweenSubjects {
+		if e.Kind == BetweenSubjects || e.Moved.start != "" {
 			return -1
 		}
 		if e.Moved.Factor == nil {
@@ -106,18 +108,29 @@ func (q *Question) exchange(moved Variable) *Exchange {
 
 // blockBySubject sets Kind and the first Blocks.
 func (e *Exchange) blockBySubject() {
-	var between Block
+	var between, start Block
+	moving := func(samples []int) []int { // a shared start is in every arm, and stays
+		for _, j := range filter(samples, e.Moved.isStart) {
+			start = append(start, Unit{j})
+		}
+		return slices.DeleteFunc(samples, e.Moved.isStart)
+	}
+	defer func() {
+		if start != nil {
+			e.Blocks = append(e.Blocks, start)
+		}
+	}()
 	if e.question.Subjects == nil {
-		for _, sample := range e.question.units() {
-			between = append(between, sample)
+		for _, j := range moving(index.Order(e.question.Samples)) {
+			between = append(between, Unit{j})
 		}
 		e.Blocks = []Block{between}
 		return
 	}
 	for _, samples := range e.question.Subjects.members() {
-		if units := e.byValue(e.question.byID(samples)); len(units) == 1 {
+		if units := e.byValue(moving(e.question.byID(samples))); len(units) == 1 {
 			between = append(between, units[0])
-		} else {
+		} else if units != nil {
 			e.Blocks = append(e.Blocks, units)
 		}
 	}

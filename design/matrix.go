@@ -2,6 +2,7 @@ package design
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,15 +77,15 @@ func (c column) isCells() bool {
 
 // expand lists a term's columns. As in R, a factor loses its reference level
 // when the term without that factor is part of an earlier term.
-func (q *Question) expand(t int) ([]column, error) {
-	term := q.Terms[t]
+func expand(terms []Term, t int) ([]column, error) {
+	term := terms[t]
 	columns := []column{nil}
 	for k, v := range term.Variables {
 		margin := Term{Variables: slices.Delete(slices.Clone(term.Variables), k, k+1)}
-		contrasted := len(margin.Variables) == 0 || slices.ContainsFunc(q.Terms[:t], func(t Term) bool { return t.contains(margin) })
+		contrasted := len(margin.Variables) == 0 || slices.ContainsFunc(terms[:t], func(t Term) bool { return t.contains(margin) })
 		first, end := 0, 1
 		if v.Factor != nil {
-			if end = len(v.Factor.Levels); contrasted {
+			if end = len(v.arms()); contrasted {
 				first = 1
 			}
 		} else if v.curve != nil {
@@ -101,6 +102,16 @@ func (q *Question) expand(t int) ([]column, error) {
 		}
 		columns = longer
 	}
+	return columns, nil
+}
+
+// recipe lists the columns of a term that the model needs.
+func (q *Question) recipe(t int) ([]column, error) {
+	term := q.Terms[t]
+	columns, err := expand(q.Terms, t)
+	if err != nil || term.startsShared() {
+		return nil, err
+	}
 	if len(term.Variables) > 1 { // combinations that no sample has
 		columns = slices.DeleteFunc(columns, func(c column) bool { return floats.Norm(c.values(len(q.Samples)), 1) == 0 })
 	}
@@ -109,6 +120,9 @@ func (q *Question) expand(t int) ([]column, error) {
 	}
 	return columns, nil
 }
+
+// startsShared is true of the main effect of arms with a common start.
+func (t Term) startsShared() bool { return len(t.Variables) == 1 && t.Variables[0].start != "" }
 
 func tooWide(term Term) error {
 	return note.Errorf("with %s the model has more than %d coefficients: if it names subjects, use %v in its place", term.Name, maxColumns, optSubject)
@@ -119,7 +133,7 @@ func (q *Question) assemble() error {
 	recipes, width := make([][]column, len(q.Terms)), 1
 	for t, term := range q.Terms {
 		var err error
-		if recipes[t], err = q.expand(t); err != nil {
+		if recipes[t], err = q.recipe(t); err != nil {
 			return err
 		}
 		if width += len(recipes[t]); width > maxColumns {
@@ -149,7 +163,12 @@ func (q *Question) assemble() error {
 		q.Matrix.SetCol(k, c.values(len(q.Samples)))
 		q.Columns[k] = c.name()
 	}
-	q.Groups, q.testedAt = cross(q.Term.Variables), q.modifiers()
+	if q.join(); q.Term.Columns == nil {
+		return fmt.Errorf("%s has no effect of its own, and its interactions add nothing to the other terms", q.Term.Name)
+	}
+	if q.Groups = cross(q.Term.Variables); q.Joint == nil {
+		q.testedAt = q.measuredAt()
+	}
 	return nil
 }
 
@@ -168,7 +187,7 @@ func (q *Question) dropRedundant(recipes [][]column) error {
 	model := span{samples: len(q.Samples)}
 	for k, t := range order {
 		kept := model.add(recipes[t])
-		needed := t == tested || len(q.Terms[t].Variables) == 1 && !q.Terms[t].optional
+		needed := (t == tested || len(q.Terms[t].Variables) == 1 && !q.Terms[t].optional) && !q.Terms[t].startsShared()
 		if needed && len(kept) == 0 || t == tested && len(kept) < len(recipes[t]) {
 			return q.confounded(t, order[:k], recipes, len(kept) > 0)
 		}

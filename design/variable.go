@@ -169,7 +169,7 @@ func readFactor(column *study.Column, a atom, spec Spec, numbers bool) (f *Facto
 }
 
 func readNumber(meta *study.Metadata, column *study.Column, a atom) (v Variable, err error) {
-	v = Variable{Name: a.name(), Column: column.Name}
+	v = Variable{Name: a.name(), Column: column.Name, atom: a}
 	logarithm := logarithms[a.logarithm]
 	for j, text := range column.Values {
 		x, isNumber := parseNumber(text)

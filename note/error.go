@@ -3,6 +3,7 @@ package note
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -23,6 +24,16 @@ func (e *Error) Error() string { return e.String() }
 
 // Unwrap returns the argument of %w.
 func (e *Error) Unwrap() error { return e.cause }
+
+// MessageOf returns the text of err with its settings, to be an argument of a note.
+func MessageOf(err error) Message {
+	var settings []Setting
+	text := WordError(err, func(s Setting) string {
+		settings = append(settings, s)
+		return slot + strconv.Itoa(len(settings)-1) + slot
+	})
+	return split(text, settings)
+}
 
 // WordError returns the text of err, with the settings of every Error that it wraps spelled by spell.
 func WordError(err error, spell Speller) string {

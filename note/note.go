@@ -118,6 +118,16 @@ func split(text string, settings []Setting) (m Message) {
 	return m
 }
 
+// Distinct returns the notes without those that repeat an earlier one.
+func Distinct(notes []Note) []Note {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(notes), func(n Note) bool {
+		repeated := seen[n.String()]
+		seen[n.String()] = true
+		return repeated
+	})
+}
+
 // Words returns the text of each note, with its settings spelled by spell.
 func Words(notes []Note, spell Speller) (texts []string) {
 	for _, n := range notes {

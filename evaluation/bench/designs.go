@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,15 +48,25 @@ func (b *benchmark) designs(ctx context.Context) error {
 		{"30 levels, all 435 pairs", false, []string{"--design", "thirty", "--all-pairs"}},
 		{"5 covariates", true, []string{"--design", covariates(5)}},
 		{"50 covariates", false, []string{"--design", covariates(mostCovariates)}},
+		{"6 terms, a run for each", true, []string{"--design", covariates(5)}},
+		{"6 terms, `--term all`", false, []string{"--design", covariates(5), "--term", "all"}},
 	} {
 		best := cost{seconds: math.Inf(1)}
 		for range max(b.Repeats/5, 1) {
 			args := append([]string{"diff", counts, "--metadata", sheet, "--threads", strconv.Itoa(cores), "--out", filepath.Join(b.Dir, "result.tsv"), "--quiet"}, c.flags...)
-			run, _, err := execute(exec.CommandContext(ctx, b.binary, args...))
-			if err != nil {
-				return err
+			runs := [][]string{args}
+			for k := 0; k < 5 && strings.HasSuffix(c.name, "a run for each"); k++ {
+				runs = append(runs, append(slices.Clip(args), "--term", fmt.Sprint("x", k)))
 			}
-			best.seconds = min(best.seconds, run.seconds)
+			seconds := 0.0
+			for _, args := range runs {
+				run, _, err := execute(exec.CommandContext(ctx, b.binary, args...))
+				if err != nil {
+					return err
+				}
+				seconds += run.seconds
+			}
+			best.seconds = min(best.seconds, seconds)
 		}
 		if c.first {
 			first = best.seconds

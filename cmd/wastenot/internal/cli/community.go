@@ -126,7 +126,7 @@ func (c *communityCmd) loadDistances(ctx context.Context) (*community.Distances,
 
 // load returns a nil question if no design flag was given.
 func (c *communityCmd) load(ctx context.Context, con *console) (*study.Study, *design.Question, error) {
-	spec, err := c.Design.spec()
+	spec, err := c.Design.single()
 	if err != nil && c.Design.given() {
 		return nil, nil, err
 	}

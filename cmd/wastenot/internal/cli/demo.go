@@ -58,7 +58,7 @@ func (c *demoCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	result, err := con.runDiff(ctx, loaded.Study, q, diff.Options{Seed: defaultSeed})
+	answers, err := con.runDiff(ctx, loaded.Study, []*design.Question{q}, diff.Options{Seed: defaultSeed})
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (c *demoCmd) Run(ctx context.Context, con *console) error {
 			return err
 		}
 	}
-	if err := con.writeDiff(ctx, "", result, defaultLevel); err != nil {
+	if err := con.writeAnswers(ctx, "", answers, defaultLevel); err != nil {
 		return err
 	}
 	con.notef("\nTo repeat this, run %s:\n\n  %s", where, demoCommand)

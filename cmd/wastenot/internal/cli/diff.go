@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 
+	"github.com/wastenot-bio/wastenot/analysis"
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/study"
@@ -25,6 +26,7 @@ Examples, on the files of "wastenot demo --out DIR":
   wastenot diff counts.tsv --metadata samples.tsv --design diet --subject mouse
   wastenot diff counts.tsv --metadata samples.tsv --design diet --where day=77 --reference diet=Western
   wastenot diff counts.tsv --metadata samples.tsv --design '~ day + diet' --subject mouse --taxonomy taxonomy.tsv --rank genus --out genera.csv
+  wastenot diff counts.tsv --metadata samples.tsv --design 'diet * numeric(day)' --subject mouse --taxonomy taxonomy.tsv --rank family --term all --at day=35,70
   wastenot diff counts.tsv --metadata samples.tsv --design diet --subject mouse --min-fold 2 --baseline proportion --fdr 0.1`
 }
 
@@ -35,41 +37,46 @@ func (c *diffCmd) Run(ctx context.Context, con *console) error {
 	if err := (diff.Options{Method: string(c.Test.Method), Depth: float64(c.Depth)}).Validate(); err != nil {
 		return usageError{err}
 	}
-	loaded, q, opts, err := con.loadTest(ctx, &c.Input, &c.Design, &c.Test)
+	loaded, questions, opts, err := con.loadTests(ctx, &c.Input, &c.Design, &c.Test)
 	if err != nil {
 		return err
 	}
 	opts.Seed, opts.Depth = c.Seed, float64(c.Depth)
-	result, err := con.runDiff(ctx, loaded.Study, q, opts)
+	answers, err := con.runDiff(ctx, loaded.Study, questions, opts)
 	if err != nil {
 		return err
 	}
-	return con.writeDiff(ctx, c.Out, result, c.Test.FDR)
+	return con.writeAnswers(ctx, c.Out, answers, c.Test.FDR)
 }
 
-// runDiff is diff.Run with the console's threads and a progress bar.
-func (c *console) runDiff(ctx context.Context, s *study.Study, q *design.Question, opts diff.Options) (*diff.Result, error) {
+// runDiff is analysis.Test with the console's threads and a progress bar.
+func (c *console) runDiff(ctx context.Context, s *study.Study, questions []*design.Question, opts diff.Options) (analysis.Answers, error) {
 	update, erase := c.progress("Testing")
 	defer erase()
 	opts.Threads, opts.Progress = c.threads, update
-	return diff.Run(ctx, s, q, opts)
+	return analysis.Test(ctx, s, questions, opts)
 }
 
-// writeDiff writes the result table, and then the summary, so that a terminal ends on it.
-func (c *console) writeDiff(ctx context.Context, out outFile, result *diff.Result, level fdrLevel) error {
+// writeAnswers writes the result table, and then the summary, so that a terminal ends on it.
+func (c *console) writeAnswers(ctx context.Context, out outFile, answers analysis.Answers, level fdrLevel) error {
 	buried := c.tableWouldBurySummary(out)
 	if !buried {
-		if err := c.writeTable(ctx, out, result.Table()); err != nil {
+		if err := c.writeTable(ctx, out, answers.Table()); err != nil {
 			return err
 		}
 	}
-	c.tell(result.Notes...)
+	c.tell(answers.Notes()...)
 	if c.quiet {
 		return nil
 	}
-	err := summariseDiff(c.stderr, result, float64(level))
+	err := summariseDiff(c.stderr, answers, float64(level))
 	if buried {
 		c.sayHowToGetTable()
 	}
 	return err
+}
+
+// writeDiff is writeAnswers for a single result.
+func (c *console) writeDiff(ctx context.Context, out outFile, result *diff.Result, level fdrLevel) error {
+	return c.writeAnswers(ctx, out, analysis.Answers{{Result: result}}, level)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/design"
@@ -63,7 +64,9 @@ func (f outFolder) Validate() error {
 
 type designFlags struct {
 	Design    string       `group:"Design" placeholder:"FORMULA" help:"R-style formula of metadata columns, such as '~ batch + group'."`
-	Term      string       `group:"Design" placeholder:"TERM" help:"The term to test (default: the formula's last)."`
+	Term      string       `kong:"-"` // for transform, which has a flag of its own
+	Terms     []string     `name:"term" group:"Design" sep:"none" placeholder:"TERM" help:"The term to test (default: the formula's last). For diff and report it is repeatable, or all."`
+	At        []levelOrder `group:"Design" sep:"none" placeholder:"COLUMN=A,B,..." help:"Where to measure a term that is in an interaction, such as month=3,12. Repeatable."`
 	Reference []reference  `group:"Design" sep:"none" placeholder:"COLUMN=LEVEL" help:"The level that others are compared with (default: the first). Repeatable."`
 	Levels    []levelOrder `group:"Design" sep:"none" placeholder:"COLUMN=A,B,..." help:"The order of a column's levels (default: sorted). Repeatable."`
 	Subjects  []string     `name:"subject" group:"Design" sep:"none" placeholder:"COLUMN" help:"Column that groups samples which are not independent: a patient, a mouse, a cage. Also A:B, or none. Repeat it for mice in cages."`
@@ -100,12 +103,27 @@ func (r *reference) UnmarshalText(text []byte) error {
 }
 
 func (f *designFlags) given() bool {
-	return f.Design != "" || f.Term != "" || f.AllPairs || len(f.Reference)+len(f.Levels)+len(f.Subjects)+len(f.Contrast) > 0
+	return f.Design != "" || f.AllPairs || len(f.Terms)+len(f.At)+len(f.Reference)+len(f.Levels)+len(f.Subjects)+len(f.Contrast) > 0
 }
 
-// query is what the flags ask of the model.
+// query is what the flags ask of the model, for the first term that they name.
 func (f *designFlags) query() design.Query {
-	return design.Query{Term: f.Term, Contrasts: f.Contrast, AllPairs: f.AllPairs}
+	query := design.Query{Term: f.Term, Contrasts: f.Contrast, AllPairs: f.AllPairs}
+	if len(f.Terms) > 0 {
+		query.Term = f.Terms[0]
+	}
+	for _, at := range f.At {
+		query.At = append(query.At, design.At{Column: at.Column, Values: at.Levels})
+	}
+	return query
+}
+
+// single is spec for a command that answers one question.
+func (f *designFlags) single() (design.Spec, error) {
+	if len(f.Terms) > 1 || slices.Contains(f.Terms, design.AllTerms) {
+		return design.Spec{}, usageErrorf("this command takes one --term; diff and report take several, or all")
+	}
+	return f.spec()
 }
 
 // spec is the model that the flags describe.

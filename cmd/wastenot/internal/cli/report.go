@@ -67,10 +67,12 @@ func (c *reportCmd) Run(ctx context.Context, con *console) error {
 	if err := opts.Validate(); err != nil {
 		return usageError{err}
 	}
-	loaded, q, test, err := con.loadTest(ctx, &c.Input, &c.Design, &c.Test)
+	loaded, questions, test, err := con.loadTests(ctx, &c.Input, &c.Design, &c.Test)
 	if err != nil {
 		return err
 	}
+	q := questions[0]
+	opts.Also = questions[1:]
 	if opts.Baseline = test.Baseline; c.CheckRuns == nil {
 		opts.CheckRuns = min(max(checkedSamples/len(q.Samples), fewestCheckRuns), defaultCheckRuns)
 	}
@@ -118,7 +120,7 @@ func (c *console) report(ctx context.Context, r *report.Report, loaded *format.L
 // analysisFiles returns the tables. That of a part which failed holds the reason, in the place of any earlier result.
 func (c *console) analysisFiles(ctx context.Context, a *analysis.Result) []output {
 	s := a.Study
-	files := []output{c.resultFile(ctx, "diff.tsv", a.Asked.Table())}
+	files := []output{c.resultFile(ctx, "diff.tsv", a.Answers.Table())}
 	add := func(name string, failure error, file func(name string) output) {
 		if failure != nil {
 			reason := table.Texts("not_available", func(int) string { return note.WordError(failure, asFlag) })

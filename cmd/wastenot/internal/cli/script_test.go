@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -19,6 +21,7 @@ func TestMain(m *testing.M) {
 // TestScripts runs testdata/script. Besides testscript's own commands, a script has
 //
 //	status N PROGRAM ARGS...   run a program that must exit with status N
+//	rowsin PART WHOLE          each row of the table PART is in WHOLE, in the columns of PART
 //
 // those of tables_test.go, and $REPO, the root of the repository.
 func TestScripts(t *testing.T) {
@@ -47,6 +50,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 			"status":    exitsWith,
 			"nullstudy": writeNullStudy,
 			"starve":    starveSample,
+			"rowsin":    checkRowsIn,
 			"between":   checkBetween,
 		},
 	}
@@ -66,5 +70,22 @@ func exitsWith(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+func checkRowsIn(ts *testscript.TestScript, _ bool, args []string) {
+	cells := func(name string) (rows [][]string) {
+		for line := range strings.Lines(ts.ReadFile(name)) {
+			rows = append(rows, strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
+		}
+		return rows
+	}
+	part, whole := cells(args[0]), cells(args[1])
+	for _, row := range part[1:] {
+		if !slices.ContainsFunc(whole, func(other []string) bool {
+			return slices.EqualFunc(part[0], row, func(name, cell string) bool { return other[slices.Index(whole[0], name)] == cell })
+		}) {
+			ts.Fatalf("%s lacks the row %v", args[1], row)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/design"
@@ -37,21 +38,43 @@ func fitDesign(loaded *format.Loaded, spec design.Spec) (*design.Design, error) 
 	return d, err
 }
 
-// ask leaves in loaded only the samples of the question, and tells the user how it was understood.
-func (c *console) ask(loaded *format.Loaded, spec design.Spec, query design.Query) (q *design.Question, err error) {
+// ask is askEach for a command that answers one question.
+func (c *console) ask(loaded *format.Loaded, spec design.Spec, query design.Query) (*design.Question, error) {
+	questions, err := c.askEach(loaded, spec, []string{query.Term}, query)
+	if err != nil {
+		return nil, err
+	}
+	return questions[0], nil
+}
+
+// askEach leaves in loaded only the samples of the questions, and tells the user how those were understood.
+func (c *console) askEach(loaded *format.Loaded, spec design.Spec, terms []string, query design.Query) ([]*design.Question, error) {
 	d, err := fitDesign(loaded, spec)
 	if err != nil {
 		return nil, err
 	}
-	if loaded.Study, q, err = d.Ask(query); err != nil {
+	questions, notes, err := d.AskEach(terms, query)
+	if err != nil {
 		return nil, err
 	}
+	loaded.Notes = append(loaded.Notes, notes...)
 	c.tellLeftOut(loaded.Study)
-	c.tell(q.Notes...)
-	for _, finding := range q.Findings {
-		c.tell(finding.Note)
+	var told []note.Note
+	for _, q := range questions {
+		used, err := q.Select(loaded.Study)
+		if err != nil {
+			return nil, err
+		}
+		told = slices.Concat(told, leftOutNotes(used.LeftOut()[c.toldLeftOut:]), q.Notes)
+		for _, finding := range q.Findings {
+			told = append(told, finding.Note)
+		}
+		if len(questions) == 1 {
+			loaded.Study = used
+		}
 	}
-	return q, nil
+	c.tell(note.Distinct(append(told, notes...))...)
+	return questions, nil
 }
 
 // tellLeftOut names the samples that the study has lost since the last call.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"text/tabwriter"
 
+	"github.com/wastenot-bio/wastenot/analysis"
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/internal/phrase"
 )
@@ -14,19 +15,31 @@ import (
 const summaryHits = 10
 
 // summariseDiff says for each comparison how many hits it has, against which baseline, and which are the strongest.
-func summariseDiff(w io.Writer, result *diff.Result, level float64) error {
-	s := result.Study
-	method, err := diff.Describe(result.Method)
-	if err != nil {
-		return err
-	}
+func summariseDiff(w io.Writer, answers analysis.Answers, level float64) error {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(out, "\nUsed %s and %s (method: %s).\n",
-		phrase.Count(len(s.Counts().Samples()), "sample"), phrase.Count(len(s.Counts().Features()), "feature"), result.Method)
+	comparisons, told := 0, ""
+	for _, a := range answers {
+		comparisons += len(a.Comparisons)
+	}
+	for _, a := range answers {
+		counts := a.Study.Counts()
+		used := fmt.Sprintf("%s and %s (method: %s)", phrase.Count(len(counts.Samples()), "sample"), phrase.Count(len(counts.Features()), "feature"), a.Method)
+		if used != told {
+			fmt.Fprintf(out, "\nUsed %s.\n", used)
+		}
+		told = used
+		summariseAnswer(out, a, level, max(summaryHits/comparisons, 3))
+	}
+	return out.Flush()
+}
+
+// summariseAnswer lists up to so many hits of each comparison.
+func summariseAnswer(out io.Writer, result analysis.Answer, level float64, listed int) {
+	method, _ := diff.Describe(result.Method) // it has run, so it exists
 	var labels []string
 	for _, c := range result.Comparisons {
 		hits, n := c.Hits(level), c.Tally(level)
-		fmt.Fprintf(out, "\n%s: %s tested, %s at q < %g", c.Label, phrase.Count(n.Tested, "feature"), phrase.Count(len(hits), "hit"), level)
+		fmt.Fprintf(out, "\n%s: %s tested, %s at q < %g", result.Title(c), phrase.Count(n.Tested, "feature"), phrase.Count(len(hits), "hit"), level)
 		if len(hits) > 0 && !c.Overall {
 			fmt.Fprintf(out, " (%d up, %d down)", n.Up, n.Hits-n.Up)
 		}
@@ -36,7 +49,7 @@ func summariseDiff(w io.Writer, result *diff.Result, level float64) error {
 		}
 		stories, inShareOnly := c.BothStories(level)
 		if labels == nil && len(hits)+len(inShareOnly) > 0 {
-			labels = s.Labels()
+			labels = result.Study.Labels()
 		}
 		if stories != "" {
 			fmt.Fprintln(out, " ", stories)
@@ -45,10 +58,9 @@ func summariseDiff(w io.Writer, result *diff.Result, level float64) error {
 			fmt.Fprintln(out, " ", result.DescribeShareOnly(c, labels, inShareOnly))
 		}
 		if len(hits) > 0 {
-			listHits(out, labels, c, method.Effect, hits[:min(len(hits), max(summaryHits/len(result.Comparisons), 3))])
+			listHits(out, labels, c, method.Effect, hits[:min(len(hits), listed)])
 		}
 	}
-	return out.Flush()
 }
 
 func foldInWords(log2 float64, sloped bool) string {

@@ -81,8 +81,21 @@ func (f *testFlags) options() (diff.Options, error) {
 	return opts, nil
 }
 
-// loadTest reads a study and asks its question, without the samples that the baseline cannot use.
+// loadTest is loadTests for a command that answers one question.
 func (c *console) loadTest(ctx context.Context, input *inputFlags, flags *designFlags, test *testFlags) (*format.Loaded, *design.Question, diff.Options, error) {
+	if _, err := flags.single(); err != nil {
+		return nil, nil, diff.Options{}, err
+	}
+	flags.Terms = []string{flags.query().Term}
+	loaded, questions, opts, err := c.loadTests(ctx, input, flags, test)
+	if err != nil {
+		return nil, nil, opts, err
+	}
+	return loaded, questions[0], opts, nil
+}
+
+// loadTests reads a study and asks its questions, without the samples that the baseline cannot use.
+func (c *console) loadTests(ctx context.Context, input *inputFlags, flags *designFlags, test *testFlags) (*format.Loaded, []*design.Question, diff.Options, error) {
 	opts, err := test.options()
 	if err != nil {
 		return nil, nil, opts, err
@@ -113,6 +126,6 @@ func (c *console) loadTest(ctx context.Context, input *inputFlags, flags *design
 		return nil, nil, opts, err
 	}
 	c.tellLeftOut(loaded.Study)
-	q, err := c.ask(loaded, spec, flags.query())
-	return loaded, q, opts, err
+	questions, err := c.askEach(loaded, spec, flags.Terms, flags.query())
+	return loaded, questions, opts, err
 }

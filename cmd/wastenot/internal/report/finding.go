@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/internal/phrase"
 )
 
 // Title names the question.
@@ -15,6 +16,17 @@ func (r *Report) Title() string {
 	title := "What changes with " + r.term()
 	if c := q.Contrasts[0]; len(q.Contrasts) == 1 && c.High >= 0 && len(drawnVariables(q)) == 1 {
 		title = q.Term.Name + ": " + q.Groups.Levels[c.High] + " against " + q.Groups.Levels[c.Low]
+	}
+	if others := r.otherTerms(); others != nil {
+		var columns []string
+		for _, k := range append(others, 0) {
+			for _, v := range r.Answers[k].Question.Term.Variables {
+				if !slices.Contains(columns, v.Column) {
+					columns = append(columns, v.Column)
+				}
+			}
+		}
+		title = "What changes with " + phrase.Series(columns, maxNamed)
 	}
 	if subset := r.Study.History().Subset(); subset != "" {
 		title += ", where " + subset
@@ -31,6 +43,10 @@ func (r *Report) Finding() []string {
 	} else {
 		sentences = append(sentences, r.whatWasMissed(first))
 	}
+	if along := r.hitsAlong(); along != "" {
+		sentences = append(sentences, along)
+	}
+	sentences = append(sentences, r.termFindings()...)
 	if k := slices.IndexFunc(r.Diff.Comparisons, func(c diff.Comparison) bool { return c.Baseline.Absolute() }); k >= 0 {
 		sentences = append(sentences, r.baselineOf(r.Diff.Comparisons[k]))
 	}

@@ -33,11 +33,13 @@ type feature struct {
 // comparison is one contrast, or an overall test.
 type comparison struct {
 	wording
+	Answer    int      `json:"answer"` // into page.Answers
 	Label     string   `json:"label"`
 	Overall   bool     `json:"overall"`
 	Histogram []int    `json:"histogram"` // of p-values, in equal bins
 	Changes   []change `json:"changes"`   // nil without a check
 
+	Of        *answer       `json:"-"`
 	Count     diff.Tally    `json:"-"`
 	Baseline  string        `json:"-"` // a sentence
 	Checked   *check.Method `json:"-"`
@@ -73,69 +75,82 @@ func (r *Report) Opening() int {
 	return max(0, slices.IndexFunc(r.Diff.Comparisons, func(c diff.Comparison) bool { return !c.Overall }))
 }
 
-func (p *page) addHits(counts *study.Counts) {
-	position := map[int]int{}
-	limit := min(maxFeatures, maxRows/len(p.Diff.Comparisons))
-	for k, c := range p.Diff.Comparisons {
-		shown := comparison{
-			wording: p.wordingOf(c), Label: c.Label, Overall: c.Overall, Histogram: histogram(c), Count: c.Tally(p.Level),
-			Baseline: strings.Join(append([]string{p.baselineOf(c)}, p.bothStories(c)...), " "), Checked: p.Checked(p.Options.Method, c.Contrast),
-			Rows: rows{estimates: c.Estimates, level: p.Level, position: position, shared: map[int][]float64{}},
+// comparisonOf arranges comparison k of answer n.
+func (p *page) comparisonOf(n, k int) comparison {
+	of := p.Answers[n]
+	r := of.report
+	c := r.Diff.Comparisons[k]
+	shown := comparison{
+		wording: r.wordingOf(c), Answer: n, Of: of, Label: p.Report.Answers[n].Title(c), Overall: c.Overall, Histogram: histogram(c), Count: c.Tally(p.Level),
+		Baseline: strings.Join(append([]string{r.baselineOf(c)}, r.bothStories(c)...), " "), Checked: r.Checked(p.Options.Method, c.Contrast),
+		Rows: rows{estimates: c.Estimates, level: p.Level, features: of.features, shared: map[int][]float64{}},
+	}
+	for _, direction := range []*direction{&shown.Up, &shown.Down} {
+		if len(of.Layout.variables) > 1 { // the figures' colours are not those of the design's groups
+			direction.Group = -1
 		}
-		for _, direction := range []*direction{&shown.Up, &shown.Down} {
-			if len(p.Layout.variables) > 1 { // the figures' colours are not those of the design's groups
-				direction.Group = -1
-			}
+	}
+	if shown.Checked != nil {
+		for _, c := range shown.Checked.Changes {
+			shown.Changes = append(shown.Changes, change{c.Fold, shareOf(c.Power), shareOf(c.CommonPower)})
 		}
-		if shown.Checked != nil {
-			for _, c := range shown.Checked.Changes {
-				shown.Changes = append(shown.Changes, change{c.Fold, shareOf(c.Power), shareOf(c.CommonPower)})
-			}
+	}
+	if a := r.Agreement; a != nil {
+		p.Methods, shown.Agreement = a.Methods, p.agreementIn(c.Contrast, a.Found[k])
+		for _, found := range a.Found[k] {
+			shown.Rows.shared[found.Feature] = found.Q
 		}
-		if a := p.Agreement; a != nil {
-			p.Methods, shown.Agreement = a.Methods, p.agreementIn(c.Contrast, a.Found[k])
-			for _, found := range a.Found[k] {
-				shown.Rows.shared[found.Feature] = found.Q
-			}
+	}
+	return shown
+}
+
+func (p *page) addHits() {
+	sources, position := p.addAnswers(), map[int]int{}
+	for n, a := range p.Answers {
+		for k := range a.report.Diff.Comparisons {
+			p.Comparisons = append(p.Comparisons, p.comparisonOf(n, k))
 		}
-		shown.Rows.choose(limit)
-		p.Comparisons = append(p.Comparisons, shown)
+	}
+	longest := 0
+	for k := range p.Comparisons {
+		rows := &p.Comparisons[k].Rows
+		rows.choose(min(maxFeatures, maxRows/len(p.Comparisons)))
+		rows.position, longest = position, max(longest, rows.Len())
 	}
 
 	// The hits of any comparison enter first, since the first features are those that get their values.
-	var entered []int
+	var entered []source
 	var hits int
 	for _, hitsOnly := range []bool{true, false} {
 		hits = len(entered)
-		for place := range counts.Rows() {
+		for place := range longest {
 			for _, c := range p.Comparisons {
 				if place >= len(c.Rows.order) {
 					continue
 				}
 				i := c.Rows.order[place]
-				if _, known := position[i]; !known && (!hitsOnly || c.Rows.found(i)) {
-					position[i], entered = len(entered), append(entered, i)
+				if _, known := position[c.Rows.features[i]]; !known && (!hitsOnly || c.Rows.found(i)) {
+					position[c.Rows.features[i]], entered = len(entered), append(entered, sources[c.Rows.features[i]])
 				}
 			}
 		}
 	}
-	p.Values = valuesOf(counts, entered, hits)
-	p.addFeatures(counts, entered)
+	p.Values = valuesOf(p.Answers[0].counts, len(entered), hits, func(k int) study.Row { return entered[k].values() })
+	p.addFeatures(entered)
 }
 
-func (p *page) addFeatures(counts *study.Counts, entered []int) {
-	labels := p.Study.Labels()
-	for k, i := range entered {
-		row := counts.Rows()[i]
-		f := feature{ID: counts.Features()[i], Name: p.Study.DisplayName(i), Label: labels[i], Mean: number(p.Diff.MeanAbundance(i))}
+func (p *page) addFeatures(entered []source) {
+	for k, from := range entered {
+		r, i := from.answer.report, from.row
+		f := feature{ID: r.Study.Counts().Features()[i], Name: r.Study.DisplayName(i), Label: from.answer.labels[i], Mean: number(r.Diff.MeanAbundance(i))}
 		if f.Name == f.ID {
 			f.Name = f.Label
 		}
-		if p.Study.Lineages() != nil {
-			f.Lineage = p.Study.Lineages()[i].String()
+		if r.Study.Lineages() != nil {
+			f.Lineage = r.Study.Lineages()[i].String()
 		}
-		if p.Values.Step > 0 && k < p.Values.Features && len(row.Values) > 0 {
-			f.Least = number(slices.Min(row.Values))
+		if p.Values.Step > 0 && k < p.Values.Features && len(p.Values.rows[k].Values) > 0 {
+			f.Least = number(slices.Min(p.Values.rows[k].Values))
 		}
 		p.Features = append(p.Features, f)
 	}
@@ -177,7 +192,8 @@ type rows struct {
 	order     []int // of features in the study, the clearest first
 	estimates []diff.Estimate
 	level     float64
-	position  map[int]int       // of each in page.Features
+	features  []int             // as in answer
+	position  map[int]int       // of each of those in page.Features
 	shared    map[int][]float64 // the q-values of all compared methods, where any finds the feature
 }
 
@@ -199,6 +215,9 @@ func (r *rows) choose(limit int) {
 	}
 }
 
+// Total is the number of features in the result.
+func (r rows) Total() int { return len(r.estimates) }
+
 // Len is the number of rows.
 func (r rows) Len() int { return len(r.order) }
 
@@ -210,7 +229,7 @@ func (r rows) MarshalJSON() ([]byte, error) {
 			text = append(text, ',')
 		}
 		e := r.estimates[i]
-		text = strconv.AppendInt(append(text, '['), int64(r.position[i]), 10)
+		text = strconv.AppendInt(append(text, '['), int64(r.position[r.features[i]]), 10)
 		for _, x := range []float64{e.Log2FoldChange, e.CILow, e.CIHigh, e.Shrunken, e.P, e.Q} {
 			text = appendNumber(append(text, ','), x)
 		}

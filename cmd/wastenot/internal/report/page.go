@@ -39,6 +39,7 @@ type page struct {
 	Ordinations []ordination `json:"ordinations"`
 	Fit         *fit         `json:"model"`
 
+	Answers     []*answer    `json:"answers"`
 	Features    []feature    `json:"features"`
 	Values      values       `json:"values"`
 	Comparisons []comparison `json:"comparisons"`
@@ -46,11 +47,10 @@ type page struct {
 }
 
 type samples struct {
-	IDs         []string  `json:"ids"`
-	Reads       []float64 `json:"reads"`  // nil if they are not known
-	Totals      []number  `json:"totals"` // of the features' values
-	SizeFactors []number  `json:"sizeFactors"`
-	Subjects    *variable `json:"subjects"`
+	IDs      []string  `json:"ids"`
+	Reads    []float64 `json:"reads"`  // nil if they are not known
+	Totals   []number  `json:"totals"` // of the features' values
+	Subjects *variable `json:"subjects"`
 }
 
 type rank struct {
@@ -75,6 +75,10 @@ type ordination struct {
 	*community.Result `json:"-"`
 	Name              string `json:"name"`
 	Shown             []axis `json:"axes"`
+
+	Explained []axis                      `json:"explained"` // the first two of the constrained ordination, or nil
+	Drawn     []community.ConstrainedAxis `json:"-"`         // the same two
+	Followers []follower                  `json:"-"`
 }
 
 type axis struct {
@@ -114,7 +118,7 @@ func newPage(r *Report) *page {
 	p := &page{
 		Report: r, Term: r.Question.Term.Name, Noun: capital(noun), Nouns: nouns, Effect: r.method().Effect, Level: r.Options.FDR,
 		Counted: counts.Kind() != study.Proportions, MeanName: "Mean count", NormalisedName: "Normalised count", Remarks: remarks,
-		Samples: samples{IDs: counts.Samples(), Reads: r.Study.SequencingDepths(), Totals: numbers(counts.Depths()), SizeFactors: numbers(sizeFactors(r, counts))},
+		Samples: samples{IDs: counts.Samples(), Reads: r.Study.SequencingDepths(), Totals: numbers(counts.Depths())},
 		Layout:  layoutOf(r.Question), Ranks: []rank{}, Diversity: []diversity{}, Ordinations: []ordination{},
 	}
 	if !p.Counted {
@@ -129,7 +133,7 @@ func newPage(r *Report) *page {
 	p.Colourings = colourings(p.Layout, p.Samples, r.Study.Metadata())
 	p.addComposition()
 	p.addCommunities()
-	p.addHits(counts)
+	p.addHits()
 	if r.Model.Result != nil {
 		p.Fit = fitOf(r.Model.Result, r.Spread)
 	}
@@ -187,6 +191,7 @@ func (p *page) addCommunities() {
 		for k, a := range c.Result.Axes[:min(len(c.Result.Axes), shownAxes)] {
 			shown.Shown = append(shown.Shown, axis{"PCoA axis " + strconv.Itoa(k+1) + " (" + percent(a.Share) + " of variation)", p.perSample(c.Result, a.Coordinates)})
 		}
+		p.addConstrained(&shown)
 		p.Ordinations = append(p.Ordinations, shown)
 	}
 }
@@ -238,15 +243,17 @@ func (p *page) Groups() []group {
 // Warnings lists what may mislead a reader of the finding.
 func (p *page) Warnings() []string {
 	var notes []note.Note
-	for _, finding := range p.Question.Findings {
-		notes = append(notes, finding.Note)
+	for _, a := range p.Report.Answers {
+		for _, finding := range a.Question.Findings {
+			notes = append(notes, finding.Note)
+		}
 	}
-	for _, n := range slices.Concat(p.Reading, p.Question.Notes, p.notes()) {
+	for _, n := range slices.Concat(p.Reading, p.DesignNotes(), p.notes()) {
 		if n.Weight == note.Warning {
 			notes = append(notes, n)
 		}
 	}
-	return note.Words(notes, p.Spell)
+	return note.Words(note.Distinct(notes), p.Spell)
 }
 
 // Lower is the noun for a feature within a sentence.

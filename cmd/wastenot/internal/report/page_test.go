@@ -17,6 +17,7 @@ import (
 	"github.com/wastenot-bio/wastenot/analysis"
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/studytest"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -29,6 +30,7 @@ func TestInChromium(t *testing.T) {
 			step(b)
 		}
 	})
+	t.Run("every term", func(t *testing.T) { testEveryTerm(browser, t) })
 	t.Run("long names", func(t *testing.T) { testLongNames(browser, t) })
 	t.Run("a trend in proportions", func(t *testing.T) { testTrend(browser, t) })
 }
@@ -164,5 +166,30 @@ func testTrend(browser context.Context, t *testing.T) {
 		}
 	}
 	b.resize(390)
+	b.legible()
+}
+
+// Each term is drawn against its own variable, and the grid says which features follow which.
+func testEveryTerm(browser context.Context, t *testing.T) {
+	d := studytest.Must(design.New(exampleStudy(), design.Spec{Formula: "numeric(day) + site", Subject: "mouse", References: bySite.References}))
+	questions, _, err := d.AskEach([]string{design.AllTerms}, design.Query{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result := studytest.Must(analysis.Run(t.Context(), d.Study(), questions[0], analysis.Options{Also: questions[1:], CheckRuns: 1}))
+	b := open(browser, t, &Report{Result: result, Spell: note.Setting.String})
+	b.shows(".finding", "For day: of 40 features tested")
+	kinds := evaluate[string](b, `[...document.querySelectorAll("#grid tbody tr")].filter((row) => row.textContent.includes("Atacama")).flatMap((row) => [...row.cells].map((cell) => cell.className)).join()`)
+	if kinds != "text,,,,up" {
+		t.Errorf("the feature that rises with the day has the cells %q", kinds)
+	}
+	b.shows("#feature", "from 6")
+	b.pick("select.comparison", "day: per unit")
+	b.shows("#results tbody tr", "-fold from day 0 to 1350")
+	b.shows("#feature figcaption", "join the means along day")
+	if points := b.series("feature", "scatter")[0]; len(points) != 36 || *points[1][0] != 1010 {
+		t.Errorf("%d points, not drawn along the day", len(points))
+	}
+	b.shows(".followers", "Fusobacterium")
 	b.legible()
 }

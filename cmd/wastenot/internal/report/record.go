@@ -116,7 +116,7 @@ func (r *Report) recordData(d *record) {
 
 func (r *Report) recordLeftOut(d *record) {
 	d.open("Left out")
-	d.leaveOut(r.Study.LeftOut(), "")
+	r.recordLeftOutOfTests(d)
 	if c := r.Communities[0].Result; c != nil {
 		d.leaveOut(c.LeftOut, r.wholesOnly())
 	}
@@ -155,6 +155,7 @@ func (r *Report) recordDesign(d *record) {
 	d.open("Design")
 	q := r.Question
 	d.add("The design was ~ %s, with %s as the tested term.", strings.TrimLeft(q.Formula(), "~ "), q.Term.Name)
+	r.recordTerms(d)
 	for _, v := range drawnVariables(q) {
 		if v.Factor != nil {
 			d.add("The reference level of %s was %s.", v.Name, v.Factor.Levels[0])
@@ -196,7 +197,7 @@ func (r *Report) recordTest(d *record) {
 	}
 	d.add("%s with q < %g were called hits.", capital(nouns), r.Options.FDR)
 	r.recordBaselines(d)
-	d.addCaveats(slices.Concat(r.Question.Notes, r.Diff.Notes), false)
+	d.addCaveats(note.Distinct(slices.Concat(r.DesignNotes(), r.Diff.Notes, r.Answers[1:].Notes())), false)
 	d.open("")
 	if a := r.Agreement; a != nil {
 		for _, name := range a.Methods[1:] {
@@ -260,6 +261,9 @@ func (r *Report) recordCommunities(d *record) {
 	if p := first.Permanova; p != nil && p.Tested.Arrangements > 0 {
 		d.add("Differences were tested by PERMANOVA (%s), with a statistic that allows for unequal spread, over %s of the labels.",
 			anderson2001, plural(p.Tested.Arrangements, "arrangement"))
+	}
+	if first.Constrained != nil {
+		d.add("The variation that %s explains beyond the other terms was ordinated by distance-based redundancy analysis (%s).", r.term(), mcardle2001)
 	}
 	if first.Dispersion != nil {
 		d.add("The spread of the groups was compared by their distances to the group centres (%s).", anderson2006)

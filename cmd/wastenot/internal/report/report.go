@@ -106,19 +106,22 @@ func caveats(notes []note.Note) []note.Note {
 }
 
 // notes are those of the tests, each once.
-func (r *Report) notes() (notes []note.Note) {
-	all := slices.Clone(r.Diff.Notes)
+func (r *Report) notes() []note.Note {
+	all := slices.Concat(r.Diff.Notes, r.Answers[1:].Notes())
 	for _, c := range r.Communities {
 		if c.Result != nil {
 			all = append(all, c.Result.Notes...)
 		}
 	}
-	for _, n := range all {
-		if !slices.ContainsFunc(notes, func(other note.Note) bool { return other.String() == n.String() }) {
-			notes = append(notes, n)
-		}
+	return note.Distinct(all)
+}
+
+// DesignNotes are those of every question, each once.
+func (r *Report) DesignNotes() (notes []note.Note) {
+	for _, a := range r.Answers {
+		notes = append(notes, a.Question.Notes...)
 	}
-	return notes
+	return note.Distinct(notes)
 }
 
 func (r *Report) reason(err error) string {

@@ -12,6 +12,7 @@ import (
 	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
+	"github.com/wastenot-bio/wastenot/table"
 )
 
 func TestNamesAreEscapedAndTheLicenceTravels(t *testing.T) {
@@ -99,7 +100,7 @@ func TestTheRecordTellsAllThatWasDone(t *testing.T) {
 			"40 taxa", "value of mouse", "reference level of visit was before", "deseq2", "0.1 were called hits")
 	}
 	contains(t, text.String(), "DESeq2’s Wald test (Love et al. 2014)", "Love MI, Huber W", "Sample s35: ")
-	contains(t, html, "cage (covariate)", "<option selected>genus</option>")
+	contains(t, html, "visit (tested)", "<option selected>genus</option>")
 	if strings.Contains(html, "No sample was left out") || strings.Contains(text.String(), "Gerard") || strings.Contains(text.String(), "%!") {
 		t.Errorf("it tells what was not done: %s", &text)
 	}
@@ -138,11 +139,11 @@ func TestEveryHitHasItsValues(t *testing.T) {
 		ids[k] = fmt.Sprint(k)
 	}
 	counts := studytest.Must((&study.Values{Features: ids, Samples: ids[:1000], Rows: make([]study.Row, len(ids))}).As(study.Reads))
-	order := make([]int, len(counts.Rows()))
-	if v := valuesOf(counts, order, 700); v.Features != roomyCells/1000 || v.Step != 0 {
+	row := table.Of(counts.Rows())
+	if v := valuesOf(counts, len(ids), 700, row); v.Features != roomyCells/1000 || v.Step != 0 {
 		t.Errorf("few hits: %d features, step %v", v.Features, v.Step)
 	}
-	if v := valuesOf(counts, order, 20_000); v.Features != 20_000 || v.Step != coarseStep {
+	if v := valuesOf(counts, len(ids), 20_000, row); v.Features != 20_000 || v.Step != coarseStep {
 		t.Errorf("many hits: %d features, step %v", v.Features, v.Step)
 	}
 }

@@ -31,17 +31,17 @@ const (
 	fineStep, coarseStep = 0.002, 0.1
 )
 
-// valuesOf takes the features in the given order, of which the first are hits.
-func valuesOf(counts *study.Counts, order []int, hits int) values {
+// valuesOf takes the rows of so many features in the samples of counts. The first are hits.
+func valuesOf(counts *study.Counts, features, hits int, row func(k int) study.Row) values {
 	n := len(counts.Samples())
-	v := values{Features: min(len(order), max(hits, roomyCells/n), maxCells/n), PerBlock: max(1, blockCells/n), samples: n}
+	v := values{Features: min(features, max(hits, roomyCells/n), maxCells/n), PerBlock: max(1, blockCells/n), samples: n}
 	if v.Features*n > roomyCells {
 		v.Step = coarseStep
 	} else if counts.Kind() == study.Proportions {
 		v.Step = fineStep
 	}
-	for _, i := range order[:v.Features] {
-		v.rows = append(v.rows, counts.Rows()[i])
+	for k := range v.Features {
+		v.rows = append(v.rows, row(k))
 	}
 	return v
 }

@@ -35,7 +35,7 @@ func (r *Report) wordingOf(c diff.Comparison) wording {
 	q := r.Question
 	w := wording{
 		Up: direction{"Up", "", "-fold up", -1, "up"}, Down: direction{"Down", "", "-fold down", -1, "down"},
-		Span: 1, between: "with " + r.term(),
+		Span: 1, between: r.overall(),
 	}
 	if c.Overall {
 		return w
@@ -66,6 +66,26 @@ func (r *Report) wordingOf(c diff.Comparison) wording {
 		w.between = "in the comparison “" + c.Label + "”"
 	}
 	return w
+}
+
+// overall says what the test of the whole term compares, to follow "differ".
+func (r *Report) overall() string {
+	q := r.Question
+	var others []string
+	for _, v := range q.Modifiers() {
+		others = append(others, v.Column)
+	}
+	if q.Joint != nil {
+		return "with " + r.term() + " at some " + phrase.Series(others, maxNamed)
+	}
+	if v := q.Term.Variables; len(v) == 2 && (v[0].Factor == nil) != (v[1].Factor == nil) {
+		groups, number := v[0], v[1]
+		if groups.Factor == nil {
+			groups, number = number, groups
+		}
+		return "with " + groups.Column + " in the change over " + number.Column
+	}
+	return "with " + r.term()
 }
 
 // term names the tested term by its columns, without the formula's notation.

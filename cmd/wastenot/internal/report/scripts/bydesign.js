@@ -14,9 +14,8 @@ const MIN_FOR_BOX = 5;
 // A line of means has at most this many points, each of at least this many samples.
 const [MAX_STEPS, MIN_PER_STEP] = [8, 3];
 
-const { x, colour, crossed } = page.layout;
 const { subjects } = page.samples;
-const entries = crossed ? [{ name: colour.name }, ...marksOf(colour)] : [];
+const legendOf = ({ colour, crossed }) => (crossed ? [{ name: colour.name }, ...marksOf(colour)] : []);
 
 // box returns the lines of a box plot: median, quartiles, and whiskers to the
 // last values within 1.5 times the box's height.
@@ -35,7 +34,7 @@ function box(middle, reach, positions) {
 }
 
 // steps cuts samples into runs of similar size along the number, keeping equal values together.
-function steps(samples) {
+function steps(samples, x) {
   const sorted = samples.toSorted((a, b) => x.values[a] - x.values[b]);
   const equal = groupBy(sorted, (j) => x.values[j]);
   const count = Math.min(MAX_STEPS, Math.floor(samples.length / MIN_PER_STEP));
@@ -43,28 +42,30 @@ function steps(samples) {
   return groupBy(equal, (run) => Math.floor((count * sorted.indexOf(run[0])) / sorted.length)).map((runs) => runs.flat());
 }
 
-function overNumber(width, values, y, { title, describe }) {
+function overNumber(width, values, y, { layout, title, describe }) {
+  const { x, colour } = layout;
   const samples = having(values);
   const means = groupBy(samples, (j) => colour.index[j]).flatMap((own) => {
-    const line = steps(own).map((run) => [mean(run.map((j) => x.values[j])), y.place(mean(run.map((j) => values[j])))]);
+    const line = steps(own, x).map((run) => [mean(run.map((j) => x.values[j])), y.place(mean(run.map((j) => values[j])))]);
     return [strokes([line], "#ffffff", { width: 5 }, 5), strokes([line], markOf(colour, colour.index[own[0]]).colour, { width: 2.8 }, 6)];
   });
   const at = (j) => [x.values[j], y.place(values[j])];
   return {
-    ...frame(width, { x: linearAxis(x.name, x.values), y, title, entries }),
+    ...frame(width, { x: linearAxis(x.name, x.values), y, title, entries: legendOf(layout) }),
     series: [...samplePoints(samples, { at, colouring: colour, describe, order: (a, b) => x.values[a] - x.values[b] }), ...means],
   };
 }
 
-function groupName(level, samples) {
+function groupName(x, level, samples) {
   const own = samples.filter((j) => x.index[j] === level);
   const sources = subjects ? new Set(own.map((j) => subjects.index[j])).size : own.length;
   return `${x.levels[level]}\nn\u00a0=\u00a0${own.length}${sources < own.length ? ` from ${sources}\u00a0subjects` : ""}`;
 }
 
-function inGroups(width, values, y, { title, describe }) {
+function inGroups(width, values, y, { layout, title, describe }) {
+  const { x, colour, crossed } = layout;
   const samples = having(values);
-  const names = namedAxis(x.name, x.levels.map((_, level) => groupName(level, samples)));
+  const names = namedAxis(x.name, x.levels.map((_, level) => groupName(x, level, samples)));
   // Where names would have to be broken within a word, the groups go one under another.
   const upright = maximum(names.ticks.flatMap(({ text }) => wordsOf(text).map((word) => widthOf(word)))) + 8 < (width - 90) / x.levels.length;
   const turn = (point) => (upright ? point : point.toReversed());
@@ -84,7 +85,7 @@ function inGroups(width, values, y, { title, describe }) {
   const boxes = cells.map((cell) => box(middle(cell[0]), reach, cell.map((j) => y.place(values[j]))));
   const lines = (polylines, thickness) => strokes(polylines.map((line) => line.map(turn)), INK, { width: thickness }, 5);
   return {
-    ...frame(width, { ...(upright ? { x: names, y } : { x: y, y: names }), title, entries, rowHeight: 14 + 20 * lanes }),
+    ...frame(width, { ...(upright ? { x: names, y } : { x: y, y: names }), title, entries: legendOf(layout), rowHeight: 14 + 20 * lanes }),
     series: [
       ...samplePoints(samples, { at, colouring: colour, describe, order: (a, b) => middle(a) - middle(b) || values[a] - values[b] }),
       lines(boxes.flatMap((b) => b.outline), 1),
@@ -93,5 +94,7 @@ function inGroups(width, values, y, { title, describe }) {
   };
 }
 
-// byDesign(width, values, axis, {title, describe}) returns a frame with its series. describe(j) words a sample's value.
-export const byDesign = x.values ? overNumber : inGroups;
+// byDesign returns a frame with its series. describe(j) words a sample's value.
+export function byDesign(width, values, axis, { layout = page.layout, title, describe }) {
+  return (layout.x.values ? overNumber : inGroups)(width, values, axis, { layout, title, describe });
+}

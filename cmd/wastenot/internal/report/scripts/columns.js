@@ -7,20 +7,23 @@ import { page } from "page";
 import { sampleTip } from "choice";
 import { tiles } from "series";
 
-const { x, groups } = page.layout;
 const { ids, subjects } = page.samples;
 const by = (values) => (a, b) => (values ? values[a] - values[b] : 0);
 
-export const order = ids.map((_, j) => j).sort((a, b) => by(groups.index)(a, b) || by(x.values)(a, b) || by(subjects?.index)(a, b));
-export const sampleAxis = { ...namedAxis(`Samples, by ${groups.name}`, order.map((j) => ids[j])), upright: true, bare: true };
-export const groupEntries = [{ name: groups.name }, ...marksOf(groups).map(({ name, colour }) => ({ name, colour }))];
+export function columnsOf({ x, groups }) {
+  const order = [...ids.keys()].filter((j) => groups.index[j] >= 0)
+    .sort((a, b) => by(groups.index)(a, b) || by(x.values)(a, b) || by(subjects?.index)(a, b));
+  const sampleAxis = { ...namedAxis(`Samples, by ${groups.name}`, order.map((j) => ids[j])), upright: true, bare: true };
+  const groupEntries = [{ name: groups.name }, ...marksOf(groups).map(({ name, colour }) => ({ name, colour }))];
 
-// columnWidth overlaps a little, or seams would show between columns.
-export const columnWidth = (area) => area.width / order.length + 0.4;
+  // columnWidth overlaps a little, or seams would show between columns.
+  const columnWidth = (area) => area.width / order.length + 0.4;
 
-export function groupStrip(area, y) {
-  return groupBy(order.keys(), (column) => groups.index[order[column]]).map((columns) =>
-    tiles(columns.map((column) => [column, y]), markOf(groups, groups.index[order[columns[0]]]).colour, [columnWidth(area), 9], {
-      tip: (k) => sampleTip(order[columns[k]]),
-    }));
+  function groupStrip(area, y) {
+    return groupBy(order.keys(), (column) => groups.index[order[column]]).map((columns) =>
+      tiles(columns.map((column) => [column, y]), markOf(groups, groups.index[order[columns[0]]]).colour, [columnWidth(area), 9], {
+        tip: (k) => sampleTip(order[columns[k]]),
+      }));
+  }
+  return { order, sampleAxis, groupEntries, columnWidth, groupStrip };
 }

@@ -1,16 +1,17 @@
 // What the samples consist of: a bar for each group, or for each sample.
 
 import { chooseSample, having, sampleTip } from "choice";
-import { columnWidth, groupEntries, groupStrip, order, sampleAxis } from "columns";
 import { linearAxis, namedAxis } from "axes";
 import { mean, percent } from "numbers";
 import { $ } from "dom";
 import { TAXON_COLOURS } from "style";
 import { bars } from "series";
+import { columnsOf } from "columns";
 import { figure } from "figure";
 import { frame } from "frame";
 import { page } from "page";
 
+const { columnWidth, groupEntries, groupStrip, order, sampleAxis } = columnsOf(page.layout);
 const OTHER_COLOUR = "#dddddd";
 const shareAxis = (title) => linearAxis(title, [], { min: 0, max: 100 });
 

@@ -7,25 +7,27 @@ import { byDesign } from "bydesign";
 import { logAxis } from "axes";
 import { page } from "page";
 
-const { reads, totals, sizeFactors } = page.samples;
+const { reads, totals } = page.samples;
 
 export const UNITS = {
   share: { title: "Share of the sample (%)", of: (x, j) => (100 * x) / totals[j], write: (x) => percent(x / 100) },
-  normalised: { title: page.normalisedName, of: (x, j) => (sizeFactors[j] > 0 ? x / sizeFactors[j] : null), write: decimal },
+  normalised: { title: page.normalisedName, of: (x, j, { sizeFactors }) => (sizeFactors[j] > 0 ? x / sizeFactors[j] : null), write: decimal },
 };
 
-export function featureChart(width, { row, counts }, unit) {
+// inUnit converts a feature's counts. The samples that a result lacks have no value.
+export const inUnit = (counts, unit, answer) => counts.map((x, j) => (answer.layout.groups.index[j] < 0 ? null : unit.of(x, j, answer)));
+
+export function featureChart(width, { comparison: { answer }, row, counts }, unit) {
   if (!counts) return null;
-  const values = counts.map(unit.of);
+  const values = inUnit(counts, unit, answer);
   const count = (j) => (page.counted ? ` (${page.values.step ? "about " : ""}${whole(counts[j])} of ${whole(reads[j])})` : "");
   return {
-    ...byDesign(width, values, logAxis(unit.title, values), { title: row.feature.label, describe: (j) => unit.write(values[j]) + count(j) }),
-    name: [row.feature.label, `by ${page.term}`],
+    ...byDesign(width, values, logAxis(unit.title, values), { layout: answer.layout, title: row.feature.label, describe: (j) => unit.write(values[j]) + count(j) }),
+    name: [row.feature.label, `by ${answer.term}`],
   };
 }
 
-function foundIn(counts) {
-  const { levels, index } = page.layout.groups;
+function foundIn(counts, { levels, index }) {
   return levels.map((name, g) => {
     const own = counts.filter((_, j) => index[j] === g);
     return `${name}: ${own.filter(Boolean).length} of ${own.length} samples`;
@@ -38,7 +40,7 @@ export function describeFeature({ comparison, row, counts }) {
     Result: [inWords(comparison, row), remark(row)].filter(Boolean).join("; "),
     [`log₂ ${page.effect}`]: size,
     Test: row.p !== null && evidence(row),
-    "Found in": counts && foundIn(counts),
+    "Found in": counts && foundIn(counts, comparison.answer.layout.groups),
     ID: row.feature.id !== row.feature.lineage && row.feature.id,
     Lineage: row.feature.lineage,
   };

@@ -1,8 +1,8 @@
 // The clearest hits in every sample.
 
-import { columnWidth, groupEntries, groupStrip, order, sampleAxis } from "columns";
 import { mean, minimum } from "numbers";
 import { DIVERGING_COLOURS } from "style";
+import { columnsOf } from "columns";
 import { frame } from "frame";
 import { namedAxis } from "axes";
 import { sampleTip } from "choice";
@@ -26,13 +26,14 @@ function shades(values) {
 // heatmap takes top, the hits as {row, values}, where unit says what the values are.
 export function heatmap(width, { comparison }, top, unit) {
   if (top.length === 0) return null;
+  const { order, sampleAxis, groupEntries, columnWidth, groupStrip } = columnsOf(comparison.answer.layout);
   const lines = top.toSorted((a, b) => b.row.fold - a.row.fold);
   const y = { ...namedAxis("", lines.map(({ row }) => row.feature.label)), min: -1.5, bare: true };
   const layout = frame(width, { x: sampleAxis, y, entries: [...groupEntries, { name: "Standard deviations from the row’s mean" }, ...SCALE] });
   const cells = DIVERGING_COLOURS.map(() => []);
   lines.forEach(({ values }, line) => {
-    const shade = shades(values);
-    order.forEach((j, column) => cells[shade[j]]?.push([column, line]));
+    const shade = shades(order.map((j) => values[j]));
+    shade.forEach((step, column) => cells[step]?.push([column, line]));
   });
   const size = [columnWidth(layout.area), layout.area.height / (y.max - y.min) - 1];
   const series = cells.map((own, shade) => tiles(own, DIVERGING_COLOURS[shade], size, {

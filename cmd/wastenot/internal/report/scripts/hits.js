@@ -3,7 +3,7 @@
 
 import { $, all, showOnly } from "dom";
 import { HEAT_ROWS, heatmap } from "heatmap";
-import { UNITS, describeFeature, featureChart } from "feature";
+import { UNITS, describeFeature, featureChart, inUnit } from "feature";
 import { pValues, power } from "diagnostics";
 import { page, rowsOf, valuesOf } from "page";
 import { resultsTable, sharedTable } from "results";
@@ -18,7 +18,7 @@ export async function showHits() {
   const tables = [resultsTable(view), ...($("shared") ? [sharedTable(view)] : [])];
   const drawVolcano = figure("volcano", (width) => volcano(width, view, $("shrunken").checked));
   const drawFeature = figure("feature", (width) => featureChart(width, view, unit()));
-  const drawHeatmap = figure("heatmap", (width) => heatmap(width, view, view.top.map(({ row, counts }) => ({ row, values: counts.map(unit().of) })), unit()));
+  const drawHeatmap = figure("heatmap", (width) => heatmap(width, view, view.top.map(({ row, counts }) => ({ row, values: inUnit(counts, unit(), view.comparison.answer) })), unit()));
   const ofComparison = [
     drawHeatmap,
     figure("forest", (width) => forest(width, view)),

@@ -28,10 +28,11 @@ function squareFrame(width, axes, entries) {
   return within([within([width, height]).area.width, height]); // the first finds the room that the text leaves
 }
 
-function render(width) {
+// render draws the two axes that pick chooses of the distance that is shown.
+function render(width, pick, name) {
   const ordination = page.ordinations[$("distance").selectedIndex];
-  const axes = $("axes").value.split(",").map((a) => ordination.axes[a]);
-  if (axes.includes(undefined)) return null;
+  const axes = pick(ordination);
+  if (!axes || axes.includes(undefined)) return null;
   const colouring = page.colourings[$("colouring").selectedIndex];
   const samples = having(axes[0].values);
   const levels = [...new Set(samples.map((j) => colouring.index[j]))].sort((a, b) => (a < 0) - (b < 0) || a - b);
@@ -42,7 +43,7 @@ function render(width) {
   const along = (colouring.ranges && colouring.values) || x.values || x.index;
   return {
     ...squareFrame(width, axes, entries),
-    name: ["ordination", ordination.name, `axes ${$("axes").selectedOptions[0].text}`, `by ${colouring.name}`],
+    name: [name[0], ordination.name, ...name.slice(1), `by ${colouring.name}`],
     series: samplePoints(samples, {
       at: (j) => axes.map((axis) => axis.values[j]),
       colouring,
@@ -53,7 +54,12 @@ function render(width) {
 }
 
 export function showOrdination() {
-  const draw = figure("ordination", render);
+  const chosenAxes = (ordination) => $("axes").value.split(",").map((a) => ordination.axes[a]);
+  const figures = [
+    figure("ordination", (width) => render(width, chosenAxes, ["ordination", `axes ${$("axes").selectedOptions[0].text}`])),
+    ...($("constrained") ? [figure("constrained", (width) => render(width, (ordination) => ordination.explained, ["dbRDA"]))] : []),
+  ];
+  const draw = () => figures.forEach((one) => one());
   $("ordination-controls").onchange = () => {
     showOnly("distance", $("distance").selectedIndex);
     draw();

@@ -3,6 +3,7 @@
 import { once, unpack } from "dom";
 
 export const page = await unpack("data").json();
+for (const comparison of page.comparisons) comparison.answer = page.answers[comparison.answer];
 
 // rowsOf resolves to the rows of a comparison, the clearest first.
 export const rowsOf = once(async (k) => {

@@ -28,7 +28,7 @@ export function kindOf(comparison, row) {
   if (!row.hit) return { rank: 0, name: "Not a hit", colour: GREY, symbol: "circle" };
   if (row.fold === null) return { rank: 1, name: "Hit", colour: EITHER, symbol: "circle" };
   const { name, group } = directionOf(comparison, row);
-  const colour = group >= 0 ? markOf(page.layout.colour, group).colour : row.fold > 0 ? RISE : FALL;
+  const colour = group >= 0 ? markOf(comparison.answer.layout.colour, group).colour : row.fold > 0 ? RISE : FALL;
   return { rank: row.fold > 0 ? 3 : 2, name, colour, symbol: "circle" };
 }
 
