@@ -137,7 +137,7 @@ func (t *trial) depthRatio() float64 {
 // everything would otherwise be noise in every shuffled table, and hide the planted changes.
 func (t *trial) levelBaseline() {
 	q, given, samples := t.shuffler.observed, t.opts.Baseline, t.Samples
-	if given.Kind == diff.LoadBaseline {
+	if given.Loads != nil {
 		t.opts.Baseline.Loads = map[string]float64{}
 		effect := t.shuffler.effectOn(func(j int) float64 { return given.Loads[samples[j]] })
 		for j, factor := range effect.survival(q, 1/math.E) {
@@ -147,6 +147,9 @@ func (t *trial) levelBaseline() {
 	if given.Kind == diff.FeatureBaseline {
 		rows := t.baseline()
 		reads, depths := (&study.Values{Samples: samples, Rows: rows}).Depths(), t.Depths()
+		for j := range reads {
+			reads[j] = max(reads[j], 0.5) // a sample may have none
+		}
 		keep := t.shuffler.effectOn(func(j int) float64 { return reads[j] / depths[j] }).survival(q, 1/math.E)
 		for j := range keep {
 			keep[j] = max(keep[j], minThinnedDepth/reads[j])

@@ -22,6 +22,7 @@ type Step struct {
 	Text     string   `json:"text"`                        // a sentence in the past tense, which names no option
 	Samples  []string `json:"samples_left_out,omitempty"`  // that a condition did not choose
 	Features []string `json:"features_left_out,omitempty"` // by ID
+	Idle     bool     `json:"-"`                           // it changed nothing, and Text says why
 }
 
 // Subset words the conditions that chose the samples, as in "site=gut and day>7". It is empty if there were none.

@@ -1,0 +1,168 @@
+package methods
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/wastenot-bio/wastenot/analysis"
+	"github.com/wastenot-bio/wastenot/community"
+	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/dist"
+	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/internal/studytest"
+	"github.com/wastenot-bio/wastenot/study"
+)
+
+// mice has 12 mice on two diets in three rooms, each sampled on two visits, and 40 features in 20 genera.
+// IDs start with "ID_". The first sample has a hundredth of the others' reads if failed is set.
+func mice(kind study.Kind, failed bool) *study.Study {
+	meta := new(study.Metadata)
+	for _, name := range []string{"mouse", "diet", "room", "visit", "day", "cells", "reads"} {
+		meta.Columns = append(meta.Columns, study.Column{Name: name})
+	}
+	for j := range 24 {
+		meta.Samples = append(meta.Samples, fmt.Sprint("ID_s", j))
+		for c, value := range []any{fmt.Sprint("m", j/2), []string{"lean", "rich"}[j/2%2], fmt.Sprint("r", j/8), []string{"before", "later"}[j%2], 30*(j%2) + j, 1e6 + 1e5*float64(j%5), 50_000} {
+			meta.Columns[c].Values = append(meta.Columns[c].Values, fmt.Sprint(value))
+		}
+	}
+	var lineages []study.Lineage
+	var b study.Builder
+	for i := range 40 {
+		rng := random.Stream(5, i)
+		for j := range meta.Samples {
+			mean := 200.0
+			if failed && j == 0 {
+				mean = 1
+			}
+			b.Add(j, dist.NegativeBinomial{Mu: mean, Phi: 0.1}.Rand(rng))
+		}
+		b.EndRow(fmt.Sprint("ID_f", i))
+		lineages = append(lineages, study.Lineage{{Rank: "genus", Name: fmt.Sprint("Genus", i/2)}})
+	}
+	values := b.Values(meta.Samples)
+	if depths := values.Depths(); kind == study.Proportions {
+		values.Map(func(_, j int, x float64) float64 { return x / depths[j] })
+	}
+	return studytest.Must(studytest.Join(studytest.Must(values.As(kind)), meta).Annotated(lineages, nil))
+}
+
+func runOf(t *testing.T, s *study.Study, spec design.Spec, opts analysis.Options) Run {
+	t.Helper()
+	s, q, err := design.Apply(s, spec, design.Query{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, err := analysis.Run(t.Context(), s, q, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := Run{Version: "v1.0.0", Seed: 1234, FDR: a.Options.FDR, Study: a.Study, Diff: a.Diff, Agreement: a.Agreement, Check: a.Check.Result}
+	for _, c := range a.Communities {
+		r.Communities = append(r.Communities, c.Result)
+	}
+	return r
+}
+
+// unfit matches what has no place in a paper: IDs, options, and the marks of a format or a log.
+var unfit = regexp.MustCompile(`ID_|--|%!|  |\.\.| \.|We (no|the) |Size factors:|“default”`)
+
+// tells requires each phrase in the text, or its absence if it starts with "!".
+func tells(t *testing.T, r Run, phrases ...string) {
+	t.Helper()
+	text := Of(r)
+	prose := strings.Join(text.Paragraphs(), "\n")
+	if found := unfit.FindString(prose); found != "" {
+		t.Errorf("%q in: %s", found, prose)
+	}
+	for _, phrase := range phrases {
+		if phrase, absent := strings.CutPrefix(phrase, "!"); strings.Contains(prose, phrase) == absent {
+			t.Errorf("want %q to be absent: %v, in: %s", phrase, absent, prose)
+		}
+	}
+	for _, work := range text.References {
+		if !strings.Contains(prose, work.Short) || !strings.Contains(text.String(), work.Title) {
+			t.Errorf("%s is not both cited and listed", work.Short)
+		}
+	}
+}
+
+var byDiet = design.Spec{Formula: "diet", Subject: "mouse"}
+
+func TestEachKindOfInput(t *testing.T) {
+	prepared := func(s *study.Study, choice study.Selection) Run {
+		return runOf(t, studytest.Must(s.Prepare(choice)), byDiet, analysis.Options{})
+	}
+	var where study.Condition
+	if err := where.UnmarshalText([]byte("room!=r2")); err != nil {
+		t.Fatal(err)
+	}
+	tells(t, prepared(mice(study.Reads, false), study.Selection{}),
+		"counts of 40 features in 24 samples", "No sample was left out.", "not rarefied", "seed 1234.", "!detection limit", "!thinning", "!UniFrac")
+	tells(t, prepared(mice(study.EstimatedCounts, false), study.Selection{}), "estimated counts of 40")
+	tells(t, prepared(mice(study.Proportions, false), study.Selection{}),
+		"not counts of reads", "multiples of its detection limit", "a common limit of", "!rarefied", "!number of reads")
+	tells(t, prepared(mice(study.Proportions, false), study.Selection{Reads: "reads"}), "and the sample’s number of reads")
+	tells(t, prepared(mice(study.Reads, false), study.Selection{Where: []study.Condition{where}, Rank: "genus", ExcludeFeatures: []string{"ID_f1"}}),
+		"16 of 24 samples", "excluded 1 feature", "20 taxa in 16 samples", "No other sample was left out.", "Each taxon")
+	tells(t, prepared(mice(study.Reads, true), study.Selection{MinReads: 500}), "We left 1 sample out (fewer than 500 reads).", "!No sample")
+	tells(t, prepared(mice(study.Reads, true), study.Selection{}), "1 sample out of the comparison of communities only", "!No sample")
+}
+
+func TestEachKindOfDesign(t *testing.T) {
+	for _, c := range []struct {
+		spec    design.Spec
+		phrases []string
+	}{
+		{design.Spec{Formula: "visit"}, []string{"before (12 samples) and later (12 samples), with before as the reference", "independent", "between single samples.", "!subject"}},
+		{design.Spec{Formula: "room + visit"}, []string{"we tested visit, adjusted", "between single samples, within strata"}},
+		{byDiet, []string{"lean (12 samples from 6 subjects)", "(12 subjects)", "diet moved between whole subjects", "!independent"}},
+		{design.Spec{Formula: "visit", Subject: "mouse"}, []string{"visit moved only within each subject"}},
+		{design.Spec{Formula: "mouse + visit"}, []string{"repeated measures", "only within each subject"}},
+		{design.Spec{Formula: "room", Subject: "mouse"}, []string{"room as a whole, and then every pair of groups", "each of these 4 comparisons"}},
+		{design.Spec{Formula: "ordered(room)", Subject: "mouse"}, []string{"equal steps, in the order r0"}},
+		{design.Spec{Formula: "numeric(day)", Subject: "mouse"}, []string{"day ranged from 0 to 53", "!spread of the groups"}},
+		{design.Spec{Formula: "diet * ns(day, 2)", Subject: "mouse"}, []string{"~ diet * ns(day, 2)", "diet moved between whole subjects"}},
+	} {
+		tells(t, runOf(t, mice(study.Reads, false), c.spec, analysis.Options{}), c.phrases...)
+	}
+}
+
+func TestEachMethodAndBaseline(t *testing.T) {
+	s := mice(study.Reads, false)
+	s, q, err := design.Apply(s, design.Spec{Formula: "visit"}, design.Query{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	alone := func(opts diff.Options) Run {
+		return Run{Version: "v1.0.0", FDR: 0.1, Study: s, Diff: studytest.Must(diff.Run(t.Context(), s, q, opts))}
+	}
+	for _, name := range diff.Methods() {
+		rarefied, moved := "were not rarefied", "!Wherever labels"
+		if name == "rarefy" {
+			rarefied = "!" + rarefied
+		} else if name == diff.DefaultMethod || name == "prevalence" {
+			moved = moved[1:]
+		}
+		tells(t, alone(diff.Options{Method: name}), "q < 0.1", rarefied, moved, "!PERMANOVA")
+	}
+	tells(t, alone(diff.Options{MinFold: 1.5}), "more than 1.5-fold", "baseline was chosen")
+	for want, baseline := range map[string]diff.Baseline{
+		"relative to the typical feature":         {Kind: diff.TypicalBaseline},
+		"each feature’s share of a sample":        {Kind: diff.ProportionBaseline},
+		"total load (cells)":                      {Kind: diff.LoadBaseline, Column: "cells"},
+		"relative to 2 features taken as unchang": {Kind: diff.FeatureBaseline, Features: []string{"ID_f1", "ID_f2"}},
+	} {
+		tells(t, alone(diff.Options{Baseline: baseline}), want, "!was chosen")
+	}
+	tells(t, runOf(t, s, design.Spec{Formula: "mouse + visit"}, analysis.Options{Method: "deseq2", CheckRuns: 2}), "as a fixed effect", "on 2 tables with shuffled labels")
+}
+
+func TestCommunitiesAlone(t *testing.T) {
+	s := mice(study.Reads, false)
+	described := studytest.Must(community.Run(t.Context(), s, nil, community.Options{Distance: community.RarefiedBrayCurtis, Rarefactions: 7}))
+	tells(t, Run{Version: "v1.0.0", Study: s, Communities: []*community.Result{described}}, "Bray-Curtis", "Richness", "!PERMANOVA", "!tested", "!model")
+}
