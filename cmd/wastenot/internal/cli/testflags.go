@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/design"
@@ -105,14 +104,8 @@ func (c *console) loadTests(ctx context.Context, input *inputFlags, flags *desig
 		return nil, nil, opts, err
 	}
 	if test.Baseline.file != "" {
-		text, err := os.ReadFile(test.Baseline.file)
-		if err != nil {
+		if opts.Baseline.Features, err = format.ReadIDs(ctx, test.Baseline.file); err != nil {
 			return nil, nil, opts, err
-		}
-		for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
-			if id := strings.TrimSpace(line); id != "" {
-				opts.Baseline.Features = append(opts.Baseline.Features, id)
-			}
 		}
 	}
 	loaded, err := c.loadStudy(ctx, input)
