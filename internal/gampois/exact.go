@@ -31,20 +31,21 @@ func (r *Regression) ScalePenalty(factor float64) { floats.Scale(factor, r.penal
 // Exact is a workspace for the estimates that are printed.
 type Exact struct {
 	*Fit
-	expected, decline, observed, pull, scratch []float64
-	information, change                        linalg.Symmetric
+	expected, decline, observed, pull, scratch, beta []float64
+	information, change                              linalg.Symmetric
 }
 
 // NewExact returns a workspace.
 func (r *Regression) NewExact() *Exact {
 	long := func() []float64 { return make([]float64, len(r.penalty)) }
 	p := len(r.Axes)
-	return &Exact{r.NewFit(), long(), long(), long(), long(), make([]float64, p), linalg.NewSymmetric(p), linalg.NewSymmetric(p)}
+	return &Exact{r.NewFit(), long(), long(), long(), long(), make([]float64, p), make([]float64, vec.Padded(p)), linalg.NewSymmetric(p), linalg.NewSymmetric(p)}
 }
 
 // Start turns to new Counts, and returns their sum. The other methods need that to be positive.
 func (e *Exact) Start() (reads float64) {
 	if reads = floats.Sum(e.Counts); reads > 0 {
+		floats.AddTo(e.credited, e.Counts, e.penalty)
 		clear(e.beta)
 		e.beta[0] = math.Log(reads/floats.Sum(e.Sizes)) / e.Axes[0][0]
 		e.setMean()
@@ -60,9 +61,23 @@ func (e *Exact) Coefficients(phi float64) []float64 {
 
 func (e *Exact) converge(phi, tolerance float64) {
 	e.Phi = phi
-	for round := 0; round < maxRounds && e.stepMean() > tolerance; {
-		round++
+	for range maxRounds {
+		_, largest := e.meanSteps()
+		floats.AddScaled(e.beta, min(1, maxStep/largest), e.step)
+		if e.setMean(); largest <= tolerance {
+			return
+		}
 	}
+}
+
+func (e *Exact) setMean() {
+	if len(e.Axes) == 1 {
+		floats.ScaleTo(e.Mean, math.Exp(e.beta[0]*e.Axes[0][0]), e.Sizes)
+		return
+	}
+	e.matrix.Combine(e.predictor, e.beta)
+	vec.Exp(e.Mean, e.predictor)
+	vec.ProductAtLeast(e.Mean, e.Mean, e.Sizes, 0)
 }
 
 // profile returns the first two derivatives in log phi of the log likelihood with the

@@ -22,13 +22,12 @@ var Vague = Prior{Mean: 0, Variance: 9}
 const (
 	minLogPhi = -18
 	maxLogPhi = 14
+	// Newton's error is about half the square of its last step: here 1% of a mean, and a few percent of phi, which is far less than its standard error.
+	meanTolerance = 0.15
+	phiTolerance  = 0.25
+	maxRounds     = 100
 	// Newton's method on a logistic term diverges from more than 2.18 away.
-	maxStep = 2
-	// Newton's error is about the square of its last step.
-	meanTolerance  = 0.03
-	roughTolerance = 0.3
-	phiTolerance   = 0.05
-	maxRounds      = 100
+	maxStep = vec.MaxGrowth
 )
 
 // Fit is one worker's workspace. Its vectors have an element for each sample, and are padded with zeros.
@@ -39,9 +38,8 @@ type Fit struct {
 	Mean   []float64
 	Phi    float64
 
-	beta, blockBeta  []float64
-	weight, residual []float64
-	tally            vec.Tally
+	credited, weight, residual []float64 // credited is the counts with their penalty
+	tally                      vec.Tally
 }
 
 // NewFit returns a workspace.
@@ -49,95 +47,53 @@ func (r *Regression) NewFit() *Fit {
 	long := func() []float64 { return make([]float64, len(r.penalty)) }
 	return &Fit{
 		Solver: r.NewSolver(), Counts: long(), Sizes: long(), Mean: long(), weight: long(), residual: long(),
-		beta: make([]float64, vec.Padded(len(r.Axes))), blockBeta: make([]float64, len(r.Blocks)),
+		credited: long(),
 	}
 }
 
 // Run finds the means and the dispersion, whatever the workspace held.
 func (f *Fit) Run(prior Prior) {
-	var total, sizeTotal, squares float64
-	for j, y := range f.Counts {
-		total += y
-		sizeTotal += f.Sizes[j]
-		if y > 1 {
-			squares += y * (y - 1) / f.Sizes[j]
-		}
-	}
-	clear(f.beta)
-	if f.Blocks == nil {
-		f.beta[0] = math.Log(total/sizeTotal) / f.Axes[0][0]
-	}
-	for b, block := range f.Blocks {
-		f.blockBeta[b] = math.Log((sumOver(f.Counts, block) + tracePenalty) / sumOver(f.Sizes, block))
-	}
-	// E y(y-1) = (1 + phi)·m² gives a starting value.
-	f.Phi = min(max(squares*sizeTotal/(total*total)-1, 0.01), 20)
 	f.tally.Set(f.Counts)
-	f.Continue(prior)
-}
-
-// Continue is Run from the last estimates, for the same Counts with other Sizes or another prior.
-func (f *Fit) Continue(prior Prior) {
-	f.setMean()
-	logPhi := math.Log(f.Phi)
-	for range maxRounds {
-		moved := f.stepMean()
-		if moved > 1 { // too far from the mean to judge the spread about it
-			continue
-		}
-		last := logPhi
-		logPhi = min(max(logPhi+f.stepDispersion(logPhi, prior), minLogPhi), maxLogPhi)
-		if f.Phi = math.Exp(logPhi); math.Abs(logPhi-last) < phiTolerance {
-			break
-		}
-	}
-	f.settleMean(meanTolerance)
-}
-
-// Refit finds the means for other Sizes to within a few percent, with Phi held.
-func (f *Fit) Refit() {
-	f.setMean()
-	f.settleMean(roughTolerance)
-}
-
-func (f *Fit) settleMean(tolerance float64) {
-	for round := 0; round < maxRounds && f.stepMean() > tolerance; {
-		round++
-	}
-}
-
-func (f *Fit) setMean() {
-	if f.Blocks == nil && len(f.Axes) == 1 {
-		floats.ScaleTo(f.Mean, math.Exp(f.beta[0]*f.Axes[0][0]), f.Sizes)
-		return
-	}
-	vec.Exp(f.Mean, f.predict(f.beta, f.blockBeta))
+	f.Level(f.Mean, floats.AddTo(f.credited, f.Counts, f.penalty), f.Sizes)
 	vec.ProductAtLeast(f.Mean, f.Mean, f.Sizes, 0)
-}
-
-// stepMean takes one Newton step in the coefficients, and returns the largest change it asked of a log mean.
-func (f *Fit) stepMean() (largest float64) {
-	phi, n := f.Phi, len(f.Mean)
-	counts, penalty, residual, weight := f.Counts[:n], f.penalty[:n], f.residual[:n], f.weight[:n]
-	for j, m := range f.Mean {
-		y, shrink := counts[j]+penalty[j], 1/(1+phi*m)
-		residual[j] = (y - m) * shrink
-		weight[j] = m * (1 + phi*y) * shrink * shrink
-	}
-	for _, change := range f.regress(residual, weight) {
-		if change = math.Abs(change); change > largest {
-			largest = change
+	// E y(y-1) = (1 + phi)·m² gives a starting value.
+	squares := 0.0
+	for j, y := range f.Counts {
+		if y > 1 {
+			squares += y * (y - 1) / f.Mean[j]
 		}
 	}
-	length := min(1, maxStep/largest)
-	for k, s := range f.step {
-		f.beta[k] += length * s
+	f.Phi = min(max(squares/floats.Sum(f.Mean)-1, 0.01), 400)
+	f.settle(prior)
+}
+
+// Rescale is Run from the last estimates, for sizes that are so many times the last ones. It ignores Sizes.
+func (f *Fit) Rescale(ratios []float64, prior Prior) {
+	vec.ProductAtLeast(f.Mean, f.Mean, ratios, 0)
+	f.settle(prior)
+}
+
+func (f *Fit) settle(prior Prior) {
+	logPhi, settled := math.Log(f.Phi), false
+	for range maxRounds {
+		steps, largest := f.meanSteps()
+		vec.Grow(f.Mean, steps, min(1, maxStep/largest))
+		if !settled && largest <= 1 { // near enough to the mean to judge the spread about it
+			last := logPhi
+			logPhi = min(max(logPhi+f.stepDispersion(logPhi, prior), minLogPhi), maxLogPhi)
+			f.Phi, settled = math.Exp(logPhi), math.Abs(logPhi-last) < phiTolerance
+		}
+		if settled && largest < meanTolerance {
+			return
+		}
 	}
-	for b, s := range f.levels {
-		f.blockBeta[b] += length * s
-	}
-	f.setMean()
-	return largest
+}
+
+// meanSteps returns Newton's step for each log mean, and the largest.
+func (f *Fit) meanSteps() (steps []float64, largest float64) {
+	vec.Newton(f.residual, f.weight, f.credited, f.Mean, f.Phi)
+	steps = f.regress(f.residual, f.weight)
+	return steps, vec.Largest(steps)
 }
 
 func (f *Fit) regress(r, weights []float64) []float64 {

@@ -132,22 +132,15 @@ func (s *Solver) Regress(r []float64) []float64 {
 		}
 	}
 	s.gram.Solve(s.step)
-	for b := range s.Blocks {
-		s.levels[b] = s.levels[b]/s.totals[b] - linalg.ShortDot(s.centre(b), s.step)
-	}
-	return s.predict(s.step, s.levels)
-}
-
-// predict returns the linear predictor of the axes' and the blocks' coefficients.
-func (s *Solver) predict(axes, levels []float64) []float64 {
 	if s.matrix != nil {
-		s.matrix.Combine(s.predictor, axes)
+		s.matrix.Combine(s.predictor, s.step)
 	} else {
 		clear(s.predictor)
 	}
 	for b, block := range s.Blocks {
+		level := s.levels[b]/s.totals[b] - linalg.ShortDot(s.centre(b), s.step)
 		for _, j := range block {
-			s.predictor[j] += levels[b]
+			s.predictor[j] += level
 		}
 	}
 	return s.predictor

@@ -30,7 +30,7 @@ func TestBlocksGiveTheFitOfTheirColumns(t *testing.T) {
 		t.Fatalf("%d axes, and a rank of %d for %d", len(blocked.Axes), blocked.Rank(), dense.Rank())
 	}
 	for j, want := range dense.Mean[:samples] {
-		if math.Abs(blocked.Mean[j]/want-1) > 0.002 {
+		if math.Abs(blocked.Mean[j]/want-1) > 0.02 {
 			t.Errorf("sample %d has the mean %g, want %g", j, blocked.Mean[j], want)
 		}
 	}

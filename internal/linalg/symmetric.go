@@ -14,8 +14,8 @@ type Symmetric struct {
 	size, stride int
 }
 
-// three is Cells at size 3, that of two groups with one covariate. Its loops
-// are written out, which saves a tenth of the time on a dozen samples.
+// three is Cells at size 3, that of two groups with one covariate. Its loops,
+// and those of size 2, are written out, which saves a tenth of the time on a dozen samples.
 type three [3 * vec.Lanes]float64
 
 const (
@@ -71,6 +71,12 @@ func (s *Symmetric) Quadratic(v []float64) float64 {
 // Factor overwrites a positive definite S = L·D·L' with L below the diagonal and 1/D on it:
 // Cholesky's factorisation without its square roots.
 func (s *Symmetric) Factor() {
+	if s.size == 2 {
+		m := (*[e20]float64)(s.Cells)
+		d0 := inversePivot(m[e00], m[e00])
+		m[e00], m[e10], m[e11] = d0, m[e10]*d0, inversePivot(m[e11]-m[e10]*d0*m[e10], m[e11])
+		return
+	}
 	if s.size == 3 {
 		m := (*three)(s.Cells)
 		d0 := inversePivot(m[e00], m[e00])
@@ -105,6 +111,12 @@ func inversePivot(pivot, diagonal float64) float64 {
 
 // Solve overwrites v with S⁻¹·v, for a factored S.
 func (s *Symmetric) Solve(v []float64) {
+	if s.size == 2 {
+		m, v := (*[e20]float64)(s.Cells), (*[2]float64)(v)
+		v[1] = (v[1] - m[e10]*v[0]) * m[e11]
+		v[0] = v[0]*m[e00] - m[e10]*v[1]
+		return
+	}
 	if s.size == 3 {
 		m, v := (*three)(s.Cells), (*[3]float64)(v)
 		y1 := v[1] - m[e10]*v[0]
@@ -168,6 +180,10 @@ func (s *Symmetric) TraceOfSolve(other *Symmetric, scratch []float64) float64 {
 
 // ShortDot is for the few coefficients of a model, where a call to a kernel costs more than it saves.
 func ShortDot(x, y []float64) float64 {
+	const long = 12
+	if len(x) >= long {
+		return vec.Dot(x, y)
+	}
 	sum := 0.0
 	y = y[:len(x)]
 	for k, v := range x {

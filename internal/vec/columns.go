@@ -48,10 +48,12 @@ func (c *Columns) Combine(dst, coefficients []float64) {
 		combineAVX2(&dst[0], &c.data[0], &coefficients[0], c.rows, c.cols)
 		return
 	}
-	clear(dst[:c.rows])
-	for k, coefficient := range coefficients[:c.cols] {
-		for j, x := range c.Column(k) {
-			dst[j] += coefficient * x
+	dst = dst[:c.rows]
+	clear(dst)
+	for k := 0; k < c.cols; k += 2 { // an odd column is paired with one of padding
+		x, y, a, b := c.Column(k)[:len(dst)], c.Column(k + 1)[:len(dst)], coefficients[k], coefficients[min(k+1, c.cols-1)]
+		for j := range dst {
+			dst[j] += a*x[j] + b*y[j]
 		}
 	}
 }
@@ -63,7 +65,8 @@ func (c *Columns) Project(dst, v []float64) {
 		projectAVX2(&dst[0], &c.data[0], &v[0], c.rows, c.cols)
 		return
 	}
-	for k := range Padded(c.cols) {
+	clear(dst[:Padded(c.cols)])
+	for k := range c.cols {
 		dst[k] = Dot(c.Column(k), v)
 	}
 }
@@ -81,13 +84,18 @@ func (c *Columns) Gram(dst, weights []float64) {
 		gramAVX2(&dst[0], &c.data[0], &weights[0], c.rows, c.cols, stride)
 		return
 	}
-	for a := range c.cols {
-		for b := range a + 1 {
-			sum, other := 0.0, c.Column(b)
-			for j, x := range c.Column(a) {
-				sum += x * weights[j] * other[j]
+	weights = weights[:c.rows]
+	for a := 0; a < c.cols; a += 2 { // two by two, with a column of padding if need be
+		for b := 0; b <= a; b += 2 {
+			x0, x1, y0, y1 := c.Column(a)[:len(weights)], c.Column(a + 1)[:len(weights)], c.Column(b)[:len(weights)], c.Column(b + 1)[:len(weights)]
+			var s00, s01, s10, s11 float64
+			for j, w := range weights {
+				u, v := w*x0[j], w*x1[j]
+				s00, s01, s10, s11 = s00+u*y0[j], s01+u*y1[j], s10+v*y0[j], s11+v*y1[j]
 			}
-			dst[a*stride+b] = sum
+			if dst[a*stride+b], dst[a*stride+b+1] = s00, s01; a+1 < c.cols {
+				dst[(a+1)*stride+b], dst[(a+1)*stride+b+1] = s10, s11
+			}
 		}
 	}
 }

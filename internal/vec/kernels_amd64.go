@@ -39,6 +39,27 @@ func scoringAVX2(weights *float64, response *float64, counts *float64, offsets *
 func risingAVX2(points *float64, times *float64, n int, phi float64) (value float64, slope float64, curvature float64)
 
 //go:noescape
+func newtonAVX2(residuals *float64, weights *float64, counts *float64, means *float64, n int, phi float64)
+
+//go:noescape
+func largestAVX2(x *float64, n int) float64
+
+//go:noescape
+func growAVX2(means *float64, steps *float64, n int, quarter float64)
+
+//go:noescape
+func saturateAVX2(weights *float64, rates *float64, means *float64, n int, size float64)
+
+//go:noescape
+func powerAVX2(dst *float64, x *float64, n int, scale float64, exponent float64)
+
+//go:noescape
+func subtractProductAVX2(dst *float64, x *float64, y *float64, z *float64, n int, scale float64)
+
+//go:noescape
+func tileAVX2(dst *float64, matrix *float64, a *float64, b *float64, c *float64, d *float64, rows int)
+
+//go:noescape
 func sumMinAVX2(x []float64, y []float64) float64
 
 //go:noescape

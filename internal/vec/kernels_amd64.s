@@ -1351,6 +1351,309 @@ DATA cbf9999999999999a<>+16(SB)/8, $0xbf9999999999999a
 DATA cbf9999999999999a<>+24(SB)/8, $0xbf9999999999999a
 GLOBL cbf9999999999999a<>(SB), RODATA|NOPTR, $32
 
+// func newtonAVX2(residuals *float64, weights *float64, counts *float64, means *float64, n int, phi float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·newtonAVX2(SB), NOSPLIT, $0-48
+	MOVQ         residuals+0(FP), AX
+	MOVQ         weights+8(FP), CX
+	MOVQ         counts+16(FP), DX
+	MOVQ         means+24(FP), BX
+	MOVSD        phi+40(FP), X0
+	VBROADCASTSD X0, Y0
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y1
+	MOVQ         n+32(FP), SI
+	SHLQ         $0x03, SI
+	XORQ         DI, DI
+
+samples:
+	VMOVUPD (BX)(DI*1), Y2
+	VMOVUPD (DX)(DI*1), Y3
+	VMULPD  Y2, Y0, Y4
+	VADDPD  Y1, Y4, Y4
+	VDIVPD  Y4, Y1, Y4
+	VSUBPD  Y2, Y3, Y5
+	VMULPD  Y4, Y5, Y5
+	VMOVUPD Y5, (AX)(DI*1)
+	VMULPD  Y4, Y2, Y2
+	VMULPD  Y4, Y2, Y2
+	VMULPD  Y3, Y0, Y3
+	VADDPD  Y1, Y3, Y3
+	VMULPD  Y3, Y2, Y2
+	VMOVUPD Y2, (CX)(DI*1)
+	ADDQ    $0x20, DI
+	CMPQ    DI, SI
+	JL      samples
+	VZEROUPPER
+	RET
+
+// func largestAVX2(x *float64, n int) float64
+// Requires: AVX, SSE2
+TEXT ·largestAVX2(SB), NOSPLIT, $0-24
+	MOVQ    x+0(FP), AX
+	VMOVUPD c0000000000000000<>+0(SB), Y0
+	MOVQ    n+8(FP), CX
+	SHLQ    $0x03, CX
+	XORQ    DX, DX
+
+elements:
+	VMOVUPD      (AX)(DX*1), Y1
+	VANDPD       c7fffffffffffffff<>+0(SB), Y1, Y1
+	VMAXPD       Y1, Y0, Y0
+	ADDQ         $0x20, DX
+	CMPQ         DX, CX
+	JL           elements
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X0, X1, X1
+	VPERMILPD    $0x01, X1, X0
+	VMAXPD       X0, X1, X1
+	MOVSD        X1, ret+16(FP)
+	VZEROUPPER
+	RET
+
+DATA c7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
+
+// func growAVX2(means *float64, steps *float64, n int, quarter float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·growAVX2(SB), NOSPLIT, $0-32
+	MOVQ         means+0(FP), AX
+	MOVQ         steps+8(FP), CX
+	MOVSD        quarter+24(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         n+16(FP), DX
+	SHLQ         $0x03, DX
+	XORQ         BX, BX
+
+samples:
+	VMULPD      (CX)(BX*1), Y0, Y1
+	VMULPD      Y1, Y1, Y2
+	VMOVUPD     c3efa01a01a01a01a<>+0(SB), Y3
+	VMOVUPD     c3f2a01a01a01a01a<>+0(SB), Y4
+	VFMADD213PD c3f56c16c16c16c17<>+0(SB), Y2, Y3
+	VFMADD213PD c3f81111111111111<>+0(SB), Y2, Y4
+	VFMADD213PD c3fa5555555555555<>+0(SB), Y2, Y3
+	VFMADD213PD c3fc5555555555555<>+0(SB), Y2, Y4
+	VFMADD213PD c3fe0000000000000<>+0(SB), Y2, Y3
+	VFMADD213PD c3ff0000000000000<>+0(SB), Y2, Y4
+	VFMADD213PD c3ff0000000000000<>+0(SB), Y2, Y3
+	VFMADD231PD Y1, Y4, Y3
+	VMULPD      Y3, Y3, Y1
+	VMULPD      Y1, Y1, Y1
+	VMULPD      (AX)(BX*1), Y1, Y1
+	VMOVUPD     Y1, (AX)(BX*1)
+	ADDQ        $0x20, BX
+	CMPQ        BX, DX
+	JL          samples
+	VZEROUPPER
+	RET
+
+// func saturateAVX2(weights *float64, rates *float64, means *float64, n int, size float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·saturateAVX2(SB), NOSPLIT, $0-40
+	MOVQ         weights+0(FP), AX
+	MOVQ         rates+8(FP), CX
+	MOVQ         means+16(FP), DX
+	MOVSD        size+32(FP), X0
+	VBROADCASTSD X0, Y0
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y1
+	MOVQ         n+24(FP), BX
+	SHLQ         $0x03, BX
+	XORQ         SI, SI
+
+samples:
+	VADDPD  (DX)(SI*1), Y0, Y2
+	VDIVPD  Y2, Y1, Y2
+	VMULPD  (DX)(SI*1), Y2, Y3
+	VMOVUPD Y3, (AX)(SI*1)
+	VMOVUPD Y2, (CX)(SI*1)
+	ADDQ    $0x20, SI
+	CMPQ    SI, BX
+	JL      samples
+	VZEROUPPER
+	RET
+
+// func powerAVX2(dst *float64, x *float64, n int, scale float64, exponent float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·powerAVX2(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         n+16(FP), DX
+	SHLQ         $0x03, DX
+	MOVSD        scale+24(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVSD        exponent+32(FP), X1
+	VBROADCASTSD X1, Y1
+	XORQ         BX, BX
+
+logarithms:
+	VMULPD      (CX)(BX*1), Y0, Y2
+	VADDPD      c3ff0000000000000<>+0(SB), Y2, Y3
+	VPADDQ      c00095f619980c433<>+0(SB), Y3, Y3
+	VPSRLQ      $0x34, Y3, Y3
+	VORPD       c4330000000000000<>+0(SB), Y3, Y4
+	VSUBPD      c43300000000003ff<>+0(SB), Y4, Y4
+	VPSLLQ      $0x34, Y3, Y3
+	VPSUBQ      c3ff0000000000000<>+0(SB), Y3, Y3
+	VMOVUPD     c3ff0000000000000<>+0(SB), Y5
+	VPSUBQ      Y3, Y5, Y3
+	VSUBPD      c3ff0000000000000<>+0(SB), Y3, Y5
+	VFMADD231PD Y2, Y3, Y5
+	VADDPD      c4000000000000000<>+0(SB), Y5, Y2
+	VDIVPD      Y2, Y5, Y2
+	VMULPD      Y2, Y2, Y3
+	VMULPD      Y3, Y3, Y6
+	VMOVUPD     c3fbaf286bca1af28<>+0(SB), Y7
+	VMOVUPD     c3fbe1e1e1e1e1e1e<>+0(SB), Y8
+	VFMADD213PD c3fc1111111111111<>+0(SB), Y6, Y7
+	VFMADD213PD c3fc3b13b13b13b14<>+0(SB), Y6, Y8
+	VFMADD213PD c3fc745d1745d1746<>+0(SB), Y6, Y7
+	VFMADD213PD c3fcc71c71c71c71c<>+0(SB), Y6, Y8
+	VFMADD213PD c3fd2492492492492<>+0(SB), Y6, Y7
+	VFMADD213PD c3fd999999999999a<>+0(SB), Y6, Y8
+	VFMADD213PD c3fe5555555555555<>+0(SB), Y6, Y7
+	VFMADD231PD Y3, Y8, Y7
+	VFMSUB213PD Y5, Y3, Y7
+	VMULPD      c3dea39ef35793c76<>+0(SB), Y4, Y3
+	VFMADD213PD Y3, Y2, Y7
+	VADDPD      Y7, Y5, Y2
+	VFMADD231PD c3fe62e42fee00000<>+0(SB), Y4, Y2
+	VMULPD      Y2, Y1, Y2
+	VMOVUPD     Y2, (AX)(BX*1)
+	ADDQ        $0x20, BX
+	CMPQ        BX, DX
+	JL          logarithms
+	XORQ        CX, CX
+
+powers:
+	VMOVUPD      cc085e00000000000<>+0(SB), Y0
+	VMAXPD       (AX)(CX*1), Y0, Y0
+	VMOVUPD      c43380000000003ff<>+0(SB), Y1
+	VFMADD231PD  c3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD       c43380000000003ff<>+0(SB), Y1, Y2
+	VFNMADD231PD c3fe62e42fee00000<>+0(SB), Y2, Y0
+	VFNMADD231PD c3dea39ef35793c76<>+0(SB), Y2, Y0
+	VMULPD       Y0, Y0, Y2
+	VMOVUPD      c3de6124613a86d09<>+0(SB), Y3
+	VMOVUPD      c3e21eed8eff8d898<>+0(SB), Y4
+	VFMADD213PD  c3e5ae64567f544e4<>+0(SB), Y2, Y3
+	VFMADD213PD  c3e927e4fb7789f5c<>+0(SB), Y2, Y4
+	VFMADD213PD  c3ec71de3a556c734<>+0(SB), Y2, Y3
+	VFMADD213PD  c3efa01a01a01a01a<>+0(SB), Y2, Y4
+	VFMADD213PD  c3f2a01a01a01a01a<>+0(SB), Y2, Y3
+	VFMADD213PD  c3f56c16c16c16c17<>+0(SB), Y2, Y4
+	VFMADD213PD  c3f81111111111111<>+0(SB), Y2, Y3
+	VFMADD213PD  c3fa5555555555555<>+0(SB), Y2, Y4
+	VFMADD213PD  c3fc5555555555555<>+0(SB), Y2, Y3
+	VFMADD213PD  c3fe0000000000000<>+0(SB), Y2, Y4
+	VFMADD231PD  Y0, Y3, Y4
+	VFMADD231PD  Y4, Y2, Y0
+	VADDPD       c3ff0000000000000<>+0(SB), Y0, Y0
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (AX)(CX*1)
+	ADDQ         $0x20, CX
+	CMPQ         CX, DX
+	JL           powers
+	VZEROUPPER
+	RET
+
+DATA cc085e00000000000<>+0(SB)/8, $0xc085e00000000000
+DATA cc085e00000000000<>+8(SB)/8, $0xc085e00000000000
+DATA cc085e00000000000<>+16(SB)/8, $0xc085e00000000000
+DATA cc085e00000000000<>+24(SB)/8, $0xc085e00000000000
+GLOBL cc085e00000000000<>(SB), RODATA|NOPTR, $32
+
+// func subtractProductAVX2(dst *float64, x *float64, y *float64, z *float64, n int, scale float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·subtractProductAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	MOVQ         z+24(FP), BX
+	MOVSD        scale+40(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         n+32(FP), SI
+	SHLQ         $0x03, SI
+	XORQ         DI, DI
+
+elements:
+	VMOVUPD      (CX)(DI*1), Y1
+	VMOVUPD      (DX)(DI*1), Y2
+	VFNMADD231PD (BX)(DI*1), Y2, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPD      Y1, (AX)(DI*1)
+	ADDQ         $0x20, DI
+	CMPQ         DI, SI
+	JL           elements
+	VZEROUPPER
+	RET
+
+// func tileAVX2(dst *float64, matrix *float64, a *float64, b *float64, c *float64, d *float64, rows int)
+// Requires: AVX, FMA3
+TEXT ·tileAVX2(SB), NOSPLIT, $0-56
+	MOVQ    dst+0(FP), AX
+	MOVQ    matrix+8(FP), CX
+	MOVQ    rows+48(FP), DX
+	MOVQ    a+16(FP), SI
+	MOVQ    b+24(FP), DI
+	MOVQ    c+32(FP), R8
+	MOVQ    d+40(FP), R9
+	VMOVUPD c0000000000000000<>+0(SB), Y0
+	VMOVUPD c0000000000000000<>+0(SB), Y1
+	VMOVUPD c0000000000000000<>+0(SB), Y2
+	VMOVUPD c0000000000000000<>+0(SB), Y3
+	VMOVUPD c0000000000000000<>+0(SB), Y4
+	VMOVUPD c0000000000000000<>+0(SB), Y5
+	VMOVUPD c0000000000000000<>+0(SB), Y6
+	VMOVUPD c0000000000000000<>+0(SB), Y7
+	VMOVUPD c0000000000000000<>+0(SB), Y8
+	VMOVUPD c0000000000000000<>+0(SB), Y9
+	VMOVUPD c0000000000000000<>+0(SB), Y10
+	VMOVUPD c0000000000000000<>+0(SB), Y11
+	XORQ    BX, BX
+
+row:
+	VMOVUPD      (CX), Y12
+	VMOVUPD      32(CX), Y13
+	VMOVUPD      64(CX), Y14
+	VBROADCASTSD (SI)(BX*8), Y15
+	VFMADD231PD  Y12, Y15, Y0
+	VFMADD231PD  Y13, Y15, Y1
+	VFMADD231PD  Y14, Y15, Y2
+	VBROADCASTSD (DI)(BX*8), Y15
+	VFMADD231PD  Y12, Y15, Y3
+	VFMADD231PD  Y13, Y15, Y4
+	VFMADD231PD  Y14, Y15, Y5
+	VBROADCASTSD (R8)(BX*8), Y15
+	VFMADD231PD  Y12, Y15, Y6
+	VFMADD231PD  Y13, Y15, Y7
+	VFMADD231PD  Y14, Y15, Y8
+	VBROADCASTSD (R9)(BX*8), Y15
+	VFMADD231PD  Y12, Y15, Y9
+	VFMADD231PD  Y13, Y15, Y10
+	VFMADD231PD  Y14, Y15, Y11
+	ADDQ         $0x60, CX
+	INCQ         BX
+	CMPQ         BX, DX
+	JL           row
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	VMOVUPD      Y8, 256(AX)
+	VMOVUPD      Y9, 288(AX)
+	VMOVUPD      Y10, 320(AX)
+	VMOVUPD      Y11, 352(AX)
+	VZEROUPPER
+	RET
+
 // func sumMinAVX2(x []float64, y []float64) float64
 // Requires: AVX, SSE2
 TEXT ·sumMinAVX2(SB), NOSPLIT, $0-56

@@ -1,7 +1,5 @@
 package vec
 
-import "math"
-
 // The log-probability of a count y with mean m and variance m + phi·m² is
 //
 //	log((1+phi)(1+2·phi)...(1+(y-1)·phi))  -  (y + 1/phi)·log(1 + phi·m)  +  y·log m  -  log y!
@@ -24,7 +22,7 @@ func MeanTerms(weights, decline, counts, means []float64, phi float64) Curve {
 	}
 	size := 1 / phi
 	for j, m := range means {
-		logarithm, t := math.Log1p(phi*m), 1/(1+phi*m)
+		logarithm, t := log1p(phi*m), 1/(1+phi*m)
 		u := phi * m * t
 		weights[j], decline[j] = m*t, m*t*u
 		sum.Value -= (counts[j] + size) * logarithm
@@ -57,11 +55,11 @@ func (s *Scoring) Step(phi, logFloor float64) float64 {
 	sum := 0.0
 	for j, y := range s.Counts {
 		logMean := min(max(s.Predictor[j]+s.Offsets[j], logFloor, -maxLogMean), maxLogMean)
-		m := math.Exp(logMean)
+		m := exp(logMean)
 		t := 1 / (1 + phi*m)
 		s.Weights[j] = m * t
 		s.Response[j] = m*t*(logMean-s.Offsets[j]) + (y-m)*t
-		sum += y*logMean - (y+s.Present[j]/phi)*math.Log1p(phi*m)
+		sum += y*logMean - (y+s.Present[j]/phi)*log1p(phi*m)
 	}
 	return sum
 }
@@ -131,7 +129,7 @@ func (t *Tally) Rising(phi float64) Curve {
 	}
 	size := 1 / phi
 	for k, y := range t.points {
-		logarithm, s := math.Log1p(phi*y), 1/(1+phi*y)
+		logarithm, s := log1p(phi*y), 1/(1+phi*y)
 		u := phi * y * s
 		term := Curve{logarithm, u, u * s}
 		if k >= Lanes {

@@ -7,8 +7,6 @@
 // dst may be one of the inputs, but may not overlap one otherwise.
 package vec
 
-import "math"
-
 //go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vec
 
 // Exp sets dst[i] to e^x[i], within 2 units in the last place. Infinities, NaN,
@@ -20,7 +18,7 @@ func Exp(dst, x []float64) {
 		return
 	}
 	for i, v := range x {
-		dst[i] = math.Exp(v)
+		dst[i] = exp(v)
 	}
 }
 
@@ -33,7 +31,7 @@ func Log(dst, x []float64) {
 		return
 	}
 	for i, v := range x {
-		dst[i] = math.Log(v)
+		dst[i] = log(v)
 	}
 }
 
@@ -46,7 +44,7 @@ func Log1p(dst, x []float64) {
 		return
 	}
 	for i, v := range x {
-		dst[i] = math.Log1p(v)
+		dst[i] = log1p(v)
 	}
 }
 
@@ -56,9 +54,12 @@ func Dot(x, y []float64) float64 {
 	if accelerated {
 		return dotAVX2(x, y)
 	}
-	sum := 0.0
-	for i, v := range x {
-		sum += v * y[i]
+	var a, b, c, d float64 // four sums, since each addition waits for the one before it
+	for ; len(x) >= Lanes && len(y) >= Lanes; x, y = x[Lanes:], y[Lanes:] {
+		a, b, c, d = a+x[0]*y[0], b+x[1]*y[1], c+x[2]*y[2], d+x[3]*y[3]
 	}
-	return sum
+	for i, v := range x {
+		a += v * y[i]
+	}
+	return (a + b) + (c + d)
 }

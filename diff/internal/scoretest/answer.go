@@ -7,8 +7,16 @@ import (
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// verdict is a calibration with what follows from it.
-type verdict struct {
+// judge holds what all features of one question share.
+type judge struct {
+	*Plan
+	*units
+	depths, lenderDepths []float64
+	baselines            []baseline // the plain shares first, if they are tested too
+}
+
+// baseline is a calibration with what follows from it.
+type baseline struct {
 	*Calibration
 	*offsets
 	amounts  amounts
@@ -16,79 +24,110 @@ type verdict struct {
 	critical float64 // so many standard errors lie between an estimate and its interval's end
 }
 
-func (u *units) newVerdict(c *Calibration, depths []float64) *verdict {
-	if c == nil {
-		return nil
-	}
-	law := dist.StudentsT{DF: c.Priors[0].DF + u.df}
-	return &verdict{c, u.newOffsets(c.Sizes), u.newAmounts(c.Sizes, depths), law, -law.Quantile(Level / 2)}
-}
-
-// tester is one worker's workspace for one question.
-type tester struct {
-	*Plan
-	*scorer
-	sizer        *sizer // nil in an overall test
-	main, shares *verdict
-}
-
-func (t *tester) test(row study.Row, f *Finding) {
-	if !t.load(row) {
-		f.Everywhere = len(t.found) == len(t.samples)
-		return
-	}
-	if f.Present, f.Reads = t.present, t.reads; t.sizer != nil {
-		t.sizer.load(t.fit.Counts, t.found)
-	}
-	if t.shares != nil {
-		t.judge(t.shares, f)
-		f.ShareChange, f.ShareP = f.Change, f.P
-	}
-	if t.judge(t.main, f); t.Brief {
-		return
-	}
-	if t.shares == nil {
-		f.ShareChange, f.ShareP = f.Change, f.P
-	}
-	if t.sizer != nil && !t.prevalence {
-		f.Dispersion = t.dispersion(f.Change / t.perUnit)
-	}
-}
-
-// judge tests the loaded feature against one baseline, measures its change, and makes the two into one answer.
-func (t *tester) judge(v *verdict, f *Finding) {
-	t.weigh(v.offsets)
-	var m measured
-	if t.sizer != nil {
-		m = t.sizer.measure(v.amounts)
-	}
-	statistic := 0.0 // a score that points against the fold change is no evidence for it
-	for score := range t.by {
-		if e := &t.by[score]; t.sizer == nil || e.u[0]*m.change > 0 {
-			statistic = max(statistic, discounts[score]*e.squares/v.variance(t.units, score, e))
+func (c *Comparison) newJudge(p *Plan, u *units) *judge {
+	j := &judge{Plan: p, units: u, depths: c.Depths, lenderDepths: c.LenderDepths}
+	for _, b := range []*Calibration{c.Shares, c.Main} {
+		if b != nil {
+			j.baselines = append(j.baselines, baseline{Calibration: b, offsets: u.newOffsets(b.Sizes, c.Depths), amounts: u.newAmounts(b.Sizes, c.Depths)})
 		}
 	}
-	if f.P = v.Tails[classOf(t.present)].p(statistic); t.sizer == nil {
+	return j
+}
+
+// ready comes between calibrating and concluding.
+func (j *judge) ready() {
+	for k := range j.baselines {
+		b := &j.baselines[k]
+		b.law = dist.StudentsT{DF: b.Priors[0].DF + j.df}
+		b.critical = -b.law.Quantile(Level / 2)
+	}
+}
+
+// observation is what one feature shows against each baseline, before other features say what that is worth.
+type observation struct {
+	by         [2][]evidence
+	sizes      [2]measured
+	dispersion float64
+	everywhere bool
+}
+
+func (j *judge) newObservation() (o observation) {
+	for k := range j.baselines {
+		o.by[k] = j.newEvidence(j.scores())
+	}
+	return o
+}
+
+// observer returns one worker's function that observes a feature, and reports whether it can be tested.
+func (j *judge) observer() func(study.Row, *observation) bool {
+	s := j.newScorer(j.depths, j.lenderDepths)
+	var z *sizer // an overall test has no fold change
+	if len(j.x) == 1 {
+		z = j.newSizer(j.depths)
+	}
+	return func(row study.Row, o *observation) bool {
+		if !s.load(row) {
+			o.everywhere = len(s.found) == len(j.samples)
+			return false
+		}
+		if o.dispersion = nan; z != nil {
+			z.load(s.fit.Counts, s.found)
+		}
+		for k := range j.baselines {
+			if s.weigh(j.baselines[k].offsets, o.by[k]); z != nil {
+				o.sizes[k] = z.measure(j.baselines[k].amounts)
+			}
+		}
+		if z != nil && !j.prevalence && !j.Brief {
+			o.dispersion = s.dispersion(o.sizes[len(j.baselines)-1].change)
+		}
+		return true
+	}
+}
+
+func (j *judge) conclude(o *observation) Finding {
+	f := untested
+	f.Present, f.Reads, f.Dispersion = o.by[0][0].present, o.by[0][0].reads, o.dispersion
+	for k := range j.baselines {
+		if j.answer(&j.baselines[k], o.by[k], o.sizes[k], &f); k == 0 && !j.Brief {
+			f.ShareChange, f.ShareP = f.Change, f.P
+		}
+	}
+	return f
+}
+
+// answer makes the test and the size against one baseline into one answer.
+func (j *judge) answer(b *baseline, by []evidence, m measured, f *Finding) {
+	overall := len(j.x) > 1
+	var variances [scores]float64
+	statistic := 0.0 // a score that points against the fold change is no evidence for it
+	for score := range by {
+		e := &by[score]
+		if variances[score] = b.variance(j.units, score, e); overall || e.u[0]*m.change > 0 {
+			statistic = max(statistic, discounts[score]*e.squares/variances[score])
+		}
+	}
+	if f.P = b.Tails[classOf(f.Present)].p(statistic); overall {
 		return
 	}
 	// The test's variance is steadied by other features, and no size is known better than that.
-	deviation := math.Sqrt(max(v.variance(t.units, 0, &t.by[0])/(t.gain*t.gain), m.variance+v.Doubt/(t.gain*t.gain)))
+	deviation := math.Sqrt(max(variances[0]/(j.gain*j.gain), m.variance+b.Doubt/(j.gain*j.gain)))
 	sign, change := math.Copysign(1, m.change), math.Abs(m.change)
 	// Where the interval and the test disagree about zero, the near end moves to just the test's side of it.
-	near, edge := change-v.critical*deviation, min(deviation, change)*(Level-f.P)
+	near, edge := change-b.critical*deviation, min(deviation, change)*(Level-f.P)
 	if f.P < Level {
 		near = max(near, edge)
 	} else {
 		near = min(near, edge)
 	}
-	if least := t.MinLog / t.overRange; least > 0 {
-		if f.P = max(f.P, min(2*v.law.Survival((change-least)/deviation), 1)); f.P >= Level {
+	if least := j.MinLog / j.overRange; least > 0 {
+		if f.P = max(f.P, min(2*b.law.Survival((change-least)/deviation), 1)); f.P >= Level {
 			near = min(near, least)
 		}
 	}
-	scale := sign * t.perUnit
-	f.Change, f.Error, f.Presence = scale*change, t.perUnit*deviation, t.perUnit*m.presence
-	if f.Low, f.High = scale*near, scale*(change+v.critical*deviation); sign < 0 {
+	scale := sign * j.perUnit
+	f.Change, f.Error, f.Presence = scale*change, j.perUnit*deviation, j.perUnit*m.presence
+	if f.Low, f.High = scale*near, scale*(change+b.critical*deviation); sign < 0 {
 		f.Low, f.High = f.High, f.Low
 	}
 }

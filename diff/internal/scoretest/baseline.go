@@ -26,11 +26,11 @@ func (u *units) typicalBaseline(ctx context.Context, common []study.Row, depths 
 		return t, err
 	}
 	for range centreRounds {
-		by, err := u.evidenceOf(ctx, common, t.sizes, nil, 1, threads)
+		all, err := u.evidenceOf(ctx, common, t.sizes, threads)
 		if err != nil {
 			return t, err
 		}
-		t.centre = u.findCentre(by[0])
+		t.centre = u.findCentre(all)
 		for c, axis := range u.tested {
 			for j, x := range axis {
 				t.sizes[j] *= math.Exp(t.at[c] / u.gain * x)

@@ -42,56 +42,85 @@ const (
 	wildShare = 0.01
 )
 
-// calibrate completes each calibration, whose Sizes and Doubt are set, on the same rearrangements.
-func (u *units) calibrate(ctx context.Context, calibrations []*Calibration, p panel, lenderDepths []float64, threads int) error {
-	columns := u.rearrangements(min(max(nullBudget/len(p.rows)/len(u.x), minArrangements), maxArrangements))
-	for _, c := range calibrations {
-		by, err := u.evidenceOf(ctx, p.rows, c.Sizes, lenderDepths, u.scores(), threads)
-		if err != nil {
-			return err
-		}
-		null := slices.Collect(slices.Chunk(make([]float64, len(columns)/len(u.x)*len(p.rows)), len(p.rows)))
-		for score, all := range by {
-			c.Priors[score] = u.fitPrior(all, p.common)
-			if err := u.raise(ctx, null, columns, all, &c.Priors[score], discounts[score], threads); err != nil {
+// calibrate completes each baseline's calibration from the panel, on the same rearrangements.
+func (j *judge) calibrate(ctx context.Context, panel []observation, common, threads int) error {
+	u, k := j.units, len(j.x)
+	columns := u.rearrangements(min(max(nullBudget/len(panel)/k, minArrangements), maxArrangements))
+	batches := inBatches(columns)
+	all, statistics := make([]evidence, len(panel)), make([]float64, len(columns)/k*len(panel))
+	for b, c := range j.baselines {
+		clear(statistics)
+		null, batch := slices.Collect(slices.Chunk(statistics, len(panel))), 1.0
+		few := 1 < len(null) && len(null) < FewArrangements
+		for score := range u.scores() {
+			for i := range all {
+				all[i] = panel[i].by[b][score]
+			}
+			if c.Priors[score] = u.fitPrior(all, common); few && score == 0 {
+				batch = u.batchInflation(columns, all[:common], &c.Priors[0])
+			}
+			c.Inflations[score] = max(batch, u.imbalance(all[:common]))
+			if err := u.raise(ctx, null, batches, all, &c.Priors[score], discounts[score], threads); err != nil {
 				return err
 			}
 		}
-		wild, batch := int(wildShare*float64(len(null))), 1.0
-		if c.Arrangements = len(null); 1 < len(null) && len(null) < FewArrangements {
+		wild := int(wildShare * float64(len(null)))
+		if c.Arrangements = len(null); few {
 			levelBulks(null)
-			wild, batch = 1, u.batchInflation(columns, by[0][:p.common], &c.Priors[0])
+			wild = 1
 		}
-		for score, all := range by {
-			c.Inflations[score] = max(batch, u.imbalance(all[:p.common]))
-		}
-		c.Tails = u.poolTails(withoutWildest(null, wild), by[0], c.Priors[0].DF)
+		c.Tails = u.poolTails(withoutWildest(null, wild), all, c.Priors[0].DF)
 	}
 	return nil
 }
 
+// inBatches lays columns out for vec.Products.
+func inBatches(columns [][]float64) (batches [][][vec.ProductColumns]float64) {
+	for some := range slices.Chunk(columns, vec.ProductColumns) {
+		batch := make([][vec.ProductColumns]float64, len(some[0]))
+		for c, column := range some {
+			for row, v := range column {
+				batch[row][c] = v
+			}
+		}
+		batches = append(batches, batch)
+	}
+	return batches
+}
+
 // raise raises the statistic of each rearrangement and feature to that of one score, if that is larger. Scores
 // do not depend on the labels, so a rearrangement needs no new fit, only a product.
-func (u *units) raise(ctx context.Context, null, columns [][]float64, all []evidence, prior *Prior, discount float64, threads int) error {
-	const perBatch = 16 // so many rearrangements stay in the processor's cache while all features pass by
+func (u *units) raise(ctx context.Context, null [][]float64, batches [][][vec.ProductColumns]float64, all []evidence, prior *Prior, discount float64, threads int) error {
+	const perTask = 8 * vec.ProductVectors // so many features stay in the processor's cache while all rearrangements pass by
 	k := len(u.x)
-	variances := make([]moderated, len(all))
-	for i := range all {
-		variances[i] = prior.line(u, &all[i])
-	}
-	batches := slices.Collect(slices.Chunk(columns, perBatch*k))
-	return parallel.For(ctx, len(batches), threads, func() func(int) {
-		products := make([]float64, perBatch*k)
-		return func(batch int) {
-			columns := batches[batch]
-			matrix := vec.NewColumns(len(u.rows), len(columns), func(row, col int) float64 { return columns[col][row] })
-			for i := range all {
-				matrix.Project(products, padded(all[i].values))
-				for b, statistics := range null[batch*perBatch:][:len(columns)/k] {
-					squares := meanSquare(products[b*k:][:k])
-					if statistic := discount * squares / variances[i].at(squares); statistic > statistics[i] {
-						statistics[i] = statistic
+	return parallel.For(ctx, (len(all)+perTask-1)/perTask, threads, func() func(int) {
+		var tile vec.Products
+		var vectors [vec.ProductVectors][]float64
+		var variances [perTask]moderated
+		products := slices.Collect(slices.Chunk(make([]float64, perTask*(len(batches)+1)*vec.ProductColumns), (len(batches)+1)*vec.ProductColumns))
+		return func(task int) {
+			some := all[task*perTask : min((task+1)*perTask, len(all))]
+			for b, batch := range batches {
+				for first := 0; first < len(some); first += len(vectors) {
+					for v := range vectors {
+						vectors[v] = some[min(first+v, len(some)-1)].values
 					}
+					tile.Multiply(&vectors, batch)
+					for v := range tile {
+						*(*[vec.ProductColumns]float64)(products[first+v][b*vec.ProductColumns:]) = tile[v]
+					}
+				}
+			}
+			for i := range some {
+				variances[i] = prior.line(u, &some[i])
+			}
+			for a, statistics := range null {
+				for i, largest := range statistics[task*perTask:][:len(some)] {
+					squares := products[i][a] * products[i][a]
+					if k > 1 {
+						squares = meanSquare(products[i][a*k:][:k])
+					}
+					statistics[task*perTask+i] = max(largest, discount*squares/variances[i].at(squares))
 				}
 			}
 		}

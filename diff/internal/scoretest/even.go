@@ -13,14 +13,19 @@ import (
 // not exchangeable even if nothing changes. The larger side is then cut down to the other, on average
 // over every way of doing so, and the variance that this averaging hides is put back.
 type offsets struct {
-	sizes []float64
-	kept  []float64 // the chance that the cut keeps a read
+	ratios []float64 // of the sizes to the depths; nil if they are the depths
+	kept   []float64 // the chance that the cut keeps a read
+	cut    bool      // some chance is under 1
 }
 
-func (q *question) newOffsets(sizes []float64) *offsets {
-	logs := q.long()
-	vec.Log(logs, sizes)
-	return &offsets{sizes, evenOut(q.tied(logs))}
+func (q *question) newOffsets(sizes, depths []float64) *offsets {
+	o := &offsets{kept: q.long()}
+	vec.Log(o.kept, sizes)
+	copy(o.kept, evenOut(q.tied(o.kept)))
+	if o.cut = floats.Min(o.kept) < 1; !slices.Equal(sizes, depths) {
+		o.ratios = floats.DivTo(q.long(), sizes, depths)
+	}
+	return o
 }
 
 // tied returns the least-squares fit of a column on the tested ones, times 1 - (4/F)² if that is positive.

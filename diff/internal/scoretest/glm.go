@@ -18,11 +18,10 @@ type glm struct {
 	modelVariance                  float64 // of the coefficient, if each response has that of its weight; set by influence
 }
 
-func (s *subset) newGLM(model *gampois.Regression, x []float64) *glm {
-	g := &glm{Solver: model.NewSolver(), logistic: s.prevalence, x: x, odds: s.long(), work: s.long(), ones: s.long()}
-	floats.AddConst(1, g.ones)
+func (u *units) newGLM(model *gampois.Regression, x []float64) *glm {
+	g := &glm{Solver: model.NewSolver(), logistic: u.prevalence, x: x, odds: u.long(), work: u.long(), ones: u.ones}
 	if g.mean, g.weight = g.odds, g.odds; g.logistic {
-		g.mean, g.weight = s.long(), s.long()
+		g.mean, g.weight = u.long(), u.long()
 	}
 	return g
 }
@@ -31,9 +30,9 @@ const (
 	// vanishing is a hundredth of a sample, shared among all. It keeps a batch without the feature from a mean of zero.
 	vanishing   = 0.01
 	maxRounds   = 50
-	tolerance   = 0.03  // on the log scale; Newton's error is about the square of its last step
-	maxStep     = 2     // Newton's method on a logistic term diverges from more than 2.18 away
-	leastChance = 1e-12 // keeps odds that round to certainty from making the information singular
+	tolerance   = 0.06          // on the log scale; Newton's error is about half the square of its last step
+	maxStep     = vec.MaxGrowth // Newton's method on a logistic term diverges from more than 2.18 away
+	leastChance = 1e-12         // keeps odds that round to certainty from making the information singular
 )
 
 // fit fits y, which is positive, and for the logit under 1.
@@ -52,16 +51,13 @@ func (g *glm) refit(y []float64) {
 	for range maxRounds {
 		g.setMean()
 		g.Weigh(padded(g.weight))
-		steps := g.Regress(padded(floats.SubTo(g.work, y, g.mean)))[:len(y)]
-		highest, lowest := floats.Max(steps), floats.Min(steps)
-		if longest := max(highest, -lowest); longest > maxStep {
-			floats.Scale(maxStep/longest, steps)
-		}
+		steps := g.Regress(padded(floats.SubTo(g.work, y, g.mean)))
+		largest := vec.Largest(steps)
+		length := min(1, maxStep/largest)
 		if g.x != nil {
-			g.coefficient += vec.Dot(g.x, steps)
+			g.coefficient += length * vec.Dot(g.x, steps)
 		}
-		vec.Exp(steps, steps)
-		if floats.Mul(g.odds, steps); max(highest, -lowest) < tolerance {
+		if vec.Grow(padded(g.odds), steps, length); largest < tolerance {
 			break
 		}
 	}
@@ -76,11 +72,9 @@ func (g *glm) setMean() {
 	}
 }
 
-// influence adds to dst, times scale, how far each sample's residual moved the coefficient.
-func (g *glm) influence(dst, y []float64, scale float64) {
-	pull := g.Regress(padded(g.x))[:len(y)]
-	for j, mean := range g.mean {
-		dst[j] += scale * pull[j] * (y[j] - mean)
-	}
+// influence adds to dst how far each sample's residual moved the coefficient.
+func (g *glm) influence(dst, y []float64) {
+	pull := g.Regress(padded(g.x))
+	vec.SubtractProduct(padded(dst), padded(dst), pull, padded(floats.SubTo(g.work, g.mean, y)), 1)
 	g.modelVariance = vec.Dot(g.x, pull)
 }

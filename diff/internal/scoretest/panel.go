@@ -8,7 +8,6 @@ import (
 
 	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/internal/random"
-	"github.com/wastenot-bio/wastenot/internal/vec"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -20,9 +19,8 @@ func classOf(present int) int { return min(max(bits.Len(uint(present-1))-2, 0), 
 
 // What features share is learnt from some of them, so that its cost does not grow with the table.
 const (
-	// A class gives panelCells/samples features, within these bounds. Small studies need
-	// more, since they have few rearrangements; 150 fix a class's tail about as well as its size matters.
-	panelCells               = 24_000
+	// 150 features fix a class's tail about as well as its size matters. A study of few
+	// subjects has few rearrangements, and makes up for them with more features.
 	minPanel, maxPanel       = 150, 4000
 	minCommon, maxCommon     = 30, 500 // 500 fix a sample's size to a twentieth of one feature's noise
 	commonPrevalenceQuotient = 4       // a common feature is seen in a quarter of the samples
@@ -72,7 +70,7 @@ func (q *question) choose(rows []study.Row) (p panel) {
 			taken[classOf(f.present)]++
 		}
 	}
-	quota := min(max(panelCells/len(q.samples), minPanel), maxPanel)
+	quota := max(maxPanel>>max(len(q.groups())-6, 0), minPanel) // each subject more doubles the rearrangements
 	for _, f := range testable {
 		if class := classOf(f.present); !isCommon[f.row] && taken[class] < quota {
 			p.rows = append(p.rows, rows[f.row])
@@ -82,23 +80,14 @@ func (q *question) choose(rows []study.Row) (p panel) {
 	return p
 }
 
-// evidenceOf returns what each of the rows, which are testable, says against no change by each of the first so many scores.
-func (u *units) evidenceOf(ctx context.Context, rows []study.Row, sizes, lenderDepths []float64, scores, threads int) ([][]evidence, error) {
-	all, width, offsets := slices.Collect(slices.Chunk(make([]evidence, scores*len(rows)), len(rows))), vec.Padded(len(u.rows)), u.newOffsets(sizes)
-	store := slices.Collect(slices.Chunk(make([]float64, scores*len(rows)*(width+len(u.x))), width+len(u.x)))
+// evidenceOf returns what each of the rows, which are testable, says by the first score against no change from sizes.
+func (u *units) evidenceOf(ctx context.Context, rows []study.Row, sizes []float64, threads int) ([]evidence, error) {
+	all, offsets := u.newEvidence(len(rows)), u.newOffsets(sizes, sizes)
 	return all, parallel.For(ctx, len(rows), threads, func() func(int) {
-		s := u.newScorer(lenderDepths)
-		s.by = s.by[:scores]
+		s := u.newScorer(sizes, nil)
 		return func(i int) {
-			for k := range s.by {
-				own := store[i*scores+k]
-				s.by[k].values, s.by[k].u = own[:len(u.rows):width], own[width:]
-			}
 			s.load(rows[i])
-			s.weigh(offsets)
-			for k, e := range s.by {
-				all[k][i] = e
-			}
+			s.weigh(offsets, all[i:i+1])
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/index"
+	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -48,6 +49,8 @@ type Comparison struct {
 
 	Main   *Calibration // against the baseline; nil if no feature can be tested
 	Shares *Calibration // of plain shares; nil if Main is that, or the plan is brief
+
+	known map[*float64]*Finding // the panel's, by the address of a row's values, so that one process tests no row twice
 }
 
 // Prepare learns what features share from counts, whose samples must be those of q and have the given depths.
@@ -59,11 +62,11 @@ func Prepare(ctx context.Context, counts *study.Counts, depths []float64, asked 
 		if opts.Threads = threads; q == nil {
 			return nil
 		}
-		return plan.Comparisons[k].prepare(ctx, q, rows, depths, opts)
+		return plan.Comparisons[k].prepare(ctx, plan, q, rows, depths, opts)
 	})
 }
 
-func (c *Comparison) prepare(ctx context.Context, q *question, rows []study.Row, depths []float64, opts Options) (err error) {
+func (c *Comparison) prepare(ctx context.Context, plan *Plan, q *question, rows []study.Row, depths []float64, opts Options) (err error) {
 	if c.Depths = centred(index.Pick(depths, q.samples)); q.lenders != nil {
 		c.LenderDepths = centred(index.Pick(depths, q.lenders.samples))
 	}
@@ -97,10 +100,27 @@ func (c *Comparison) prepare(ctx context.Context, q *question, rows []study.Row,
 	if len(q.tested) == 1 {
 		c.Shift = q.along(logRatios(c.Main.Sizes, c.Depths))[0] * q.overRange
 	}
-	calibrations := []*Calibration{c.Main}
 	if (opts.Baseline == Given || c.Trust > 0) && !opts.Brief {
 		c.Shares = &Calibration{Sizes: c.Depths}
-		calibrations = append(calibrations, c.Shares)
 	}
-	return u.calibrate(ctx, calibrations, panel, c.LenderDepths, opts.Threads)
+	j, seen := c.newJudge(plan, u), make([]observation, len(panel.rows))
+	err = parallel.For(ctx, len(seen), opts.Threads, func() func(int) {
+		observe := j.observer()
+		return func(i int) {
+			seen[i] = j.newObservation()
+			observe(panel.rows[i], &seen[i])
+		}
+	})
+	if err == nil {
+		err = j.calibrate(ctx, seen, panel.common, opts.Threads)
+	}
+	if err != nil {
+		return err
+	}
+	j.ready()
+	c.known = make(map[*float64]*Finding, len(seen))
+	for i, row := range panel.rows {
+		c.known[&row.Values[0]] = new(j.conclude(&seen[i]))
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package scoretest
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -46,54 +47,48 @@ func probe(phi float64, score int) float64 {
 // E exp(-c·λ) = z^k·z^y with z = 1/(1 + c/(k + m)). Over every way to keep each read with
 // the chance p, the mean of z^y is (1 - p + p·z)^y.
 func (s *scorer) scoreAbundance(o *offsets, which int) (hidden float64) {
-	phi, n := s.fit.Phi, len(s.samples)
+	phi := s.fit.Phi
 	k, c := 1/phi, probe(phi, which)
-	counts, kept, mean, empty, score := s.fit.Counts[:n], o.kept[:n], s.mean[:n], s.empty[:n], s.score[:n]
-	for j, m := range mean {
-		empty[j] = c / (k + m)
-	}
-	missed := s.missed[:len(s.found)]
+	counts, empty, score, missed := s.fit.Counts, s.empty, s.score, s.missed[:len(s.found)]
+	vec.Power(padded(empty), padded(s.rate), c, -k)
 	for i, j := range s.found {
-		missed[i] = -kept[j] * c / (k + mean[j] + c)
+		missed[i] = -o.kept[j] * c / (k + s.mean[j] + c)
 	}
-	vec.Log1p(empty, empty)
 	vec.Log1p(missed, missed)
-	floats.Scale(-k, empty)
 	for i, j := range s.found {
 		missed[i] *= counts[j]
 	}
-	vec.Exp(empty, empty)
 	vec.Exp(missed, missed)
 
 	expected := math.Exp(-k * math.Log1p(c*phi))
 	scale := (1 + c*phi) / (expected * c)
-	for j, e := range empty {
-		score[j] = scale * (expected - e)
-	}
+	vec.SubtractProduct(padded(score), padded(floats.ScaleTo(score, expected, s.ones)), padded(s.ones), padded(empty), scale)
 	for i, j := range s.found {
 		score[j] += scale * empty[j] * (1 - missed[i])
-		if p := kept[j]; p < 1 {
-			perRead := empty[j] * missed[i] * c / (k + mean[j] + c*(1-p))
+		if p := o.kept[j]; p < 1 {
+			perRead := empty[j] * missed[i] * c / (k + s.mean[j] + c*(1-p))
 			hidden += perRead * perRead * counts[j] * p * (1 - p)
 		}
 	}
 	return hidden * scale * scale
 }
 
-// fitAbundance fits the null model, and sets the means and weights that the cut leaves.
+// fitAbundance turns the null fit, which load made for the depths, to a baseline, and sets the means and weights that its cut leaves.
 func (s *scorer) fitAbundance(o *offsets) {
-	copy(s.fit.Sizes, o.sizes)
-	s.fit.Run(gampois.Vague)
-	k := 1 / s.fit.Phi
-	for j, m := range floats.MulTo(s.mean, o.kept, s.fit.Mean[:len(s.mean)]) {
-		s.weight[j] = m / (k + m)
+	if o.ratios != nil {
+		s.fit.Rescale(padded(o.ratios), gampois.Vague)
 	}
+	if o.cut {
+		slices.Sort(s.found) // so that no sum depends on the order of the table's columns
+	}
+	vec.ProductAtLeast(padded(s.mean), padded(o.kept), s.fit.Mean, 0)
+	vec.Saturate(padded(s.weight), padded(s.rate), padded(s.mean), 1/s.fit.Phi)
 	s.counting, s.level = s.noise/vec.Dot(s.emphasis, s.mean), math.Log(vec.Dot(o.kept, s.fit.Counts)/float64(len(s.mean)))
 }
 
 // scorePresence is scoreAbundance for a logistic regression on whether a sample has the feature.
 // After a cut that is the chance of it still being there, which is exact for any law of abundance.
-func (s *scorer) scorePresence(*offsets, int) (hidden float64) {
+func (s *scorer) scorePresence() (hidden float64) {
 	for j, seen := range s.empty {
 		s.score[j], hidden = seen-s.odds.mean[j], hidden+seen*(1-seen)
 	}
@@ -114,7 +109,6 @@ func (s *scorer) fitPresence(o *offsets) {
 // dispersion is phi of the feature that was last weighed, given the coefficient of the tested column.
 func (s *scorer) dispersion(coefficient float64) float64 {
 	vec.Exp(s.mean, floats.ScaleTo(s.mean, coefficient, s.tested[0]))
-	floats.Mul(s.fit.Sizes[:len(s.mean)], s.mean)
-	s.fit.Continue(gampois.Vague)
+	s.fit.Rescale(padded(s.mean), gampois.Vague)
 	return s.fit.Phi
 }

@@ -39,14 +39,13 @@ type feature struct {
 type scorer struct {
 	*units
 	feature
-	by     []evidence // for each score
 	fit    *gampois.Fit
 	odds   *glm       // for prevalence
 	lender *lenderFit // may be nil
 	found  []int32    // the samples that have the feature
 
-	score, weight               []float64 // by sample: a score, and its slope in the coefficient
-	mean, empty, missed, excess []float64
+	score, weight                     []float64 // by sample: a score, and its slope in the coefficient
+	mean, rate, empty, missed, excess []float64
 }
 
 // long returns a vector with an element for each sample, and room for padding.
@@ -54,15 +53,12 @@ func (s *subset) long() []float64 { return make([]float64, len(s.samples), vec.P
 
 func padded(v []float64) []float64 { return v[:vec.Padded(len(v))] }
 
-func (u *units) newScorer(lenderDepths []float64) *scorer {
+func (u *units) newScorer(depths, lenderDepths []float64) *scorer {
 	s := &scorer{
 		units: u, fit: u.null.NewFit(), lender: u.lenders.newLenderFit(lenderDepths),
-		score: u.long(), weight: u.long(), mean: u.long(), empty: u.long(), missed: u.long(), excess: u.long(),
+		score: u.long(), weight: u.long(), mean: u.long(), rate: u.long(), empty: u.long(), missed: u.long(), excess: u.long(),
 	}
-	for range u.scores() {
-		s.by = append(s.by, evidence{values: make([]float64, len(u.rows)), u: make([]float64, len(u.x))})
-	}
-	if u.prevalence {
+	if copy(s.fit.Sizes, depths); u.prevalence {
 		s.odds = u.newGLM(u.null, nil)
 	}
 	return s
@@ -85,31 +81,48 @@ func (s *scorer) load(row study.Row) bool {
 		s.present = min(s.present, len(s.samples)-len(s.found))
 	}
 	s.hint, s.reads = s.lender.hint(row), floats.Sum(s.fit.Counts)
+	if !s.prevalence {
+		s.fit.Run(gampois.Vague)
+	}
 	return true
 }
 
-// weigh sets the evidence of the loaded feature against one baseline.
-func (s *scorer) weigh(o *offsets) {
-	fit, score := s.fitAbundance, s.scoreAbundance
-	if s.prevalence {
-		fit, score = s.fitPresence, s.scorePresence
+// newEvidence returns room for so many scores.
+func (u *units) newEvidence(scores int) []evidence {
+	all, width := make([]evidence, scores), vec.Padded(len(u.rows))
+	store := make([]float64, scores*(width+len(u.x)))
+	for k := range all {
+		own := store[k*(width+len(u.x)):]
+		all[k].values, all[k].u = own[:len(u.rows):width], own[width:][:len(u.x)]
 	}
-	fit(o)
+	return all
+}
+
+// weigh sets the loaded feature's evidence against a baseline, by each of the first scores.
+// The depths may be followed by one other baseline.
+func (s *scorer) weigh(o *offsets, by []evidence) {
+	if s.prevalence {
+		s.fitPresence(o)
+	} else {
+		s.fitAbundance(o)
+	}
 	information := vec.Dot(s.emphasis, s.weight)
 	s.fit.Weigh(padded(s.weight))
 	lopsided := s.lopsided()
-	for k := range s.by {
-		e := &s.by[k]
-		e.feature, e.unseen = s.feature, score(o, k)/(information*information)/float64(len(s.samples))*s.noise
+	for k := range by {
+		e, hidden := &by[k], 0.0
+		if s.prevalence {
+			hidden = s.scorePresence()
+		} else {
+			hidden = s.scoreAbundance(o, k)
+		}
+		e.feature, e.unseen = s.feature, hidden/(information*information)/float64(len(s.samples))*s.noise
 		// An error in the null fit's coefficients moves each score by its weight times the error in its predictor.
-		errors, excess := s.fit.Regress(padded(s.score)), 0.0
-		for j, w := range s.weight {
-			s.score[j] = (s.score[j] - w*errors[j]) / information
+		score := padded(s.score)
+		if vec.SubtractProduct(score, score, padded(s.weight), s.fit.Regress(score), 1/information); lopsided != nil {
+			vec.ProductAtLeast(padded(s.missed), score, score, 0)
+			e.unseen += max(vec.Dot(lopsided, s.missed), 0) * s.noise
 		}
-		for j, w := range lopsided {
-			excess += w * s.score[j] * s.score[j]
-		}
-		e.unseen += max(excess, 0) * s.noise
 		e.total, e.scatter = s.reduce(e.values, s.score)
 		for column, x := range s.x {
 			e.u[column] = vec.Dot(x, e.values)

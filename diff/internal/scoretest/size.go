@@ -31,7 +31,7 @@ func (q *question) newAmounts(sizes, depths []float64) amounts {
 	a := amounts{roots: q.long(), reads: q.long(), shift: vec.Dot(q.tested[0], rest)}
 	q.null.Axes.Remove(rest)
 	q.tested.Remove(rest)
-	for j, kept := range q.newOffsets(depths).kept {
+	for j, kept := range q.newOffsets(depths, depths).kept {
 		a.reads[j] = kept * depths[j] * math.Exp(rest[j])
 		a.roots[j] = 1 / math.Cbrt(a.reads[j])
 	}
@@ -56,7 +56,7 @@ func (u *units) newSizer(depths []float64) *sizer {
 	copy(x, u.tested[0])
 	full := gampois.NewBlocked(append(slices.Clone(u.null.Axes), x), u.null.Blocks)
 	z := &sizer{
-		units: u, presence: u.newGLM(full, x), root: u.newGLM(full, x), counting: full.NewSolver(), kept: u.newOffsets(depths).kept,
+		units: u, presence: u.newGLM(full, x), root: u.newGLM(full, x), counting: full.NewSolver(), kept: u.newOffsets(depths, depths).kept,
 		side: u.long(), seen: u.long(), roots: u.long(), y: u.long(), pulled: u.long(), work: u.long(),
 	}
 	half := floats.Norm(x, 1) / 2
@@ -83,7 +83,7 @@ func (z *sizer) load(counts []float64, found []int32) {
 	}
 	z.presence.fit(z.seen)
 	clear(z.pulled)
-	z.presence.influence(z.pulled, z.seen, 1)
+	z.presence.influence(z.pulled, z.seen)
 	z.fitted = false
 }
 
@@ -144,28 +144,31 @@ func (z *sizer) measure(a amounts) measured {
 	if z.prevalence {
 		return measured{presence, presence, max(z.sandwich(z.pulled), z.presence.modelVariance)}
 	}
-	if floats.MulTo(z.y, z.roots, a.roots); z.fitted {
+	if vec.ProductAtLeast(padded(z.y), padded(z.roots), padded(a.roots), 0); z.fitted {
 		z.root.refit(z.y)
 	} else {
 		z.root.fit(z.y)
 	}
 	z.fitted = true
-	z.root.influence(floats.ScaleTo(z.work, -2, z.pulled), z.y, 3)
-	variance := z.sandwich(z.work)
+	z.root.influence(floats.ScaleTo(z.work, -2./3, z.pulled), z.y)
+	variance := 9 * z.sandwich(z.work)
 	// No level is known better than the Poisson error of the reads that it stands for.
-	for j, root := range z.root.mean {
-		average := root / z.presence.mean[j]
-		z.work[j] = root * average * average * a.reads[j]
+	averages, reads := padded(floats.DivTo(z.y, z.root.mean, z.presence.mean)), padded(z.work)
+	vec.ProductAtLeast(reads, padded(z.root.mean), padded(a.reads), 0)
+	vec.ProductAtLeast(averages, averages, averages, 0)
+	vec.ProductAtLeast(reads, reads, averages, 0)
+	if atMost := vec.Dot(floats.DivTo(z.y, z.root.x, z.work), z.root.x); atMost > variance {
+		z.counting.Weigh(reads)
+		variance = max(variance, vec.Dot(z.root.x, z.counting.Regress(padded(z.root.x))))
 	}
-	z.counting.Weigh(padded(z.work))
-	variance = max(variance, vec.Dot(z.root.x, z.counting.Regress(padded(z.root.x))))
 	return measured{3*z.root.coefficient - 2*presence - a.shift, presence, variance}
 }
 
 // sandwich sums the squared influence of each subject, or independent sample (MacKinnon and White 1985).
 func (z *sizer) sandwich(influence []float64) (variance float64) {
 	if z.subjects == nil {
-		return vec.Dot(floats.MulTo(z.y, influence, influence), z.inflation)
+		vec.ProductAtLeast(padded(z.y), padded(influence), padded(influence), 0)
+		return vec.Dot(z.y, z.inflation)
 	}
 	for i, members := range z.subjects {
 		sum := sumOver(influence, members)

@@ -43,7 +43,6 @@ func (s *subset) gather(row study.Row, dst []float64, found []int32) []int32 {
 			dst[o], found = math.RoundToEven(row.Values[k]), append(found, o)
 		}
 	}
-	slices.Sort(found) // so that no sum depends on the order of the table's columns
 	return found
 }
 

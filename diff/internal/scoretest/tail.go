@@ -2,6 +2,7 @@ package scoretest
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/smooth"
@@ -28,7 +29,8 @@ func binEdge(bin int) float64 { return math.Float64frombits(uint64(bin+firstBin)
 type Tail struct {
 	Law      dist.F
 	Surprise smooth.Curve
-	Slope    float64 // at which Surprise goes on beyond its last knot: its mean slope, but never above the F distribution's
+	Direct   smooth.Curve // the same surprise by the statistic itself, which spares all but the largest the F distribution
+	Slope    float64      // at which Surprise goes on beyond its last knot: its mean slope, but never above the F distribution's
 }
 
 // Level is the p-value at which an interval ends.
@@ -44,6 +46,7 @@ const minPool = 100
 // real labels' own statistic counts as a larger one, as in any permutation test, and as many times as each null one is repeated.
 func fitTail(h *histogram, total int, repeats float64, law dist.F) Tail {
 	t := Tail{Law: law, Surprise: smooth.Curve{X: []float64{0}, Y: []float64{0}}, Slope: 1}
+	statistics := []float64{0}
 	beyond, next, lacking := total, total/2, float64(max(minPool-total, 0))
 	for bin := 1; bin < histogramBins; bin++ {
 		if beyond -= int(h[bin-1]); beyond == 0 {
@@ -53,14 +56,28 @@ func fitTail(h *histogram, total int, repeats float64, law dist.F) Tail {
 			nominal := -law.LogSurvival(binEdge(bin))
 			seen := math.Log((float64(total) + repeats + lacking) / (float64(beyond) + repeats + lacking*math.Exp(-nominal)))
 			t.Surprise.X, t.Surprise.Y = append(t.Surprise.X, nominal), append(t.Surprise.Y, seen)
+			statistics = append(statistics, binEdge(bin))
 			t.Slope, next = min(seen/nominal, 1), beyond/2
 		}
+	}
+	for bin := 0; binEdge(bin) <= 256; bin += 12 { // knots an eighth apart leave errors of under 1% in p
+		statistics = append(statistics, binEdge(bin))
+	}
+	slices.Sort(statistics)
+	for _, f := range slices.Compact(statistics) {
+		t.Direct.X, t.Direct.Y = append(t.Direct.X, f), append(t.Direct.Y, t.surprise(f))
 	}
 	return t
 }
 
-func (t *Tail) p(f float64) float64 {
+func (t *Tail) surprise(f float64) float64 {
 	nominal := max(-t.Law.LogSurvival(f), 0)
-	surprise := t.Surprise.At(nominal) + t.Slope*max(nominal-t.Surprise.X[len(t.Surprise.X)-1], 0)
-	return max(math.Exp(-surprise), smallestP)
+	return t.Surprise.At(nominal) + t.Slope*max(nominal-t.Surprise.X[len(t.Surprise.X)-1], 0)
+}
+
+func (t *Tail) p(f float64) float64 {
+	if f < t.Direct.X[len(t.Direct.X)-1] {
+		return max(math.Exp(-t.Direct.At(f)), smallestP)
+	}
+	return max(math.Exp(-t.surprise(f)), smallestP)
 }

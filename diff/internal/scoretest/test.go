@@ -24,26 +24,36 @@ type Finding struct {
 	Present                  int // subjects, or independent samples, that have the feature
 }
 
+var (
+	nan      = math.NaN()
+	untested = Finding{Change: nan, Error: nan, Low: nan, High: nan, Presence: nan, ShareChange: nan, P: nan, ShareP: nan, Dispersion: nan}
+)
+
 // Test tests any rows of the table that p was prepared from, and returns the findings by
 // comparison. It calls tested, which may be nil, after each.
 func (p *Plan) Test(ctx context.Context, rows []study.Row, q *design.Question, threads int, tested func()) ([][]Finding, error) {
-	l, nan := newLayout(q, p.Prevalence), math.NaN()
-	none := Finding{Change: nan, Error: nan, Low: nan, High: nan, Presence: nan, ShareChange: nan, P: nan, ShareP: nan, Dispersion: nan}
+	l := newLayout(q, p.Prevalence)
 	findings := make([][]Finding, len(p.Comparisons))
 	return findings, eachComparison(ctx, len(findings), threads, func(k, threads int) error {
 		c := &p.Comparisons[k]
-		if findings[k] = slices.Repeat([]Finding{none}, len(rows)); c.Main == nil {
+		if findings[k] = slices.Repeat([]Finding{untested}, len(rows)); c.Main == nil {
 			return nil
 		}
-		u := newUnits(l.question(k), c.Correlation)
-		main, shares := u.newVerdict(c.Main, c.Depths), u.newVerdict(c.Shares, c.Depths)
+		j := c.newJudge(p, newUnits(l.question(k), c.Correlation))
+		j.ready()
 		return parallel.For(ctx, len(rows), threads, func() func(int) {
-			t := tester{Plan: p, scorer: u.newScorer(c.LenderDepths), main: main, shares: shares}
-			if len(u.x) == 1 {
-				t.sizer = u.newSizer(c.Depths)
-			}
+			observe, seen := j.observer(), j.newObservation()
 			return func(i int) {
-				if t.test(rows[i], &findings[k][i]); tested != nil {
+				switch f, values := &findings[k][i], rows[i].Values; {
+				case len(values) == 0:
+				case c.known[&values[0]] != nil:
+					*f = *c.known[&values[0]]
+				case observe(rows[i], &seen):
+					*f = j.conclude(&seen)
+				default:
+					f.Everywhere = seen.everywhere
+				}
+				if tested != nil {
 					tested()
 				}
 			}

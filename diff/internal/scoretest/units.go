@@ -23,6 +23,7 @@ type units struct {
 	independent int          // subjects, or samples if there are none
 	x           [][]float64  // the tested columns by unit, orthonormal
 	nuisance    linalg.Basis // by sample, whitened
+	ones        []float64    // by sample
 	emphasis    []float64    // each sample's share of the information
 	gain        float64      // of U for a unit coefficient of question.tested
 	noise       float64      // the variance of U if samples have independent unit errors
@@ -45,7 +46,8 @@ func (u unit) of(column []float64) (value float64) {
 
 // newUnits returns nil if the question leaves no replication to judge it by.
 func newUnits(q *question, correlation float64) *units {
-	u := &units{question: q, correlation: correlation, emphasis: make([]float64, len(q.samples))}
+	u := &units{question: q, correlation: correlation, emphasis: q.long(), ones: q.long()}
+	floats.AddConst(1, u.ones)
 	for _, axis := range q.nuisance {
 		u.nuisance.Extend(u.whiten(slices.Clone(axis)))
 	}
@@ -188,13 +190,13 @@ func (q *question) correlation(ctx context.Context, common []study.Row, sizes []
 	}
 	independent := *q
 	independent.subjects = nil
-	scored, err := newUnits(&independent, 0).evidenceOf(ctx, common, sizes, nil, 1, threads)
+	scored, err := newUnits(&independent, 0).evidenceOf(ctx, common, sizes, threads)
 	if err != nil {
 		return 0, err
 	}
 	all := make([]float64, len(common))
-	for i := range scored[0] {
-		residuals := scored[0][i].values[:len(q.samples)]
+	for i := range scored {
+		residuals := scored[i].values
 		q.tested.Remove(residuals)
 		var products, squares float64
 		for _, members := range q.subjects {
