@@ -55,12 +55,16 @@ linters:
           deny:
             - { pkg: github.com/wastenot-bio/wastenot/model, desc: imports point down }
             - { pkg: github.com/wastenot-bio/wastenot/normalize, desc: imports point down }
+        screen:
+          files: [$all, "!${config-path}/{cmd,evaluation,format,analysis,screen}/**", "!$test"]
+          deny:
+            - { pkg: github.com/wastenot-bio/wastenot/screen, desc: imports point down }
         files:
           files: [$all, "!${config-path}/{cmd,evaluation,format}/**", "!$test"]
           deny:
             - { pkg: github.com/wastenot-bio/wastenot/format, desc: statistics know nothing of files }
         core:
-          files: [$all, "!${config-path}/{cmd,evaluation,analysis,check,diff,community,transform,simulate,model,normalize,format,study,tree,table,design,dist,internal/reference,internal/studytest}/**", "!$test"]
+          files: [$all, "!${config-path}/{cmd,evaluation,analysis,check,diff,community,transform,simulate,model,normalize,screen,format,study,tree,table,design,dist,internal/reference,internal/studytest}/**", "!$test"]
           deny:
             - { pkg: github.com/wastenot-bio/wastenot/study, desc: internal/ holds numerics and plumbing only }
             - { pkg: github.com/wastenot-bio/wastenot/tree, desc: internal/ holds numerics and plumbing only }

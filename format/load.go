@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/screen"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -25,6 +26,7 @@ type Request struct {
 	Taxonomy string   `placeholder:"FILE" help:"Taxonomy of the features, if the table has none."`
 
 	study.Selection
+	screen.Controls
 
 	Values     *study.Kind `placeholder:"KIND" help:"What the values are, if they are misread: counts, estimated_counts or proportions."`
 	Tx2Gene    string      `placeholder:"FILE" name:"tx2gene" help:"Add up transcripts into length-scaled gene counts, by this GTF or table."`
@@ -66,7 +68,8 @@ const (
 type Loaded struct {
 	Study       *study.Study
 	Description Description
-	Notes       []note.Note // what every user should be told; samples left out are in Study.LeftOut
+	Screening   *screen.Evidence // on contaminants
+	Notes       []note.Note      // what every user should be told; samples left out are in Study.LeftOut
 }
 
 // Description says what was read and how.
@@ -161,10 +164,10 @@ func (l *loader) load(ctx context.Context) (*study.Study, error) {
 	} else if l.Rank == "" && t.hasRemainders {
 		l.Rank = lowestRank(lineages)
 	}
-	if s, err = s.Prepare(l.Selection); err != nil {
+	if s, l.result.Screening, err = screen.Clean(ctx, s, l.Controls, l.Selection, l.Threads); err != nil {
 		return nil, err
 	}
-	l.result.Notes = append(l.result.Notes, s.History().Notes()...)
+	l.result.Notes = slices.Concat(l.result.Notes, s.History().Notes(), l.result.Screening.Notes)
 	return s, ctx.Err()
 }
 

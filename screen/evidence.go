@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
@@ -205,6 +206,19 @@ func (e *Evidence) warnOfReagent(s *study.Study) {
 	if ids != nil {
 		e.Notes = append(e.Notes, note.Warningf("Mostly reagent, so that what is left may mislead: %s. %v", phrase.List(named, maxNamed), howToLeaveOut(s, ids)))
 	}
+}
+
+// Contamination is the kind of the findings that Evidence.Findings returns.
+const Contamination design.FindingKind = "contamination"
+
+// Findings returns the warnings among Notes, to be listed with a design's.
+func (e *Evidence) Findings() (findings []design.Finding) {
+	for _, n := range e.Notes {
+		if n.Weight == note.Warning {
+			findings = append(findings, design.Finding{Kind: Contamination, Columns: []string{}, Note: n, Message: n.String()})
+		}
+	}
+	return findings
 }
 
 func howToLeaveOut(s *study.Study, ids []string) note.Message {

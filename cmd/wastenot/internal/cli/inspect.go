@@ -14,6 +14,7 @@ import (
 	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/screen"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -103,7 +104,11 @@ func (c *inspectCmd) Run(ctx context.Context, con *console) error {
 
 // inspect reports a design that cannot be built as a result, not as a failure.
 func inspect(loaded *format.Loaded, spec design.Spec, query design.Query) *inspection {
-	report := &inspection{Description: loaded.Description, Notes: note.Words(loaded.Notes, asFlag)}
+	ofBlanks := loaded.Screening.Findings()
+	notes := slices.DeleteFunc(slices.Clone(loaded.Notes), func(n note.Note) bool {
+		return slices.ContainsFunc(ofBlanks, func(f design.Finding) bool { return f.Message == n.String() })
+	})
+	report := &inspection{Description: loaded.Description, Notes: note.Words(notes, asFlag)}
 	var q *design.Question
 	if spec.Formula != "" {
 		var err error
@@ -130,6 +135,7 @@ func inspect(loaded *format.Loaded, spec design.Spec, query design.Query) *inspe
 		report.Columns, report.Findings = design.DescribeColumns(s.Metadata()), design.Survey(s)
 		groups = design.Groupings(s.Metadata())
 	}
+	report.Findings = slices.Concat(report.Findings, ofBlanks, screen.Findings(s, q))
 	for k, finding := range report.Findings {
 		report.Findings[k].Message = finding.Note.Word(asFlag)
 	}

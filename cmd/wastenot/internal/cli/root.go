@@ -32,6 +32,7 @@ import (
 type root struct {
 	Demo       demoCmd       `cmd:"" help:"Run diff on a built-in real study."`
 	Inspect    inspectCmd    `cmd:"" help:"Say what was read and how, and what is wrong with the design."`
+	Screen     screenCmd     `cmd:"" help:"Show the evidence on reagent contaminants, and on swapped samples."`
 	Diff       diffCmd       `cmd:"" help:"Find the features that differ between groups."`
 	Fit        fitCmd        `cmd:"" help:"Estimate each feature's mean and dispersion."`
 	Transform  transformCmd  `cmd:"" help:"Write variance-stabilised, normalised or rarefied values."`

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/phrase"
+	"github.com/wastenot-bio/wastenot/screen"
+)
+
+type screenCmd struct {
+	Input  inputFlags  `embed:""`
+	Design designFlags `embed:""`
+	outFolderFlag
+}
+
+func (*screenCmd) Help() string {
+	return `Writes suspects.tsv: samples that seem swapped, repeated or foreign. With --blanks type=blank or --concentration, it also writes the evidence on each feature to contaminants.tsv, and each sample's share of reagent to contamination.tsv. For the cleaned table, give convert the same flags.
+
+Examples, on the files of "wastenot demo --out DIR":
+
+  wastenot screen counts.tsv --metadata samples.tsv --out lab
+  wastenot screen counts.tsv --metadata samples.tsv --design diet --subject mouse --out lab`
+}
+
+func (c *screenCmd) Run(ctx context.Context, con *console) (err error) {
+	var spec design.Spec
+	if c.Design.given() {
+		if spec, err = c.Design.spec(); err != nil {
+			return err
+		}
+	}
+	loaded, err := con.loadStudy(ctx, &c.Input)
+	if err != nil {
+		return err
+	}
+	var q *design.Question
+	if c.Design.given() {
+		if q, err = con.ask(loaded, spec, c.Design.query()); err != nil {
+			return err
+		}
+	} else {
+		for _, finding := range screen.Findings(loaded.Study, nil) {
+			con.tell(finding.Note)
+		}
+	}
+	suspects := screen.Suspects(loaded.Study, q)
+	files := append(con.evidenceFiles(ctx, loaded.Screening), con.resultFile(ctx, "suspects.tsv", screen.SuspectTable(suspects)))
+	if err := con.writeFolder(c.Out, files...); err != nil {
+		return err
+	}
+	con.notef("Found %s. The tables are in %s.", phrase.Count(len(suspects), "suspect sample"), c.Out)
+	return nil
+}
+
+// evidenceFiles returns none for a study that was not cleaned.
+func (c *console) evidenceFiles(ctx context.Context, e *screen.Evidence) []output {
+	if !e.Controls.Given() {
+		return nil
+	}
+	return []output{c.resultFile(ctx, "contaminants.tsv", e.FeatureTable()), c.resultFile(ctx, "contamination.tsv", e.SampleTable())}
+}
