@@ -124,7 +124,7 @@ func TestConditionsDoNotHideBlanks(t *testing.T) {
 }
 
 func TestSampleThatIsMostlyReagentIsNamed(t *testing.T) {
-	raw := rebuilt(usualPlate(3).build(), study.Reads, func(_ []string, rows [][]float64, sheet *study.Metadata) {
+	raw := rebuilt(usualPlate(3).build(), study.Reads, func(_ []string, _ [][]float64, sheet *study.Metadata) {
 		sheet.Columns[0].Values[41] = "stool"
 	})
 	_, evidence := clean(t, raw, byBlanks, study.Selection{})

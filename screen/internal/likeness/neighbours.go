@@ -71,8 +71,9 @@ func (p *Profiles) Alone() (found []Match) {
 // another by no more than counting does, in a study where neighbours differ by more.
 func (p *Profiles) Copies() (exact, near []Match) {
 	const (
-		window   = 128 // places in the order, within which a copy is looked for
-		maxRatio = 0.8 // to the usual distance of a nearest neighbour
+		window      = 128 // places in the order, within which a copy is looked for
+		minCompared = 50  // features; with fewer, samples of three times the counting variance often pass
+		maxRatio    = 0.8 // to the usual distance of a nearest neighbour
 	)
 	for k, j := range p.order {
 		like, d := p.nearest(j, p.order[max(0, k-window):k])
@@ -83,7 +84,7 @@ func (p *Profiles) Copies() (exact, near []Match) {
 		switch chi, freedom := p.chiSquare(j, like); {
 		case d <= leastDistance && freedom >= minFeatures/2:
 			exact = append(exact, Match{j, like})
-		case freedom >= minFeatures && chi < freedom+3*math.Sqrt(2*freedom):
+		case freedom >= minCompared && chi < freedom+3*math.Sqrt(2*freedom):
 			near = append(near, Match{j, like})
 		}
 	}

@@ -46,6 +46,9 @@ func (c *diffCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
+	if err := con.reviewHits(ctx, loaded, float64(c.Test.FDR), answers); err != nil {
+		return err
+	}
 	return con.writeAnswers(ctx, c.Out, answers, c.Test.FDR)
 }
 

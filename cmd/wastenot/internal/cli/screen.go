@@ -3,7 +3,10 @@ package cli
 import (
 	"context"
 
+	"github.com/wastenot-bio/wastenot/analysis"
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/screen"
 )
@@ -51,6 +54,18 @@ func (c *screenCmd) Run(ctx context.Context, con *console) (err error) {
 	}
 	con.notef("Found %s. The tables are in %s.", phrase.Count(len(suspects), "suspect sample"), c.Out)
 	return nil
+}
+
+// reviewHits marks the hits that may be contaminants, and refuses those that undeclared blanks explain.
+func (c *console) reviewHits(ctx context.Context, loaded *format.Loaded, level float64, answers analysis.Answers, others ...*diff.Result) error {
+	doubts, err := loaded.Screening.Doubts(ctx, loaded.Study, c.threads)
+	if err != nil {
+		return err
+	}
+	for _, a := range answers {
+		others = append(others, a.Result)
+	}
+	return analysis.ReviewHits(doubts, level, others...)
 }
 
 // evidenceFiles returns none for a study that was not cleaned.

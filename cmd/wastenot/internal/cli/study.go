@@ -9,6 +9,7 @@ import (
 	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/screen"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -66,6 +67,7 @@ func (c *console) askEach(loaded *format.Loaded, spec design.Spec, terms []strin
 			return nil, err
 		}
 		told = slices.Concat(told, leftOutNotes(used.LeftOut()[c.toldLeftOut:]), q.Notes)
+		q.Findings = append(q.Findings, screen.Findings(used, q)...)
 		for _, finding := range q.Findings {
 			told = append(told, finding.Note)
 		}
