@@ -242,7 +242,7 @@ func (q *Question) describeTest() {
 		}
 	}
 	if q.Joint != nil && q.query.At == nil {
-		q.Notes = append(q.Notes, note.Remarkf("%s is part of an interaction, so its effect depends on where it is measured: choose that with %v. For an average effect, remove the interaction.", q.Term.Name, optAt))
+		q.Notes = append(q.Notes, note.Remarkf("%s is part of an interaction, so each comparison says where it is measured: choose other values with %v. For an average effect, remove the interaction.", q.Term.Name, optAt))
 	} else if q.testedAt != "" {
 		q.Notes = append(q.Notes, note.Remarkf("%s is part of an interaction, so its effect is the one at %s. For an average effect, remove the interaction.", q.Term.Name, q.testedAt))
 	}

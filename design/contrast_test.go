@@ -45,6 +45,13 @@ func TestUnbalancedDesignsAgreeWithR(t *testing.T) {
 		if (err != nil) != (row[7] == "none") {
 			t.Errorf("line %d, %s of %s: %v, where R has %s", k+1, row[1], row[0], err, row[7])
 		} else if err == nil {
+			if q.Joint != nil { // R's coefficients are the gaps at the origin
+				q.Contrasts = nil
+				for _, k := range q.Term.Columns[:len(q.Term.Variables[0].Factor.Levels)-1] {
+					q.Contrasts = append(q.Contrasts, Contrast{Weights: make([]float64, len(q.Columns))})
+					q.Contrasts[len(q.Contrasts)-1].Weights[k] = 1
+				}
+			}
 			if got, _ := leastSquares(t, q, numbers(row[6])); !floats.EqualApprox(got, numbers(row[7]), 1e-5) {
 				t.Errorf("line %d, %s of %s: %v, want %s", k+1, row[1], row[0], got, row[7])
 			}

@@ -26,7 +26,7 @@ type Query struct {
 	Term      string
 	Contrasts []string // such as "(A + B)/2 - C", in place of each level against the reference
 	AllPairs  bool     // compare every pair of levels too
-	At        []At     // where to measure a main effect that is also in an interaction; default: where the other columns are zero
+	At        []At     // where to measure a main effect that is also in an interaction; default: along the other variable
 }
 
 // NoSubject as Spec.Subject says that the samples are independent, whatever the counts and the formula suggest.

@@ -68,20 +68,23 @@ type point struct {
 	values map[string][]float64 // by variable: an indicator for each level, or its columns
 }
 
-// points crosses the values of Query.At. A modifier without any stays at its origin.
+// points crosses the values of Query.At. Without any, a sole modifier gives its landmarks, and each of several its origin.
 func (q *Question) points() ([]point, error) {
 	for _, at := range q.query.At {
 		if !q.modifiedBy(at.Column) {
 			return nil, q.notModifiedBy(at.Column)
 		}
 	}
+	if q.Joint == nil {
+		return nil, nil
+	}
 	points := []point{{}}
 	for _, v := range q.Modifiers() {
 		texts := []string{""}
 		if k := slices.IndexFunc(q.query.At, func(at At) bool { return at.Column == v.Column }); k >= 0 {
 			texts = q.query.At[k].Values
-		} else if q.Term.Variables[0].start != "" { // where the arms cannot differ
-			texts = v.landmarks()[1:]
+		} else if len(q.Modifiers()) == 1 {
+			texts = v.landmarks()
 		}
 		if len(points)*len(texts) > maxContrasts/len(q.Term.Columns) {
 			return nil, note.Errorf("%v asks for too many comparisons of %s: give fewer values", optAt, q.Term.Name)
@@ -169,10 +172,13 @@ func (v Variable) evaluate(text string) (label string, values []float64, err err
 	return label, []float64{x}, nil
 }
 
+// Each landmark is a test of the whole table. A factor of more levels is rarely a series of visits.
+const maxLandmarks = 12
+
 // landmarks are the values that show how an effect changes along the variable: its levels, or its lowest, middle and highest.
 func (v Variable) landmarks() []string {
 	if v.Factor != nil {
-		return v.Factor.Levels
+		return v.Factor.Levels[:min(len(v.Factor.Levels), maxLandmarks)]
 	}
 	sorted := slices.Sorted(slices.Values(v.Recorded))
 	return slices.Compact([]string{formatNumber(sorted[0]), formatNumber(sorted[(len(sorted)-1)/2]), formatNumber(sorted[len(sorted)-1])})

@@ -66,6 +66,7 @@ func TestAskEach(t *testing.T) {
 		{"pair + arm", "", "all", Query{}, "arm 1: a1 vs a0"},
 		{"arm + room + sex", "none", "all", Query{}, "sex 1: s1 vs s0arm was not tested: arm is confounded…"},
 		{"arm * day", "", "", Query{}, "arm:day 1: (a1 vs a0) x (per unit of day) | arm 2: a1 vs a0 at day=0; a1 vs a0 at day=2.5; a1 vs a0 at day=9"},
+		{"arm * day * sex", "", "arm", Query{}, "arm 4: a1 vs a0 at day=0, sex=s0"},
 		{"visit * arm", "mouse", "", Query{}, "…| arm 3: a1 vs a0 at visit=v0; a1 vs a0 at visit=v1; a1 vs a0 at visit=v2"},
 		{"sex * arm", "", "", Query{}, "sex:arm 1: (s1 vs s0) x (a1 vs a0)"},
 		{"sex * arm", "", "", at("arm", "a1"), "…| sex 2: s1 vs s0 at arm=a1"},

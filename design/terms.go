@@ -91,10 +91,7 @@ func (d *Design) askLast(query Query) ([]*Question, []note.Note, error) {
 	if !found {
 		return []*Question{last}, nil, err
 	}
-	if query.Term = groups.Name; at == nil && groups.start == "" {
-		time := last.Term.Variables[slices.IndexFunc(last.Term.Variables, func(v Variable) bool { return v.Name != groups.Name })]
-		query.At = []At{{time.Column, time.landmarks()}}
-	}
+	query.Term = groups.Name
 	_, gap, err := d.Ask(query)
 	switch {
 	case err == nil:

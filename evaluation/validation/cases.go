@@ -20,6 +20,7 @@ type simulation struct {
 	// dominated makes a table of few features, of which the first two hold most of the reads.
 	dominated bool
 	percent   bool // the table is turned into percentages
+	everyTerm bool // the question is asked along with those of all other terms
 	perGroup  int  // set for the cases that differ only in size
 }
 
@@ -70,6 +71,7 @@ func cases() []simulation {
 		{name: "prevalence, 45 v 15, the 15 with a tenth of the reads", spec: plain, samples: uneven(45, 15, 1, thin), opts: diff.Options{Method: "prevalence"}},
 		{name: "prevalence, 25 pairs, one side with a fifth of the reads", spec: nested, samples: shallowPairs, opts: diff.Options{Method: "prevalence"}},
 	}
+	all = append(all, termCases()...)
 	for _, n := range []int{4, 20} {
 		all = append(all,
 			simulation{name: fmt.Sprintf("measured load, %d v %[1]d", n), spec: plain, samples: fixed(n, n),

@@ -70,6 +70,10 @@ func run(ctx context.Context, w io.Writer, opts options) (missed []string, err e
 			}
 		}
 	}
+	if opts.only.MatchString("PERMANOVA of two curves") {
+		more, err := communities(ctx, w, opts)
+		return append(missed, more...), err
+	}
 	if len(previous) == 0 {
 		return nil, fmt.Errorf("no case matches -only %q; they have names such as \"4 pairs, heavy-tailed\"", opts.only)
 	}

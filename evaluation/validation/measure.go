@@ -179,7 +179,7 @@ func judge(ctx context.Context, t *table, null bool, k int, contrasts, overall *
 	if err != nil {
 		return err
 	}
-	s, asked, err := design.Apply(s, contrasts.spec, contrasts.query)
+	s, asked, err := contrasts.ask(s)
 	if err != nil {
 		return err
 	}

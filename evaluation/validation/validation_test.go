@@ -63,7 +63,7 @@ func TestMeasuringNothingIsNoSuccess(t *testing.T) {
 func TestEveryKindOfDesignHolds(t *testing.T) {
 	var pooled record
 	for _, c := range cases() {
-		if !regexp.MustCompile(`^continuous|three|two by two|by time, 10|over visits|within|singles|cages|^curve|trend|third|load, 20`).MatchString(c.name) {
+		if !regexp.MustCompile(`^continuous|three|two by two|by time, 10|over visits|within|singles|cages|^curve|trend|third|every term|gap that|shared start|load, 20`).MatchString(c.name) {
 			continue
 		}
 		rows, err := measure(t.Context(), c, noises[0], options{tables: 4, seed: 1})

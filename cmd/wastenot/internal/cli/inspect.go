@@ -75,7 +75,7 @@ type depthSummary struct {
 }
 
 func (c *inspectCmd) Run(ctx context.Context, con *console) error {
-	spec, err := c.Design.spec()
+	spec, err := c.Design.single()
 	if err != nil && c.Design.given() {
 		return err
 	}
