@@ -170,6 +170,7 @@ func (e *Evidence) Summary() string {
 			removed, all, most = removed+s.Share*s.Total, all+s.Total, max(most, s.Share)
 		}
 	}
+	how += ", with an empirical Bayes mixture model that allows for leakage between wells"
 	text := fmt.Sprintf("Found no reagent contaminants in the samples, %s.", how)
 	if n := e.Count(Contaminant); n > 0 {
 		text = fmt.Sprintf("Removed %s, found %s. That was %.3g%% of the samples' total, and at most %.3g%% of one sample.",
