@@ -112,13 +112,13 @@ func (p *pair) setAside(all []member) bool {
 	var aside [2]int
 	for round := 0; ; round++ {
 		p.place(all)
-		worst := 0.0
+		worst, wrong := 0.0, 0.0
 		for _, m := range all {
-			if !m.aside {
-				worst = min(worst, m.place)
+			if !m.aside && !(m.place > 0) {
+				worst, wrong = min(worst, m.place), wrong+1
 			}
 		}
-		if math.IsNaN(worst) {
+		if math.IsNaN(worst) || wrong > max(maxFolds, 2*math.Sqrt(float64(len(all)))) {
 			return false
 		} else if worst == 0 || round == rounds {
 			return aside != [2]int{}
@@ -148,18 +148,29 @@ type moments struct {
 	squares []float64
 }
 
-func (s *moments) add(side int, x []float64, sign float64) {
-	s.n[side] += sign
-	floats.AddScaled(s.sums[side], sign, x)
+func newMoments(width int) moments {
+	return moments{sums: [2][]float64{make([]float64, width), make([]float64, width)}, squares: make([]float64, width)}
+}
+
+func (s *moments) add(side int, x []float64) {
+	s.n[side]++
 	for i, v := range x {
-		s.squares[i] += sign * v * v
+		s.sums[side][i] += v
+		s.squares[i] += v * v
 	}
+}
+
+func (s *moments) addScaled(sign float64, other moments) {
+	for side := range s.sums {
+		s.n[side] += sign * other.n[side]
+		floats.AddScaled(s.sums[side], sign, other.sums[side])
+	}
+	floats.AddScaled(s.squares, sign, other.squares)
 }
 
 // place puts each member on an axis that was drawn without it and without its subject.
 func (p *pair) place(all []member) {
 	width := len(p.rows)
-	s := moments{sums: [2][]float64{make([]float64, width), make([]float64, width)}, squares: make([]float64, width)}
 	folds, foldOf := make([][]*member, min(len(all), maxFolds)), map[int]int{}
 	for k := range all {
 		m, unit := &all[k], -1-k
@@ -171,24 +182,24 @@ func (p *pair) place(all []member) {
 		}
 		folds[foldOf[unit]] = append(folds[foldOf[unit]], m)
 	}
-	count := func(fold []*member, sign float64) {
+	s, parts := newMoments(width), make([]moments, len(folds))
+	for f, fold := range folds {
+		parts[f] = newMoments(width)
 		for _, m := range fold {
 			if !m.aside {
-				s.add(m.side, p.logs[m.sample], sign)
+				parts[f].add(m.side, p.logs[m.sample])
 			}
 		}
-	}
-	for _, fold := range folds {
-		count(fold, 1)
+		s.addScaled(1, parts[f])
 	}
 	axis := make([]float64, width)
-	for _, fold := range folds {
-		count(fold, -1)
+	for f, fold := range folds {
+		s.addScaled(-1, parts[f])
 		middle := s.discriminant(axis)
 		for _, m := range fold {
 			m.place = (vec.Dot(axis, p.logs[m.sample]) - middle) * float64(1-2*m.side)
 		}
-		count(fold, 1)
+		s.addScaled(1, parts[f])
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 
 const (
 	// The commonest features show a sample's origin best. A small study needs more of them, and can afford more.
-	budget, leastTaken, mostTaken = 40000, 200, 2000 // cells, and features
+	budget, leastTaken, mostTaken = 40000, 100, 2000 // cells, and features
 	// With fewer features than this, strangers look alike by chance.
 	minFeatures = 20
 	minSamples  = 4 // to show what is usual

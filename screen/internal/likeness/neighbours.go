@@ -71,12 +71,30 @@ func (p *Profiles) Alone() (found []Match) {
 // another by no more than counting does, in a study where neighbours differ by more.
 func (p *Profiles) Copies() (exact, near []Match) {
 	const (
-		window      = 128 // places in the order, within which a copy is looked for
+		window      = 64  // places in the order, within which a copy is looked for
 		minCompared = 50  // features; with fewer, samples of three times the counting variance often pass
 		maxRatio    = 0.8 // to the usual distance of a nearest neighbour
 	)
+	// The commonest features are enough to pick a sample's likeliest copy, and lie close in memory.
+	heads := make([][minFeatures]float32, len(p.order))
 	for k, j := range p.order {
-		like, d := p.nearest(j, p.order[max(0, k-window):k])
+		for i := range heads[k] {
+			heads[k][i] = float32(p.logs[j][i])
+		}
+		like, least := None, float32(math.Inf(1))
+		for other := k - 1; other >= max(0, k-window); other-- {
+			var squares float32
+			for i := 0; i < minFeatures && squares < least; i++ {
+				squares += (heads[k][i] - heads[other][i]) * (heads[k][i] - heads[other][i])
+			}
+			if squares < least {
+				like, least = p.order[other], squares
+			}
+		}
+		if like == None {
+			continue
+		}
+		d := p.points[j].distance(p.points[like])
 		if d > leastDistance && d > maxRatio*math.Exp(p.near) {
 			continue
 		}
@@ -91,7 +109,7 @@ func (p *Profiles) Copies() (exact, near []Match) {
 	return exact, near
 }
 
-// chiSquare is Pearson's statistic for two samples being draws from one library.
+// chiSquare is Pearson's statistic for two samples being draws from one library. It stops once they clearly are not.
 func (p *Profiles) chiSquare(a, b int) (chi, freedom float64) {
 	share := p.depths[a] / (p.depths[a] + p.depths[b])
 	for _, row := range p.rows {
@@ -104,6 +122,9 @@ func (p *Profiles) chiSquare(a, b int) (chi, freedom float64) {
 		both := counts[0] + counts[1]
 		if gap, variance := counts[0]-both*share, both*share*(1-share); variance > 1 {
 			chi, freedom = chi+gap*gap/variance, freedom+1
+		}
+		if chi > 3*freedom+float64(minFeatures) {
+			break // far too many for a copy already
 		}
 	}
 	return chi, freedom

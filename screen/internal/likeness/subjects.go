@@ -45,6 +45,9 @@ func (p *Profiles) OfOtherSubject(subjects []int) (found []Match) {
 	}
 	slices.SortStableFunc(judged, func(a, b int) int { return cmp.Compare(own[b], own[a]) })
 	for _, j := range judged[:min(len(judged), searches)] {
+		if math.Log(own[j]) < near-usual/2 {
+			break // it and the rest are nearer to their own than halfway to a stranger
+		}
 		like, d := rival(j)
 		// A few samples show the spread of distances poorly, so nearer to the usual one than to its own will do.
 		isNear := math.Log(d) < max(near+maxNear*nearDeviation, (near+math.Log(own[j]))/2)
