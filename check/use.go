@@ -45,15 +45,20 @@ func (u Use) Test(ctx context.Context, s *study.Study, q *design.Question, opts 
 	if err != nil {
 		return nil, err
 	}
-	if opts.Method = u.Method; !u.takesBaselines() {
-		opts.Baseline, opts.MinFold = diff.Baseline{}, 0
-	}
+	opts, _ = u.narrow(opts)
 	return diff.Run(ctx, s, q, opts)
 }
 
-func (u Use) takesBaselines() bool {
+// narrow returns opts less what the method does not take, and whether that was anything.
+func (u Use) narrow(opts diff.Options) (_ diff.Options, narrowed bool) {
 	method, _ := diff.Describe(u.Method)
-	return method.Baselines
+	if opts.Method = u.Method; !method.Takes(opts.Baseline.Kind) {
+		opts.Baseline, narrowed = diff.Baseline{}, true
+	}
+	if !method.Baselines && opts.MinFold > 1 {
+		opts.MinFold, narrowed = 0, true
+	}
+	return opts, narrowed
 }
 
 // reduce returns q less what the use ignores.
@@ -94,7 +99,7 @@ func (u Use) Notes(opts diff.Options) (notes []note.Note) {
 		notes = append(notes, note.Caveatf("%s cannot allow for these %s, so it was run as its users would run it: %s.",
 			u.Method, strings.Join(refused, " and "), strings.Join(done, ", ")))
 	}
-	if !u.takesBaselines() && (opts.Baseline.Kind != diff.AutoBaseline || opts.MinFold > 1) {
+	if _, narrowed := u.narrow(opts); narrowed {
 		notes = append(notes, note.Caveatf("%s was run with its own baseline, against no change.", u.Method))
 	}
 	return notes

@@ -29,6 +29,7 @@ type curve struct {
 	rise     []float64                 // each column at the highest value
 	from, to float64                   // those two values, as recorded
 	at       func(x float64) []float64 // gives each column at any value of Variable.Values in between
+	moved    bool                      // ties moved the knots of a spline
 }
 
 func newCurve(v Variable, a atom) (*curve, error) {
@@ -47,6 +48,7 @@ func newCurve(v Variable, a atom) (*curve, error) {
 			v.Name, a.width+1, v.Column, values, a.width, quoteName(v.Column))
 	}
 	c := &curve{columns: basis[1:], from: v.Recorded[lowest], to: v.Recorded[highest]}
+	c.moved = a.curve == "ns" && hasTiedKnots(u, a.width)
 	for _, column := range c.columns {
 		floats.AddConst(-column[lowest], column)
 		floats.Scale(math.Sqrt(float64(len(u))), column) // to a variance of 1
@@ -84,10 +86,10 @@ func polynomial(basis *linalg.Basis, u []float64, _, degree int) {
 
 // naturalSpline is the basis of Hastie, Tibshirani and Friedman (2009, equation 5.4).
 // Knots lie at equally spaced quantiles, as in R's ns. Where ties would make two of
-// them coincide, they lie at those of the distinct values.
+// them coincide, they lie at those of the distinct values, unlike R's.
 func naturalSpline(basis *linalg.Basis, u []float64, samples, width int) {
 	knots := quantiles(slices.Sorted(slices.Values(u[:samples])), width)
-	if len(distinct(knots)) < len(knots) {
+	if hasTiedKnots(u[:samples], width) {
 		knots = quantiles(distinct(u[:samples]), width)
 	}
 	cubic := func(x, knot float64) float64 { return math.Pow(max(x-knot, 0), 3) / (1 - knot) }
@@ -99,6 +101,10 @@ func naturalSpline(basis *linalg.Basis, u []float64, samples, width int) {
 		}
 		basis.Extend(column)
 	}
+}
+
+func hasTiedKnots(u []float64, width int) bool {
+	return len(distinct(quantiles(slices.Sorted(slices.Values(u)), width))) <= width
 }
 
 // quantiles returns the parts+1 points that cut sorted values into equal parts, by R's default rule.

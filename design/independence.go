@@ -55,7 +55,9 @@ func (q *Question) checkIndependence(counts *study.Counts, groupings []grouping)
 		}
 		return []Finding{q.tiedBy(s)}, nil
 	}
-	if k := slices.IndexFunc(suspects, func(s suspect) bool { return s.inside && s.named() || (s.inside || s.inModel) && s.demonstrable() }); k >= 0 {
+	if k := slices.IndexFunc(suspects, func(s suspect) bool {
+		return s.inside && s.named() || (s.inside || s.inModel || s.numberedAfresh()) && s.demonstrable()
+	}); k >= 0 {
 		return []Finding{q.tiedBy(suspects[k])}, nil
 	}
 	if q.Subjects != nil || q.spec.Subject != "" {
@@ -79,8 +81,8 @@ func (q *Question) units() (units [][]int) {
 
 // suspects returns the clusters that would do harm, the likeliest subjects first.
 func (q *Question) suspects(r *residuals, groupings []grouping) (suspects []suspect) {
-	for _, v := range q.Term.Variables {
-		tested := v.values()
+	for k, v := range append(slices.Clone(q.Term.Variables), q.cells()...) {
+		tested, isCells := v.values(), k >= len(q.Term.Variables)
 		if !v.constantWithin(r.units) {
 			continue
 		}
@@ -91,7 +93,7 @@ func (q *Question) suspects(r *residuals, groupings []grouping) (suspects []susp
 				clusters: clusters{residuals: r, sets: r.by(g.Factor), strata: r.by(tested)},
 				inModel:  slices.ContainsFunc(q.variables(), g.isOf)}
 			switch {
-			case !s.inside && (g.present < len(q.Samples) || q.Subjects != nil):
+			case isCells && (s.inside || s.inModel), !s.inside && (g.present < len(q.Samples) || q.Subjects != nil):
 				continue
 			case !s.inside:
 				combinations = append(combinations, cross([]Variable{{Factor: tested}, {Factor: g.Factor}}))
@@ -108,6 +110,13 @@ func (q *Question) suspects(r *residuals, groupings []grouping) (suspects []susp
 			return s.inside && !s.named() && slices.ContainsFunc(combinations, func(f *Factor) bool { return s.sameAs(grouping{Factor: f}) })
 		})...)
 	}
+	// A column is numbered afresh within those cells in which its samples are most alike.
+	found := slices.Clone(suspects)
+	suspects = slices.DeleteFunc(suspects, func(s suspect) bool {
+		return !s.inside && slices.ContainsFunc(found, func(other suspect) bool {
+			return other.Name == s.Name && !other.inside && float32(other.correlation()) > float32(s.correlation())
+		})
+	})
 	rank := func(s suspect) int {
 		return slices.Index([]bool{s.named() && s.inside, s.named(), s.inside, true}, true)
 	}
@@ -115,6 +124,23 @@ func (q *Question) suspects(r *residuals, groupings []grouping) (suspects []susp
 		return cmp.Or(rank(a)-rank(b), cmp.Compare(float32(b.effect), float32(a.effect)), cmp.Compare(a.Name, b.Name))
 	})
 	return suspects
+}
+
+// cells returns the combinations of the tested variables with each other, with each term's factors, and with all factors.
+func (q *Question) cells() (cells []Variable) {
+	for _, term := range append(slices.Clone(q.Terms), Term{Variables: q.variables()}) {
+		var parts []Variable
+		for _, v := range q.variables() {
+			if q.Term.has(v) || term.has(v) && v.Factor != nil {
+				parts = append(parts, Variable{Factor: v.values()})
+			}
+		}
+		f := cross(parts)
+		if len(parts) > 1 && 2*len(f.Levels) <= len(q.Samples) && !slices.ContainsFunc(cells, func(v Variable) bool { return v.Name == f.Name }) {
+			cells = append(cells, Variable{Name: f.Name, Factor: f})
+		}
+	}
+	return cells
 }
 
 // values is the factor of a variable's distinct values.
@@ -152,7 +178,16 @@ func (s suspect) namesSubjects() bool {
 	if s.inside && !s.measured {
 		return s.manySmallGroups() || s.correlation() >= clusterCorrelation
 	}
-	return s.correlation() >= strongCorrelation && (s.inside || s.restarts() && !nameEndsIn(s.Name, batchWords))
+	if s.inside {
+		return s.correlation() >= strongCorrelation
+	}
+	return s.numberedAfresh()
+}
+
+// numberedAfresh reports whether a crossed column's combinations with the cells are units of their own. Fewer
+// may be the sexes in two groups, and a batch that acts on one group is no unit, as a plot of land is.
+func (s suspect) numberedAfresh() bool {
+	return len(s.sets) >= manySubjects && s.restarts() && s.correlation() >= clusterCorrelation && (!nameEndsIn(s.Name, batchWords) || nameEndsIn(s.Name, areaWords))
 }
 
 // restarts reports whether a crossed column's labels mean nothing from one tested group
@@ -182,7 +217,7 @@ func (q *Question) tiedBy(s suspect) Finding {
 	kind, cure := LikelySubject, note.Messagef("If they are not independent replicates, add %v", optSubject.Is(s.subject()))
 	if !s.namesSubjects() && s.inside {
 		kind = Nested
-	} else if !s.namesSubjects() {
+	} else if !s.namesSubjects() && !s.numberedAfresh() {
 		kind, cure = Interacts, note.Messagef("The effect of %s differs by %s: test their interaction, or, if %[2]s names subjects, add %[3]v", s.tested.Name, s.Name, optSubject.Is(s.Name))
 	}
 	return newFinding(kind, []string{s.Name, s.tested.Name}, "Among the samples, %v. %v.", s.evidence(), cure)

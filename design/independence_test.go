@@ -79,6 +79,19 @@ func TestSamplesThatAreNotIndependent(t *testing.T) {
 		"runs of two of two":    {sheet(g(8), layout("replicate", 8, 2, 2)), shifts{"g:replicate": 0.8}, byGroup, "refused g:replicate"},
 		"runs under any name":   {sheet(g(12), layout("flask", 12, 2, 3)), shifts{"g:flask": 0.8}, byGroup, "refused g:flask"},
 		"runs as the subject":   {sheet(g(18), layout("replicate", 18, 3, 3)), shifts{"g:replicate": 0.8}, request{Formula: "g", Subject: "g:replicate"}, ""},
+		"units within two factors": {
+			sheet(g(36), layout("zone", 36, 9, 2), layout("plot", 36, 3, 3)), shifts{"g:zone:plot": 0.35}, request{Formula: "g * zone"}, "refused g:zone:plot",
+		},
+		"units within a covariate": {
+			sheet(g(36), layout("zone", 36, 9, 2), layout("core", 36, 3, 3)), shifts{"g:zone:core": 0.35}, request{Formula: "zone + g"}, "refused zone:g:core",
+		},
+		"units that span a covariate": {
+			sheet(g(36), layout("zone", 36, 9, 2), layout("core", 36, 3, 3)), shifts{"g:core": 0.5}, request{Formula: "zone + g"}, "refused g:core",
+		},
+		"two units a cell": {
+			sheet(g(24), layout("zone", 24, 6, 2), layout("core", 24, 3, 2)), shifts{"g:zone:core": 0.8}, request{Formula: "g * zone"}, "likely_subject[core g:zone]",
+		},
+		"labels within two factors": {sheet(g(36), layout("zone", 36, 9, 2), layout("plot", 36, 3, 3)), shifts{"g:zone": 1}, request{Formula: "g * zone"}, ""},
 		"an age of their own": {
 			sheet("age: 21.5 21.5 21.5 30 30 30 44 44 44 52 52 52 60 60 60", layout("patient", 15, 3, 5)),
 			shifts{"patient": 0.6}, request{Formula: "age"}, "refused patient",

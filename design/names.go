@@ -14,6 +14,7 @@ var (
 	housingWords  = strings.Fields("cage pen tank litter family household pair twin")
 	specimenWords = strings.Fields("replicate rep biorep specimen sample biosample clone")
 	batchWords    = strings.Fields("batch plate run lane flowcell kit site center centre hospital clinic cohort group block plot cluster")
+	areaWords     = strings.Fields("site block plot cluster")
 	timeWords     = strings.Fields("time timepoint date timestamp hour hours day days week weeks month months year years visit age")
 	idSuffixes    = strings.Fields("id ids no nr num number code name")
 )

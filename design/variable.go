@@ -217,6 +217,9 @@ func (v Variable) constantWithin(groups [][]int) bool {
 // describe says how the variable was read.
 func (v Variable) describe() string {
 	switch {
+	case v.curve != nil && v.curve.moved:
+		return fmt.Sprintf("%s is a curve in %s, from %.6g to %.6g. Ties would merge its knots, so they lie at quantiles of the distinct values, unlike R's.",
+			v.Name, v.Column, v.curve.from, v.curve.to)
 	case v.curve != nil:
 		return fmt.Sprintf("%s is a curve in %s, from %.6g to %.6g.", v.Name, v.Column, v.curve.from, v.curve.to)
 	case v.Steps != nil:

@@ -2,23 +2,28 @@ package diff
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/index"
+	"github.com/wastenot-bio/wastenot/normalize"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
 // Baseline says what a fold change is measured against. Reads show only shares, so
 // something must be taken as unchanged. The zero value lets the data choose.
 type Baseline struct {
-	Kind     BaselineKind
-	Column   string             // for LoadBaseline: the column of the sheet that has the loads
-	Loads    map[string]float64 // for LoadBaseline: each sample's total, in any unit, by ID; if nil, they are read from Column
-	Features []string           // for FeatureBaseline: the IDs
+	Kind   BaselineKind
+	Column string    // for LoadBaseline and SizeFactorBaseline: the column of the sheet that has the values
+	Scale  LoadScale // for LoadBaseline: that of the Column
+	// Loads has each sample's total amount, in any unit, by ID. Resolve fills it if it is nil: from the Column, from
+	// the table's totals, or for size factors with each sample's total over its factor.
+	Loads    map[string]float64
+	Features []string // for FeatureBaseline: IDs, or names of taxa, which Resolve replaces by their features' IDs
 }
 
 // BaselineKind is one way to set a baseline.
@@ -27,17 +32,21 @@ type BaselineKind string
 // BlendedBaseline is what a Comparison reports where AutoBaseline ended between its two ends. It cannot be asked for.
 const BlendedBaseline BaselineKind = "blend"
 
-// The kinds of baseline. With the last two, fold changes are absolute.
+// The kinds of baseline. With the last three, fold changes are absolute.
 const (
-	AutoBaseline       BaselineKind = ""           // TypicalBaseline as far as the common features move together, and for the rest ProportionBaseline
-	TypicalBaseline    BaselineKind = "typical"    // the typical common feature is unchanged
-	ProportionBaseline BaselineKind = "proportion" // changes are of each feature's share of the reads
-	LoadBaseline       BaselineKind = "load"       // shares times a measured total, as from qPCR or flow cytometry
-	FeatureBaseline    BaselineKind = "features"   // some features are known to be unchanged, as spike-ins are
+	AutoBaseline       BaselineKind = ""             // TypicalBaseline as far as the common features move together, and for the rest ProportionBaseline
+	TypicalBaseline    BaselineKind = "typical"      // the typical common feature is unchanged
+	ProportionBaseline BaselineKind = "proportion"   // changes are of each feature's share of the reads
+	SizeFactorBaseline BaselineKind = "size_factors" // counts are divided by the user's own size factors
+	TotalBaseline      BaselineKind = "total"        // the table holds absolute amounts already, such as cells per gram
+	LoadBaseline       BaselineKind = "load"         // shares times a measured total, as from qPCR or flow cytometry
+	FeatureBaseline    BaselineKind = "features"     // some features are known to be unchanged, as spike-ins are
 )
 
 // Absolute reports whether fold changes against this kind are of absolute amounts.
-func (k BaselineKind) Absolute() bool { return k == LoadBaseline || k == FeatureBaseline }
+func (k BaselineKind) Absolute() bool {
+	return k == TotalBaseline || k == LoadBaseline || k == FeatureBaseline
+}
 
 // Select returns the samples of s that the question is about and that Resolve keeps, the question
 // in those samples, and the baseline with its Loads.
@@ -52,19 +61,26 @@ func (b Baseline) Select(s *study.Study, q *design.Question) (*study.Study, *des
 	return s, q, b, err
 }
 
-// Resolve returns the study without the samples that have no load, or no read of the Features, and the
-// baseline with its Loads. Done before a question is asked, it lets that question's notes count the right samples.
+// Resolve returns the study without the samples that have no load or were given no spike-in, and the baseline
+// with its Loads or Features. Done before a question is asked, it lets that question's notes count the right samples.
 func (b Baseline) Resolve(s *study.Study) (*study.Study, Baseline, error) {
-	var amounts []float64
+	var lacks func(sample int) bool
 	var reason string
 	var err error
+	samples := s.Counts().Samples()
 	switch b.Kind {
-	case LoadBaseline:
-		amounts, err = b.readLoads(s)
-		reason = "no load in " + cmp.Or(b.Column, "the baseline")
+	case LoadBaseline, TotalBaseline, SizeFactorBaseline:
+		if b.Loads == nil {
+			b.Loads, err = b.readLoads(s)
+		}
+		lacks = func(j int) bool { return !(b.Loads[samples[j]] > 0) }
+		reason = map[BaselineKind]string{
+			LoadBaseline: "no load in " + cmp.Or(b.Column, "the baseline"), TotalBaseline: "only zeros", SizeFactorBaseline: "no reads, or no size factor in " + b.Column,
+		}[b.Kind]
 	case FeatureBaseline:
-		amounts, _, err = b.featureTotals(s.Counts())
-		reason = "no read of the baseline features"
+		if b.Features, err = findFeatures(s, b.Features); err == nil {
+			lacks, reason = unspiked(s.Counts(), b.Features), "no read of the baseline features, where many were due"
+		}
 	default:
 		return s, b, nil
 	}
@@ -72,79 +88,30 @@ func (b Baseline) Resolve(s *study.Study) (*study.Study, Baseline, error) {
 		return nil, b, err
 	}
 	var unusable []study.Exclusion
-	for j, amount := range amounts {
-		if !(amount > 0) {
-			unusable = append(unusable, study.Exclusion{Sample: s.Counts().Samples()[j], Reason: reason})
+	for j, id := range samples {
+		if lacks(j) {
+			unusable = append(unusable, study.Exclusion{Sample: id, Reason: reason})
 		}
 	}
-	if len(unusable) == len(amounts) {
+	if len(unusable) == len(samples) {
 		return nil, b, fmt.Errorf("every sample has %s", reason)
 	}
 	return s.Without(unusable), b, nil
 }
 
-// readLoads fills Loads if need be, and returns them in the order of the samples, with 0 for none.
-func (b *Baseline) readLoads(s *study.Study) ([]float64, error) {
-	meta, loads := s.Metadata(), make([]float64, len(s.Counts().Samples()))
-	if b.Loads != nil {
-		for j, id := range s.Counts().Samples() {
-			loads[j] = b.Loads[id]
-		}
-		return loads, nil
-	} else if meta == nil {
-		return nil, fmt.Errorf("the loads are to come from the column %q, but the study has no sample sheet", b.Column)
-	}
-	column, err := meta.Column(b.Column)
-	if err != nil {
-		return nil, err
-	}
-	b.Loads = map[string]float64{}
-	for j, text := range column.Values {
-		if text == "" {
-			continue
-		}
-		if loads[j], err = strconv.ParseFloat(text, 64); err != nil || !(loads[j] >= 0) || math.IsInf(loads[j], 1) {
-			return nil, fmt.Errorf("%s: sample %s has the load %q in column %s: give a positive number that is no logarithm, or leave the cell empty",
-				meta.Source, meta.Samples[j], text, column.Name)
-		}
-		b.Loads[meta.Samples[j]] = loads[j]
-	}
-	return loads, nil
-}
-
-// featureTotals returns each sample's reads of the Features, and their rows.
-func (b Baseline) featureTotals(counts *study.Counts) (totals []float64, rows []int, err error) {
-	wanted := map[string]bool{}
-	for _, id := range b.Features {
-		wanted[id] = true
-	}
-	totals = make([]float64, len(counts.Samples()))
-	for i, id := range counts.Features() {
-		if wanted[id] {
-			delete(wanted, id)
-			rows = append(rows, i)
-			for k, j := range counts.Rows()[i].Samples {
-				totals[j] += counts.Rows()[i].Values[k]
-			}
-		}
-	}
-	if k := slices.IndexFunc(b.Features, func(id string) bool { return wanted[id] }); k >= 0 {
-		return nil, nil, fmt.Errorf("the baseline names the feature %q, which the table lacks: give IDs as the result table has them, after any rank or filter", b.Features[k])
-	}
-	return totals, rows, nil
-}
-
 // sizes returns what each sample's counts are in proportion to if nothing changes, and the rows of the Features.
-func (b Baseline) sizes(counts *study.Counts, depths []float64) (sizes []float64, rows []int, err error) {
+func (b Baseline) sizes(counts *study.Counts, depths []float64, q *design.Question) (sizes []float64, rows []int, err error) {
 	switch b.Kind {
 	case AutoBaseline, TypicalBaseline, ProportionBaseline:
 		return depths, nil, nil
-	case LoadBaseline:
+	case LoadBaseline, TotalBaseline, SizeFactorBaseline:
 		for j, id := range counts.Samples() {
 			sizes = append(sizes, depths[j]/b.Loads[id])
 		}
 	case FeatureBaseline:
-		if sizes, rows, err = b.featureTotals(counts); err != nil {
+		var reads []float64
+		reads, rows = readsOf(counts, b.Features)
+		if sizes, err = spikeSizes(reads, depths, q); err != nil {
 			return nil, nil, err
 		}
 	default:
@@ -154,4 +121,22 @@ func (b Baseline) sizes(counts *study.Counts, depths []float64) (sizes []float64
 		return nil, nil, fmt.Errorf("sample %s has nothing to measure the baseline by: leave it out", counts.Samples()[j])
 	}
 	return sizes, rows, nil
+}
+
+// ratioSizes returns the user's size factors, or else the median of ratios, or else those of the method for sparse tables.
+func ratioSizes(ctx context.Context, counts *study.Counts, sparse normalize.Method, opts Options) ([]float64, []note.Note, error) {
+	if opts.Baseline.Kind == SizeFactorBaseline {
+		sizes, _, err := opts.Baseline.sizes(counts, counts.Depths(), nil)
+		return sizes, nil, err
+	}
+	method, said := normalize.MedianOfRatios, note.Remarkf("Size factors: median of ratios.")
+	if normalize.Choose(counts) != method {
+		name := string(sparse)
+		if method = sparse; method == normalize.PositiveCounts {
+			name = "positive counts (DESeq2's poscounts)"
+		}
+		said = note.Remarkf("Size factors: %s, since too few features are free of zeros for the median of ratios.", name)
+	}
+	sizes, err := normalize.SizeFactors(ctx, counts, method, opts.Threads)
+	return sizes, []note.Note{said}, err
 }

@@ -53,7 +53,7 @@ func (t defaultTest) prepare(ctx context.Context, counts *study.Counts, notes []
 	}
 	p := &defaultPlan{Baseline: opts.Baseline, MinFold: max(opts.MinFold, 1), Notes: notes}
 	p.Baseline.Loads = nil
-	if p.Sizes, p.Anchors, err = opts.Baseline.sizes(counts, depths); err != nil {
+	if p.Sizes, p.Anchors, err = opts.Baseline.sizes(counts, depths, q); err != nil {
 		return nil, err
 	}
 	settings := scoretest.Options{Baseline: scoretest.Given, Sizes: p.Sizes, MinLog: math.Log(p.MinFold), Brief: opts.PValuesOnly, Threads: opts.Threads}

@@ -28,6 +28,10 @@ func (r *Result) DescribeBaseline(c Comparison, noun string, change func(log2 fl
 		return fmt.Sprintf("Changes are in each %s’s share of a sample, so one may fall because others rise.", noun)
 	case LoadBaseline:
 		return fmt.Sprintf("Changes are absolute: shares were multiplied by the total load in the column %s%s.", r.Baseline.Column, shift("that load", -c.Shift))
+	case TotalBaseline:
+		return fmt.Sprintf("Changes are absolute: the values were taken as amounts, with their totals kept%s.", shift("a sample’s total", -c.Shift))
+	case SizeFactorBaseline:
+		return "Changes are relative to the given size factors."
 	case FeatureBaseline:
 		return fmt.Sprintf("Changes are absolute: they are measured against %s, taken as unchanged%s.", phrase.Series(r.Baseline.Features, 25), shift("their share of a sample", c.Shift))
 	}

@@ -18,15 +18,15 @@ import (
 type deseq struct{ independentGroups }
 
 func (deseq) test(ctx context.Context, counts *study.Counts, q *design.Question, opts Options) (*Result, error) {
-	t, err := newDESeqTest(ctx, counts, q, opts.Threads)
+	t, err := newDESeqTest(ctx, counts, q, opts)
 	if err != nil {
 		return nil, err
 	}
 	return t.run(ctx, opts)
 }
 
-func newDESeqTest(ctx context.Context, counts *study.Counts, q *design.Question, threads int) (*splitTest, error) {
-	t, err := newSplitTest(ctx, counts, q, threads)
+func newDESeqTest(ctx context.Context, counts *study.Counts, q *design.Question, opts Options) (*splitTest, error) {
+	t, err := newSplitTest(ctx, counts, q, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -37,12 +37,7 @@ func (deseq2Method) accepts(q *design.Question) error {
 }
 
 func (m deseq2Method) test(ctx context.Context, counts *study.Counts, q *design.Question, opts Options) (*Result, error) {
-	sizeMethod, sizeNote := normalize.MedianOfRatios, "Size factors: median of ratios."
-	if normalize.Choose(counts) != sizeMethod {
-		sizeMethod = normalize.PositiveCounts
-		sizeNote = "Size factors: positive counts (DESeq2's poscounts), since too few features are free of zeros for the median of ratios."
-	}
-	sizes, err := normalize.SizeFactors(ctx, counts, sizeMethod, opts.Threads)
+	sizes, notes, err := ratioSizes(ctx, counts, normalize.PositiveCounts, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +48,7 @@ func (m deseq2Method) test(ctx context.Context, counts *study.Counts, q *design.
 		return nil, err
 	}
 
-	result := &Result{SizeFactors: centred(sizes), Notes: []note.Note{note.Remarkf("%s", sizeNote)}}
+	result := &Result{SizeFactors: centred(sizes), Notes: notes}
 	if fitted.LocalTrend {
 		result.Notes = append(result.Notes, note.Remarkf("The dispersions do not follow a/mean + b, so their trend is a local regression."))
 	}

@@ -27,10 +27,11 @@ type Options struct {
 }
 
 const (
-	optBaseline note.Option = "baseline"
-	optMinFold  note.Option = "min fold"
-	optMethod   note.Option = "method"
-	optDepth    note.Option = "depth"
+	optBaseline    note.Option = "baseline"
+	optSizeFactors note.Option = "size factors"
+	optMinFold     note.Option = "min fold"
+	optMethod      note.Option = "method"
+	optDepth       note.Option = "depth"
 )
 
 // Validate returns the error that Run gives for these options on any table.
@@ -45,7 +46,9 @@ func (o Options) Validate() error {
 		return note.Errorf("%v takes a fold change of 1 or more, such as 1.5; it applies both up and down", optMinFold)
 	case o.MinFold > 1 && !m.Baselines:
 		return note.Errorf("method %s tests against no change only: leave out %v, or use the default method", m.Name, optMinFold)
-	case o.Baseline.Kind != AutoBaseline && !m.Baselines:
+	case o.Baseline.Kind == SizeFactorBaseline && !m.Takes(SizeFactorBaseline):
+		return note.Errorf("method %s uses each sample's reads as they are: leave out %v, or use the default method or deseq2", m.Name, optSizeFactors)
+	case !m.Takes(o.Baseline.Kind):
 		return note.Errorf("method %s has a baseline of its own: leave out %v, or use the default method", m.Name, optBaseline)
 	}
 	return nil
@@ -89,6 +92,8 @@ func admit(s *study.Study, q *design.Question, opts *Options) (m Method, _ *stud
 	if s.Counts().Kind() == study.Proportions && !m.Proportions {
 		return m, nil, nil, fmt.Errorf("method %s models how reads are drawn, and this table holds proportions, which have lost their number of reads: use the default method", m.Name)
 	}
-	s, q, opts.Baseline, err = opts.Baseline.Select(s, q)
+	if s, q, opts.Baseline, err = opts.Baseline.Select(s, q); err == nil && m.Baselines && opts.Baseline.Kind == AutoBaseline {
+		err = checkTotals(s.Counts())
+	}
 	return m, s, q, err
 }

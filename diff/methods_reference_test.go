@@ -141,7 +141,7 @@ func TestDESeqExactTestAgreesWithR(t *testing.T) {
 	c, want := rStudy(t)
 	want.agree(t, "pointwise_phi", c.run(t, "deseq", byGroup).Comparisons[0], estimatePhi, 0.02, 0)
 
-	test, err := newDESeqTest(t.Context(), c.counts, c.design(t, byGroup), 0)
+	test, err := newDESeqTest(t.Context(), c.counts, c.design(t, byGroup), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -24,9 +24,15 @@ type Method struct {
 
 	Proportions bool // it takes tables that are not reads
 	Baselines   bool // it takes Options.Baseline and Options.MinFold
+	SizeFactors bool // it takes SizeFactorBaseline, if no other
 	Rarefies    bool // it takes Options.Depth
 
 	tester tester
+}
+
+// Takes reports whether the method honours that kind of baseline.
+func (m Method) Takes(kind BaselineKind) bool {
+	return m.Baselines || kind == AutoBaseline || m.SizeFactors && kind == SizeFactorBaseline
 }
 
 // Effect names what Estimate.Log2FoldChange is the logarithm of.
@@ -76,15 +82,15 @@ var methods = map[string]Method{
 	},
 	"deseq": {
 		Summary: reimplemented + "DESeq’s exact test (%s)" + thenBH,
-		Sources: []Source{anders2010, benjamini1995}, tester: deseq{},
+		Sources: []Source{anders2010, benjamini1995}, SizeFactors: true, tester: deseq{},
 	},
 	"deseq2": {
 		Summary: reimplemented + "DESeq2’s Wald test (%s)" + thenBH,
-		Sources: []Source{love2014, benjamini1995}, tester: deseq2Method{},
+		Sources: []Source{love2014, benjamini1995}, SizeFactors: true, tester: deseq2Method{},
 	},
 	"deseq2-lrt": {
 		Summary: reimplemented + "DESeq2’s likelihood-ratio test (%s)" + thenBH,
-		Sources: []Source{love2014, benjamini1995}, tester: deseq2Method{alwaysRatio: true},
+		Sources: []Source{love2014, benjamini1995}, SizeFactors: true, tester: deseq2Method{alwaysRatio: true},
 	},
 	"loglinear": {
 		Summary: reimplemented + "the overdispersed log-linear model (%s)" + thenBH,
@@ -105,7 +111,7 @@ var methods = map[string]Method{
 	},
 	"sseq": {
 		Summary: reimplemented + "sSeq (%s)" + thenBH,
-		Sources: []Source{yu2013, benjamini1995}, tester: sseq{},
+		Sources: []Source{yu2013, benjamini1995}, SizeFactors: true, tester: sseq{},
 	},
 }
 

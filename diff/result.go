@@ -74,6 +74,12 @@ const smallestP = 1e-300
 // finish fills in what is derived in the same way for every method.
 func (r *Result) finish(m Method, s *study.Study, q *design.Question, opts Options) {
 	r.Study, r.Question, r.Baseline, r.Method, r.MinFold = s, q, opts.Baseline, m.Name, max(opts.MinFold, 1)
+	switch {
+	case opts.Baseline.Kind == SizeFactorBaseline:
+		r.Notes = append(r.Notes, note.Caveatf("Counts were divided by the size factors that came with the samples."))
+	case opts.Baseline.Kind == AutoBaseline && m.Baselines:
+		r.Notes = append(r.Notes, totalsNotes(s.Counts(), q)...)
+	}
 	for k, c := range r.Comparisons {
 		r.Comparisons[k].Contrast = k - (len(r.Comparisons) - len(q.Contrasts)) // an overall test comes first
 		for i := range c.Estimates {

@@ -36,20 +36,15 @@ type splitTest struct {
 }
 
 // newSplitTest chooses the samples and their size factors. The method sets the rest.
-func newSplitTest(ctx context.Context, counts *study.Counts, q *design.Question, threads int) (*splitTest, error) {
+func newSplitTest(ctx context.Context, counts *study.Counts, q *design.Question, opts Options) (*splitTest, error) {
 	if err := checkExactTotal(counts); err != nil {
 		return nil, err
 	}
-	method := normalize.Choose(counts)
-	sizes, err := normalize.SizeFactors(ctx, counts, method, threads)
+	sizes, notes, err := ratioSizes(ctx, counts, normalize.Total, opts)
 	if err != nil {
 		return nil, err
 	}
-	sizeNote := "Size factors: median of ratios."
-	if method != normalize.MedianOfRatios {
-		sizeNote = fmt.Sprintf("Size factors: %s, since too few features are free of zeros for the median of ratios.", method)
-	}
-	t := &splitTest{counts: counts, design: q, levels: make([]sampleSet, len(q.Groups.Levels)), sizes: centred(sizes), notes: []note.Note{note.Remarkf("%s", sizeNote)}}
+	t := &splitTest{counts: counts, design: q, levels: make([]sampleSet, len(q.Groups.Levels)), sizes: centred(sizes), notes: notes}
 	depths := counts.Depths()
 	least := failedLibraryShare * vec.Median(slices.Clone(depths))
 	for j, level := range q.Groups.Index {

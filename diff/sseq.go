@@ -28,7 +28,7 @@ const (
 )
 
 func (sseq) test(ctx context.Context, counts *study.Counts, q *design.Question, opts Options) (*Result, error) {
-	t, err := newSplitTest(ctx, counts, q, opts.Threads)
+	t, err := newSplitTest(ctx, counts, q, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -95,7 +95,7 @@ func biomLineages(b *biom.Table) []string {
 
 // biomSheet returns the samples' metadata as a file of its own would give it, or nil.
 func (l *loader) biomSheet(b *biom.Table, a *account) *sheet {
-	if b.Sheet == nil || l.Metadata != "" {
+	if b.Sheet == nil {
 		return nil
 	}
 	s := &sheet{account: a, header: delimited.Record{Cells: []string{"sample-id"}}, types: []string{""}, storesNumbers: true}
@@ -113,6 +113,8 @@ func (l *loader) biomSheet(b *biom.Table, a *account) *sheet {
 			s.rows[j].Cells = append(s.rows[j].Cells, strings.TrimSpace(v))
 		}
 	}
-	a.decide("took %s of sample metadata from it", phrase.Count(len(b.Sheet), "column"))
+	if l.Metadata == "" {
+		a.decide("took %s of sample metadata from it", phrase.Count(len(b.Sheet), "column"))
+	}
 	return s
 }

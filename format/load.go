@@ -67,6 +67,7 @@ const (
 // Loaded is a study together with an account of how it was read.
 type Loaded struct {
 	Study       *study.Study
+	Carried     *study.Metadata // the sample metadata inside the table's own file, also if Request.Metadata took its place; nil without any
 	Description Description
 	Screening   *screen.Evidence // on contaminants
 	Notes       []note.Note      // what every user should be told; samples left out are in Study.LeftOut
@@ -152,6 +153,14 @@ func (l *loader) load(ctx context.Context) (*study.Study, error) {
 	s, err := l.join(c, cmp.Or(l.samples, t.sheet))
 	if err != nil {
 		return nil, err
+	}
+	if l.result.Carried = s.Metadata(); l.samples != nil {
+		l.result.Carried = nil
+		if t.sheet != nil {
+			if l.result.Carried, err = t.sheet.metadata(c.Samples(), "", l.Missing); err != nil {
+				return nil, located(t.Name, err)
+			}
+		}
 	}
 	if !slices.ContainsFunc(t.names, isFilled) {
 		t.names = nil

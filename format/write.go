@@ -39,7 +39,7 @@ func StudyMatrix(s *study.Study) Matrix {
 	row := func(i int, dst []float64) { c.Rows()[i].Dense(dst) }
 	return Matrix{
 		Features: c.Features(), Samples: c.Samples(), Lineages: s.Lineages(), Names: s.Names(), Metadata: s.Metadata(),
-		Shares: c.Kind() == study.Proportions, Row: row, Sparse: c.Rows(),
+		Shares: c.Kind() == study.Proportions && !c.LooksAbsolute(), Row: row, Sparse: c.Rows(),
 	}
 }
 
@@ -63,7 +63,7 @@ func WriteMatrix(ctx context.Context, w io.Writer, name string, m Matrix) error 
 		return err
 	}
 	o := outputFor(name)
-	if o.suffix != ".biom" && o.suffix != ".qza" && o.suffix != ".json" {
+	if !HoldsSheet(name) {
 		return WriteTable(ctx, w, name, m.Table(), m.Threads)
 	}
 	content, err := m.biomContent(ctx)
@@ -88,6 +88,11 @@ func WriteMatrix(ctx context.Context, w io.Writer, name string, m Matrix) error 
 		return qza.Write(w, qza.RelativeFrequency, data)
 	}
 	return qza.Write(w, qza.Frequency, data)
+}
+
+// HoldsSheet reports whether WriteMatrix writes BIOM, and so Matrix.Metadata, to a file of that name.
+func HoldsSheet(name string) bool {
+	return slices.Contains([]string{".biom", ".qza", ".json"}, outputFor(name).suffix)
 }
 
 // Table returns the matrix as it is written to text: the feature, its values, and what is known of it.

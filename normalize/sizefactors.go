@@ -40,6 +40,9 @@ const (
 	None Method = "none"
 )
 
+// Methods lists the constants of type Method.
+func Methods() []Method { return []Method{Total, MedianOfRatios, PositiveCounts, GMPR, None} }
+
 var errTooSparse = errors.New("the table has too many zeros")
 
 // A median of fewer ratios than this is mostly noise: log abundances commonly

@@ -26,7 +26,7 @@ const (
 // their reads. c must be whole: the limits come from all its features.
 func (c *Counts) AtCommonLimit(groups []int) (*Counts, []note.Note) {
 	scaled := c.AtResolution()
-	if c.kind != Proportions || len(groups) != len(c.Samples()) || len(groups) == 0 || slices.Min(groups) < 0 || slices.Max(groups) >= len(groups) {
+	if c.kind != Proportions || c.isMeasuredPanel() || len(groups) != len(c.Samples()) || len(groups) == 0 || slices.Min(groups) < 0 || slices.Max(groups) >= len(groups) {
 		return scaled, nil
 	}
 	totals := c.Depths()
@@ -60,7 +60,9 @@ func (c *Counts) AtCommonLimit(groups []int) (*Counts, []note.Note) {
 		for k, j := range row.Samples {
 			inLimits = append(inLimits, row.Values[k]/totals[j]/limit)
 		}
-		e.even(Row{row.Samples, inLimits})
+		if len(row.Samples) < len(groups) { // a feature without zeros has lost nothing to any limit
+			e.even(Row{row.Samples, inLimits})
+		}
 		for k, j := range row.Samples {
 			b.Add(int(j), min(inLimits[k]*depths[j]/typical[groups[j]], MaxValue-1))
 		}

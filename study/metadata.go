@@ -91,3 +91,27 @@ func didYouMean(name string, candidates []string) string {
 	}
 	return ""
 }
+
+// Beside returns the sheet with those columns of other whose names it lacks, joined by ID. Either may be nil.
+func (m *Metadata) Beside(other *Metadata) *Metadata {
+	if m == nil || other == nil {
+		return cmp.Or(m, other)
+	}
+	both := *m
+	both.Columns = slices.Clone(m.Columns)
+	for _, column := range other.Columns {
+		if slices.ContainsFunc(m.Columns, func(own Column) bool { return own.Name == column.Name }) {
+			continue
+		}
+		valueOf := make(map[string]string, len(other.Samples))
+		for j, id := range other.Samples {
+			valueOf[id] = column.Values[j]
+		}
+		column.Values = make([]string, len(m.Samples))
+		for j, id := range m.Samples {
+			column.Values[j] = valueOf[id]
+		}
+		both.Columns = append(both.Columns, column)
+	}
+	return &both
+}

@@ -18,6 +18,7 @@ type Selection struct {
 	ExcludeTaxa     []string    `placeholder:"NAME" help:"Leave out these taxa, such as mitochondria,chloroplast."`
 	ExcludeFeatures []string    `placeholder:"ID" help:"Leave out these features, by ID or name."`
 	Reads           string      `placeholder:"COLUMN" help:"For proportions: the metadata column of each sample's number of reads."`
+	Apart           []string    `kong:"-"` // features or taxa, such as spike-ins, that neither Rank nor MinPrevalence applies to
 	MinPrevalence   float64     `kong:"-"` // leave out features seen in less than this share of the samples; simulate has another flag of this name
 }
 
@@ -54,7 +55,10 @@ func (s *Study) Prepare(choice Selection) (prepared *Study, err error) {
 func (s *Study) fixResolution(Selection) (*Study, error) {
 	fixed := *s
 	if s.counts.kind == Proportions && s.counts.resolution == nil {
-		fixed.counts.resolution, _ = s.counts.estimateResolution()
+		var divided bool
+		if fixed.counts.resolution, divided = s.counts.estimateResolution(); !divided && fixed.counts.isMeasuredPanel() {
+			fixed.counts.resolution = panelResolution(fixed.counts.resolution)
+		}
 	}
 	return &fixed, nil
 }
@@ -182,7 +186,7 @@ func (s *Study) excludeAndCollapse(choice Selection) (*Study, error) {
 	}
 	s, err := exclude(s)
 	if err == nil && choice.Rank != "" {
-		if s, err = s.Collapse(choice.Rank); err == nil {
+		if s, err = s.collapseApart(choice.Rank, choice.Apart); err == nil {
 			s, err = exclude(s)
 		}
 	}
@@ -200,8 +204,10 @@ func (s *Study) dropRare(choice Selection) (*Study, error) {
 	if choice.MinPrevalence == 0 {
 		return s, nil
 	}
-	n := float64(len(s.counts.Samples()))
-	return s.dropFeatures(func(i int) bool { return float64(len(s.counts.Rows()[i].Samples))/n < choice.MinPrevalence },
+	n, apart := float64(len(s.counts.Samples())), slices.Concat(s.Named(choice.Apart)...)
+	return s.dropFeatures(func(i int) bool {
+		return float64(len(s.counts.Rows()[i].Samples))/n < choice.MinPrevalence && !slices.Contains(apart, i)
+	},
 		fmt.Sprintf("seen in under %.4g%% of the samples", 100*choice.MinPrevalence))
 }
 

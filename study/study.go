@@ -86,3 +86,25 @@ func (s *Study) KeepFeatures(keep func(feature int) bool) *Study {
 	rest.counts, rest.lineages, rest.names = *s.counts.KeepFeatures(keep), kept(s.lineages, keep), kept(s.names, keep)
 	return &rest
 }
+
+// KeepColumns returns the study whose sheet has only the named columns, and that of the samples' reads if one was named.
+func (s *Study) KeepColumns(names []string) (*Study, error) {
+	if s.metadata == nil {
+		return s, nil
+	}
+	if s.history.Reads != "" {
+		names = append(slices.Clip(names), s.history.Reads)
+	}
+	wanted := map[string]bool{}
+	for _, name := range names {
+		column, err := s.metadata.Column(name)
+		if err != nil {
+			return nil, err
+		}
+		wanted[column.Name] = true
+	}
+	rest, sheet := *s, *s.metadata
+	sheet.Columns = kept(sheet.Columns, func(k int) bool { return wanted[s.metadata.Columns[k].Name] })
+	rest.metadata = &sheet
+	return &rest, nil
+}

@@ -58,10 +58,11 @@ const (
 // the method has no use for is an error.
 type Options struct {
 	Method      Method
-	Depth       float64          // the common depth; 0 means normalize.CommonDepth
-	Phi         *float64         // the dispersion; nil estimates it from the table
-	SizeFactors normalize.Method // empty means normalize.Choose
-	Trend       model.TrendKind  // empty means model.Local
+	Depth       float64            // the common depth; 0 means normalize.CommonDepth
+	Phi         *float64           // the dispersion; nil estimates it from the table
+	SizeFactors normalize.Method   // empty means normalize.Choose
+	Given       map[string]float64 // the user's own size factors by sample ID, in place of SizeFactors
+	Trend       model.TrendKind    // empty means model.Local
 	// Conditions has an entry for each sample of the table. Dispersions are pooled
 	// within them, so that real differences do not count as noise. Nil is blind.
 	Conditions *design.Factor
@@ -113,7 +114,7 @@ func (o Options) Validate() error {
 		return fmt.Errorf("%s has no common depth: only %s and %s do", method, ExpectedVST, Rarefy)
 	case o.Depth < 0 || o.Depth != math.Floor(o.Depth) || math.IsInf(o.Depth, 1):
 		return fmt.Errorf("the common depth must be a positive whole number, not %v", o.Depth)
-	case o.SizeFactors != "" && !r.sizeFactors:
+	case (o.SizeFactors != "" || o.Given != nil) && !r.sizeFactors:
 		return fmt.Errorf("%s uses no size factors", method)
 	case o.Trend != "" && !r.trend:
 		return fmt.Errorf("%s uses no trend: only %s and %s do", method, VST, Bayes)

@@ -23,7 +23,7 @@ import (
 // estimateSizeFactors works on counts, in which the unit of proportions has no say, and
 // reports the factors of the table as it was given. For reads the two are the same.
 func (j *job) estimateSizeFactors(ctx context.Context) (err error) {
-	if j.sizeFactors, j.table.Notes, err = normalize.Estimate(ctx, j.counts, j.SizeFactors, j.Threads); err != nil {
+	if j.sizeFactors, j.table.Notes, err = normalize.GivenOrEstimated(ctx, j.counts, j.Given, j.SizeFactors, j.Threads); err != nil {
 		return err
 	}
 	units := slices.Clone(j.table.totals)
@@ -31,8 +31,8 @@ func (j *job) estimateSizeFactors(ctx context.Context) (err error) {
 	j.unit = stat.GeometricMean(units, nil)
 	j.table.SizeFactors = slices.Clone(j.sizeFactors)
 	for sample, unit := range units {
-		if j.SizeFactors == normalize.None {
-			j.sizeFactors[sample] = j.unit / unit
+		if j.SizeFactors == normalize.None || j.Given != nil { // these are of the table as it was given
+			j.sizeFactors[sample] *= j.unit / unit
 		} else {
 			j.table.SizeFactors[sample] *= unit / j.unit
 		}

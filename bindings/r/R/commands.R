@@ -9,7 +9,8 @@ wastenot_check <- function(x, design = NULL, metadata = NULL, ...) {
 }
 
 wastenot_community <- function(x, design = NULL, metadata = NULL, ...) {
-  run("community", as_study(x, design, metadata, list(...), with_tree = TRUE), "community", function(folder) {
+  study <- as_study(x, design, metadata, list(...), with_tree = TRUE, sized = FALSE)
+  run("community", study, "community", function(folder) {
     files <- list.files(folder, "\\.tsv$")
     tables <- stats::setNames(lapply(file.path(folder, files), read_typed), sub("\\.tsv$", "", files))
     tables$distances <- stats::as.dist(as.matrix(by_first_column(tables$distances)))
@@ -18,7 +19,7 @@ wastenot_community <- function(x, design = NULL, metadata = NULL, ...) {
 }
 
 wastenot_transform <- function(x, design = NULL, metadata = NULL, ...) {
-  study <- as_study(x, design, metadata, list(...), own_design = FALSE)
+  study <- as_study(x, design, metadata, list(...), own_design = FALSE, sized = FALSE)
   if (identical(study$flags[["method"]], "size-factors")) {
     one_table("transform", study)
   } else if (is_sparse(study$counts)) {

@@ -56,6 +56,7 @@ write_biom <- function(counts, annotations, connection) {
 # QIIME 2's sample sheet, whose second row declares the type of each column.
 write_sheet <- function(sheet, connection) {
   columns <- Filter(is_column, as.list(sheet))
+  columns <- lapply(columns, function(column) if (inherits(column, "difftime")) as.numeric(column) else column)
   types <- ifelse(vapply(columns, is.numeric, NA), "numeric", "categorical")
   write_text(c(
     tsv_lines(c("sample-id", names(columns))),

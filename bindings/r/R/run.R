@@ -57,10 +57,7 @@ relay <- function(notes, printed, status, scratch) {
     } else if (note$kind == "warning" || length(left_out) > 0) {
       warning(warningCondition(plain(note$text), kind = note$kind, left_out = left_out, class = "wastenot_warning"))
     } else {
-      message(structure(
-        list(message = paste0(plain(note$text), "\n"), kind = note$kind),
-        class = c("wastenot_message", "message", "condition")
-      ))
+      inform(plain(note$text), note$kind)
     }
   }
   if (length(printed) > 0) {
@@ -86,6 +83,13 @@ find_program <- function() {
     fail(program, " is \"", found, "\", but this package has version ", wanted, cure)
   }
   program
+}
+
+inform <- function(text, kind) {
+  message(structure(
+    list(message = paste0(text, "\n"), kind = kind),
+    class = c("wastenot_message", "message", "condition")
+  ))
 }
 
 fail <- function(...) stop(errorCondition(paste0(...), class = "wastenot_error"))

@@ -1,7 +1,7 @@
 # A study is a list: counts with features in rows, metadata, annotations of the features, a tree, and
 # the flags. Its parts are R objects, except counts and metadata, which may be paths.
 
-as_study <- function(x, design, metadata, flags, with_tree = FALSE, own_design = TRUE) {
+as_study <- function(x, design, metadata, flags, with_tree = FALSE, own_design = TRUE, sized = TRUE) {
   if (length(flags) > 0 && (is.null(names(flags)) || !all(nzchar(names(flags))))) {
     fail("name each further argument as its flag is named, such as subject = \"mouse\"")
   }
@@ -19,7 +19,56 @@ as_study <- function(x, design, metadata, flags, with_tree = FALSE, own_design =
     study <- check_counts(study, oriented = !identical(study$counts, x))
   }
   study <- take_annotations(study, with_tree)
-  add_design(study, design %||% (if (own_design) study$design))
+  add_design(add_size_factors(study, sized), design %||% (if (own_design) study$design))
+}
+
+# The methods of diff and transform that divide by size factors.
+sized_methods <- c(
+  "default", "deseq", "deseq2", "deseq2-lrt", "sseq",
+  "vst", "anscombe", "log", "sqrt", "bayes", "normalized", "normalised", "size-factors", "log2"
+)
+
+# Puts the size factors into the sample sheet: those given as numbers, or else the object's own, if the method
+# uses any and no flag replaces them. sized says whether the command's default method does.
+add_size_factors <- function(study, sized) {
+  factors <- study$flags[["size-factors"]]
+  method <- study$flags[["method"]]
+  sized <- if (is.null(method)) sized else any(c(sized_methods, "all") %in% unlist(strsplit(method, ",")))
+  if (is.null(factors) && is.null(study$flags[["baseline"]]) && !is.null(study$normalisation)) {
+    if (!sized) {
+      inform("This method allows for depth in its own way, so the object's size factors are not used.", "caveat")
+      return(study)
+    }
+    study <- normalise(study)
+    factors <- study$size_factors
+  }
+  if (!is.numeric(factors)) {
+    return(study)
+  }
+  ids <- colnames(study$counts)
+  if (is.character(study$metadata) || is.null(ids) || is.null(names(factors)) && length(factors) != length(ids)) {
+    fail("size factors need a table and metadata in memory, and a value for each sample; size_factors = FALSE drops them")
+  }
+  sheet <- study$metadata %||% data.frame(row.names = ids)
+  column <- utils::tail(make.unique(c(names(sheet), "size_factor")), 1)
+  sheet[[column]] <- unname(factors)[match(rownames(sheet), names(factors) %||% ids)]
+  study$metadata <- sheet
+  study$flags[["size-factors"]] <- column
+  study
+}
+
+# Normalisation factors are split into a size factor for each sample, and a rest that is taken out of the counts.
+normalise <- function(study) {
+  factors <- study$normalisation
+  if (is.matrix(factors)) {
+    logs <- log(factors) - rowMeans(log(factors))
+    factors <- exp(colMeans(logs))
+    study$counts <- round(as.matrix(study$counts) / exp(sweep(logs, 2, log(factors))))
+    study$lengths <- NULL # DESeq2 has put them into the factors
+    inform("The counts were scaled by the object's normalisation factors.", "caveat")
+  }
+  study$size_factors <- stats::setNames(factors, colnames(study$counts))
+  study
 }
 
 from_phyloseq <- function(x) {
@@ -37,13 +86,19 @@ from_phyloseq <- function(x) {
 from_experiment <- function(x, assay) {
   assays <- SummarizedExperiment::assayNames(x)
   assay <- assay %||% if ("counts" %in% assays) "counts" else 1
+  counted <- assay == "counts" || is.numeric(assay) && identical(assays[assay], "counts")
+  # DESeq2 and tximeta keep the genes' lengths under these names. tximeta also says whether the counts still need them.
+  scaled <- methods::slot(x, "metadata")[["countsFromAbundance"]] %||% "no" != "no"
+  lengths <- intersect(c("avgTxLength", if (!scaled) "length"), assays)
   plain <- function(frame) list2DF(Filter(is_column, as.list(frame)), nrow(frame))
   list(
     counts = SummarizedExperiment::assay(x, assay),
     metadata = `rownames<-`(plain(SummarizedExperiment::colData(x)), colnames(x)),
     annotations = plain(SummarizedExperiment::rowData(x)),
-    # DESeq2 keeps the genes' lengths from tximport here, if the counts still need them.
-    lengths = if (assay == "counts" && "avgTxLength" %in% assays) SummarizedExperiment::assay(x, "avgTxLength"),
+    lengths = if (counted && length(lengths) > 0) SummarizedExperiment::assay(x, lengths[1]),
+    normalisation = if (counted && inherits(x, "DESeqDataSet")) {
+      DESeq2::normalizationFactors(x) %||% DESeq2::sizeFactors(x)
+    },
     design = if (inherits(x, "DESeqDataSet")) DESeq2::design(x)
   )
 }
@@ -136,6 +191,9 @@ add_design <- function(study, design) {
     fail("design must be a formula, such as ~ batch + group")
   }
   text <- if (is.character(design)) design else deparse1(design)
+  if (is.data.frame(study$metadata)) {
+    study$metadata[] <- Map(as_modelled, study$metadata, names(study$metadata), text)
+  }
   factors <- Filter(is.factor, if (is.data.frame(study$metadata)) study$metadata)
   used <- vapply(names(factors), is_read_as_factor, NA, formula = text, columns = names(study$metadata))
   orders <- lapply(factors[used], function(column) setdiff(levels(droplevels(column)), c("", NA)))
@@ -144,6 +202,13 @@ add_design <- function(study, design) {
   study$flags[["levels"]] <- c(as.list(given), orders[!names(orders) %in% stated])
   study$flags[["design"]] <- text
   study
+}
+
+# Dates and times in a formula are numbers, as in R's models. Other dates stay text, which where can compare.
+as_modelled <- function(column, name, formula) {
+  in_formula <- grepl(paste0("(?<![\\w.])\\Q", name, "\\E(?![\\w.])"), formula, perl = TRUE, ignore.case = TRUE)
+  as_levels <- grepl(paste0("(factor|ordered)\\(\\s*`?\\Q", name, "\\E`?\\s*\\)"), formula, perl = TRUE)
+  if (inherits(column, c("Date", "POSIXt")) && in_formula && !as_levels) as.numeric(column) else column
 }
 
 # As the program does, it takes another letter case where that fits only one column.

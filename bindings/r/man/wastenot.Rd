@@ -31,6 +31,8 @@ wastenot_report(x, design = NULL, metadata = NULL, ..., out)
   \code{all_pairs = TRUE}, \code{subject = c("cage", "mouse")}, \code{reference = c(group = "control")},
   \code{where = list(site = c("gut", "skin"))}.
 
+  A \code{DESeqDataSet} brings its size factors or normalisation factors, unless \code{baseline} or
+  \code{size_factors} is given: a column's name, numbers, or \code{FALSE} for none.
   \code{taxonomy} may also be a matrix or data frame, and \code{tree} a \code{phylo} object. \code{assay} chooses a
   \code{SummarizedExperiment}'s assay: by default \code{"counts"}, or else the first. \code{quiet = FALSE} also shows the
   program's remarks and summary as messages.}

@@ -53,6 +53,13 @@ stopifnot(grepl("per unit", wastenot_diff(counts, ~dose, samples)$comparison))
 stopifnot(wastenot_diff(counts, "site", samples, reference = c(site = "a"))$comparison == "b vs a")
 stopifnot(wastenot_diff(counts, ~site, samples, levels = list(site = c("a", "b")))$comparison == "b vs a")
 
+# Dates and durations are numbers, and a date that only chooses samples stays a date.
+timed <- transform(samples, taken = as.Date("2024-01-01") + dose, wait = as.difftime(dose, units = "days"))
+for (formula in c(~taken, ~wait)) {
+  same(wastenot_diff(counts, formula, timed)$p_value, wastenot_diff(counts, ~dose, samples)$p_value)
+}
+stopifnot(nrow(wastenot_diff(counts, ~group, timed, where = "taken>2024-01-02")) == 80)
+
 # Every form of the input gives that result.
 sparse <- Matrix::Matrix(counts, sparse = TRUE)
 same(wastenot_diff(Matrix::t(sparse), ~ dose + group, samples[24:1, ]), result)
@@ -69,6 +76,27 @@ if (requireNamespace("DESeq2", quietly = TRUE)) {
   SummarizedExperiment::rowData(dataset)$gene_name <- paste0("gene", 1:80)
   scaled <- wastenot_diff(dataset, ~group)
   stopifnot(abs(scaled$log2_fold_change[1]) < 0.5, identical(scaled$name, paste0("gene", 1:80)))
+
+  # So does tximeta's assay, unless the counts were scaled already.
+  imported <- SummarizedExperiment::SummarizedExperiment(list(counts = counts, length = lengths), colData = samples)
+  same(wastenot_diff(imported, ~group)$p_value, scaled$p_value)
+  imported@metadata$countsFromAbundance <- "lengthScaledTPM"
+  same(wastenot_diff(imported, ~group), wastenot_diff(counts, ~group, samples))
+
+  # Size factors and normalisation factors give DESeq2's own changes.
+  sized <- suppressMessages(DESeq2::DESeqDataSetFromMatrix(counts, samples, ~site))
+  DESeq2::sizeFactors(sized) <- rep(c(0.5, 2), each = 12)
+  gap <- function(dataset) {
+    theirs <- DESeq2::results(suppressMessages(DESeq2::DESeq(dataset, quiet = TRUE)))
+    abs(wastenot_diff(dataset, method = "deseq2")$log2_fold_change - theirs$log2FoldChange)
+  }
+  stopifnot(max(gap(sized)) < 0.01, abs(median(wastenot_diff(sized)$log2_fold_change) + 2) < 0.2)
+  same(wastenot_diff(sized, size_factors = FALSE), wastenot_diff(counts, ~site, samples))
+  same(wastenot_transform(sized, method = "size-factors")$size_factor, unname(DESeq2::sizeFactors(sized)))
+  stopifnot(nrow(wastenot_diff(sized, method = "rarefy")) == 80, ncol(wastenot_transform(sized)) == 24)
+  DESeq2::normalizationFactors(sized) <- outer(seq(0.5, 2, length.out = 80), rep(c(-0.5, 0.5), each = 12), `^`) *
+    rep(DESeq2::sizeFactors(sized), each = 80)
+  stopifnot(median(gap(sized)) < 0.02)
 }
 if (requireNamespace("phyloseq", quietly = TRUE)) {
   tree <- ape::rtree(80, tip.label = features)

@@ -13,11 +13,11 @@ import (
 )
 
 type checkCmd struct {
-	Input    inputFlags   `embed:""`
-	Design   designFlags  `embed:""`
-	Method   methodList   `group:"Test" default:"default" placeholder:"NAME" help:"The tests to check, or all: ${diffMethods}."`
-	Baseline baselineFlag `group:"Test" placeholder:"KIND" help:"As for diff, in the methods that take it."`
-	MinFold  float64      `group:"Test" placeholder:"X" help:"As for diff, in the methods that take it."`
+	Input  inputFlags  `embed:""`
+	Design designFlags `embed:""`
+	Method methodList  `group:"Test" default:"default" placeholder:"NAME" help:"The tests to check, or all: ${diffMethods}."`
+	baselineFlags
+	MinFold float64 `group:"Test" placeholder:"X" help:"As for diff, in the methods that take it."`
 	levelFlag
 	Runs  int       `default:"100" placeholder:"N" help:"Shuffled tables, and as many again with planted changes (default: 100)."`
 	Folds []float64 `placeholder:"FOLD" help:"Fold changes to plant (default: 1.5,2,4,8,16)."`
@@ -58,7 +58,7 @@ func (c *checkCmd) Run(ctx context.Context, con *console) error {
 	if err := c.Out.checkTable(); err != nil {
 		return err
 	}
-	loaded, q, test, err := con.loadTest(ctx, &c.Input, &c.Design, &testFlags{Baseline: c.Baseline})
+	loaded, q, test, err := con.loadTest(ctx, &c.Input, &c.Design, &testFlags{baselineFlags: c.baselineFlags})
 	if err != nil {
 		return err
 	}

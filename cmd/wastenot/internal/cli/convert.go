@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 
+	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
@@ -13,11 +14,12 @@ type convertCmd struct {
 	Tables  []string       `arg:"" name:"table" help:"Tables in any supported format, folders of them, or - for standard input. Several are merged."`
 	Reading format.Request `embed:"" group:"Input"`
 	prevalenceFlag
+	keepFlag
 	outFileFlag
 }
 
 func (*convertCmd) Help() string {
-	return `Several tables, such as HTSeq's or STAR's file for each sample, are merged by feature ID. With --metadata, only its samples are kept. Proportions keep their values. --out may end in .tsv, .csv, .xlsx, .biom, .json or .qza; text may be compressed with .gz or .zst.
+	return `Several tables, such as HTSeq's or STAR's file for each sample, are merged by feature ID. With --metadata, only its samples are kept, and its columns are written only if --keep-columns names them. Proportions keep their values. --out may end in .tsv, .csv, .xlsx, .biom, .json or .qza; text may be compressed with .gz or .zst.
 
 Examples, on the files of "wastenot demo --out DIR":
 
@@ -27,12 +29,20 @@ Examples, on the files of "wastenot demo --out DIR":
 }
 
 func (c *convertCmd) Run(ctx context.Context, con *console) error {
+	if err := c.checkOut(c.Out); err != nil {
+		return err
+	}
 	c.Reading.MinPrevalence = c.MinPrevalence
 	loaded, err := load(ctx, c.Reading, con.threads, c.Tables...)
 	if err != nil {
 		return err
 	}
-	s := loaded.Study
+	s, err := c.narrow(loaded.Study, design.Spec{})
+	if err != nil {
+		return err
+	}
+	matrix := format.StudyMatrix(s)
+	matrix.Metadata = matrix.Metadata.Beside(loaded.Carried)
 	con.tell(loaded.Notes...)
 	con.tellLeftOut(s)
 	if s.Counts().Kind() == study.Proportions {
@@ -40,7 +50,7 @@ func (c *convertCmd) Run(ctx context.Context, con *console) error {
 			con.tell(note.Caveatf("These values do not show by themselves that they are proportions: give --values proportions when you read the new file."))
 		}
 	}
-	err = con.writeFile(c.Out, con.matrixFile(ctx, string(c.Out), format.StudyMatrix(s)).write)
+	err = con.writeFile(c.Out, con.matrixFile(ctx, string(c.Out), matrix).write)
 	if err == nil {
 		con.notef("Wrote %s in %s.", phrase.Count(len(s.Counts().Features()), "feature"), phrase.Count(len(s.Counts().Samples()), "sample"))
 	}

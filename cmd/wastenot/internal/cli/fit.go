@@ -48,7 +48,11 @@ func (c *fitCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	counts := s.Counts()
-	sizeFactors, notes, err := normalize.Estimate(ctx, counts, c.Model.SizeFactors, con.threads)
+	given, err := c.Model.givenSizeFactors(s)
+	if err != nil {
+		return err
+	}
+	sizeFactors, notes, err := normalize.GivenOrEstimated(ctx, counts, given, c.Model.SizeFactors, con.threads)
 	if err != nil {
 		return err
 	}

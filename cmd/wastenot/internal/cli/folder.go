@@ -20,10 +20,16 @@ const ledgerHeading = "# The files that wastenot wrote here, and so may replace:
 // ledger has an entry for each file's name.
 type ledger map[string]ledgerEntry
 
+// ledgerEntry has the commands, with commas between them, that wrote a file as it is.
 type ledgerEntry struct{ fingerprint, command string }
 
+// otherThan returns the commands besides this one whose results the file is part of. The demo's are nobody's own.
+func (e ledgerEntry) otherThan(command string) []string {
+	return slices.DeleteFunc(strings.Split(e.command, ","), func(c string) bool { return c == command || c == "" || c == "demo" && command == "report" })
+}
+
 // writeFolder writes the outputs into folder, all or none. Without --force, it replaces a file only if
-// that is as an earlier run left it, or as this run would. So that a folder never mixes two runs, it
+// that is as the same command left it, or as this run would. So that a folder never mixes two runs, it
 // removes the unchanged files that the same command wrote before and does not write now. All others stay.
 func (c *console) writeFolder(folder outFolder, outputs ...output) error {
 	defer c.drafts.discard()
@@ -32,7 +38,7 @@ func (c *console) writeFolder(folder outFolder, outputs ...output) error {
 	}
 	ledgerPath := filepath.Join(string(folder), ledgerName)
 	earlier, now := readLedger(ledgerPath), ledger{}
-	var foreign, stale []string
+	var foreign, stale, theirs, others []string
 	for _, out := range outputs {
 		path := filepath.Join(string(folder), out.name)
 		var written fingerprint
@@ -42,7 +48,18 @@ func (c *console) writeFolder(folder outFolder, outputs ...output) error {
 		if !c.force && !absentOrOneOf(path, earlier[out.name].fingerprint, written.String()) {
 			foreign = append(foreign, out.name)
 		}
-		now[out.name] = ledgerEntry{written.String(), c.command}
+		writers := earlier[out.name].otherThan(c.command)
+		if !absentOrOneOf(path, written.String()) {
+			if !c.force && len(writers) > 0 {
+				theirs, others = append(theirs, out.name), writers
+			}
+			writers = nil
+		}
+		now[out.name] = ledgerEntry{written.String(), strings.Join(append(writers, c.command), ",")}
+	}
+	if foreign == nil && theirs != nil {
+		return usageErrorf("%s has results of wastenot %s, of which this would replace %s with different ones: choose another --out, or add --force to replace",
+			folder, others[0], strings.Join(theirs, ", "))
 	}
 	if foreign != nil {
 		return usageErrorf("%s already has %s, which wastenot did not write or which changed since: choose another --out, or add --force to replace",

@@ -33,6 +33,7 @@ type reportCmd struct {
 	Distance  []community.Distance `placeholder:"NAME" help:"A distance of the community command (default: expected-vst). Repeatable; --tree adds both UniFracs."`
 	Depth     float64              `placeholder:"READS" help:"The common depth of the community analysis and the transform (default: the smallest that is not an outlier)."`
 	seedFlag
+	keepFlag
 	outFolderFlag
 }
 
@@ -76,7 +77,17 @@ func (c *reportCmd) Run(ctx context.Context, con *console) error {
 	if opts.Baseline = test.Baseline; c.CheckRuns == nil {
 		opts.CheckRuns = min(max(checkedSamples/len(q.Samples), fewestCheckRuns), defaultCheckRuns)
 	}
-	r := &report.Report{Command: commandLine(con.args)}
+	spec, _ := c.Design.spec() // loadTest has accepted it
+	if loaded.Study, err = c.narrow(loaded.Study, spec, test.Baseline.Column); err != nil {
+		return err
+	}
+	paths := []string{c.Input.Table, c.Tree, c.Test.Baseline.file, string(c.Out)}
+	for _, read := range loaded.Description.Files {
+		paths = append(paths, read.Name)
+	}
+	short := baseNames(paths)
+	loaded.Notes = reworded(loaded.Notes, short)
+	r := &report.Report{Command: commandLine(replaced(con.args, short))}
 	for role, name := range map[string]string{"tree": c.Tree, "baseline features": c.Test.Baseline.file} {
 		if name != "" {
 			r.Inputs = append(r.Inputs, report.Input{Role: role, Name: name})
@@ -109,6 +120,7 @@ func (c *console) report(ctx context.Context, r *report.Report, loaded *format.L
 		if r.Inputs[k].SHA256, err = checksum(input.Name, open); err != nil {
 			return nil, err
 		}
+		r.Inputs[k].Name = filepath.Base(input.Name)
 	}
 	files = append(c.analysisFiles(ctx, r.Result), output{"methods.txt", r.WriteMethods})
 	for _, file := range files {

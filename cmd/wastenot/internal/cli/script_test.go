@@ -49,6 +49,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status":    exitsWith,
 			"nullstudy": writeNullStudy,
+			"unpacked":  writeUnpacked,
 			"starve":    starveSample,
 			"rowsin":    checkRowsIn,
 			"between":   checkBetween,

@@ -29,11 +29,11 @@ Example, on the files of "wastenot demo --out DIR":
 }
 
 type shardPrepareCmd struct {
-	Input    inputFlags   `embed:""`
-	Design   designFlags  `embed:""`
-	Baseline baselineFlag `group:"Test" placeholder:"KIND" help:"As for diff."`
-	MinFold  float64      `group:"Test" placeholder:"X" help:"As for diff."`
-	Shards   int          `required:"" placeholder:"N" help:"How many shards to make."`
+	Input  inputFlags  `embed:""`
+	Design designFlags `embed:""`
+	baselineFlags
+	MinFold float64 `group:"Test" placeholder:"X" help:"As for diff."`
+	Shards  int     `required:"" placeholder:"N" help:"How many shards to make."`
 	outFolderFlag
 }
 
@@ -45,13 +45,16 @@ func (c *shardPrepareCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	loaded, q, opts, err := con.loadTest(ctx, &c.Input, &c.Design, &testFlags{Baseline: c.Baseline, MinFold: c.MinFold})
+	loaded, q, opts, err := con.loadTest(ctx, &c.Input, &c.Design, &testFlags{baselineFlags: c.baselineFlags, MinFold: c.MinFold})
 	if err != nil {
 		return err
 	}
 	opts.Threads = con.threads
 	plan, err := diff.Prepare(ctx, loaded.Study, q, opts)
 	if err != nil {
+		return err
+	}
+	if loaded.Study, err = new(keepFlag).narrow(loaded.Study, spec); err != nil {
 		return err
 	}
 	var outputs []output

@@ -12,10 +12,16 @@ import (
 
 // testFlags say how single features are tested.
 type testFlags struct {
-	Method   diffMethod   `group:"Test" default:"default" placeholder:"NAME" help:"The test: ${diffMethods}."`
-	Baseline baselineFlag `group:"Test" placeholder:"KIND" help:"What counts as unchanged: auto (the default), typical, proportion, load=COLUMN, or features=ID,... (or a file of IDs)."`
-	MinFold  float64      `group:"Test" placeholder:"X" help:"Test that a change exceeds X-fold, up or down."`
+	Method diffMethod `group:"Test" default:"default" placeholder:"NAME" help:"The test: ${diffMethods}."`
+	baselineFlags
+	MinFold float64 `group:"Test" placeholder:"X" help:"Test that a change exceeds X-fold, up or down."`
 	levelFlag
+}
+
+// baselineFlags say what fold changes are measured against.
+type baselineFlags struct {
+	Baseline    baselineFlag `group:"Test" placeholder:"KIND" help:"What counts as unchanged: auto (the default), typical or proportion. For absolute changes: total, if the table is in cells per gram or the like; load=COLUMN, load-ct=COLUMN or load-log10=COLUMN; or features=NAME,... (IDs, taxa, or a file of them)."`
+	SizeFactors string       `group:"Test" placeholder:"COLUMN" help:"The metadata column of your own size factors, in place of a baseline."`
 }
 
 // levelFlag sets what is called a hit.
@@ -53,10 +59,13 @@ type baselineFlag struct {
 func (b *baselineFlag) UnmarshalText(text []byte) error {
 	kind, value, _ := strings.Cut(string(text), "=")
 	b.Kind, value = diff.BaselineKind(strings.ToLower(strings.TrimSpace(kind))), strings.TrimSpace(value)
+	if scale, found := strings.CutPrefix(string(b.Kind), "load-"); found && diff.LoadScale(scale).Known() {
+		b.Kind, b.Scale = diff.LoadBaseline, diff.LoadScale(scale)
+	}
 	switch {
 	case b.Kind == "auto" && value == "":
 		b.Kind = diff.AutoBaseline
-	case (b.Kind == diff.TypicalBaseline || b.Kind == diff.ProportionBaseline) && value == "":
+	case (b.Kind == diff.TypicalBaseline || b.Kind == diff.ProportionBaseline || b.Kind == diff.TotalBaseline) && value == "":
 	case b.Kind == diff.LoadBaseline && value != "":
 		b.Column = value
 	case b.Kind == diff.FeatureBaseline && isFile(value):
@@ -66,7 +75,7 @@ func (b *baselineFlag) UnmarshalText(text []byte) error {
 			b.Features = append(b.Features, strings.TrimSpace(id))
 		}
 	default:
-		return fmt.Errorf("%q should be auto, typical, proportion, load=COLUMN or features=ID,ID", text)
+		return fmt.Errorf("%q should be auto, typical, proportion, total, load=COLUMN, load-SCALE=COLUMN (ct, log10, log2, ln or linear) or features=ID,ID", text)
 	}
 	return nil
 }
@@ -74,6 +83,12 @@ func (b *baselineFlag) UnmarshalText(text []byte) error {
 // options returns what the flags ask for. Only loadTest completes an absolute baseline.
 func (f *testFlags) options() (diff.Options, error) {
 	opts := diff.Options{Method: string(f.Method), Baseline: f.Baseline.Baseline, MinFold: f.MinFold}
+	if f.SizeFactors != "" {
+		if opts.Baseline.Kind != diff.AutoBaseline {
+			return opts, usageErrorf("--size-factors and --baseline both say what counts as unchanged: give one of them")
+		}
+		opts.Baseline = diff.Baseline{Kind: diff.SizeFactorBaseline, Column: f.SizeFactors}
+	}
 	if err := opts.Validate(); err != nil {
 		return opts, usageError{err}
 	}
@@ -108,6 +123,7 @@ func (c *console) loadTests(ctx context.Context, input *inputFlags, flags *desig
 			return nil, nil, opts, err
 		}
 	}
+	input.Reading.Apart = opts.Baseline.Features
 	loaded, err := c.loadStudy(ctx, input)
 	if err != nil {
 		return nil, nil, opts, err

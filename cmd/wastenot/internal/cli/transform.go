@@ -20,6 +20,7 @@ type transformCmd struct {
 	Term   string           `group:"Model" placeholder:"TERM" help:"For log2: the term to keep (default: the formula's last). The unrelated terms are removed."`
 	Levels []levelOrder     `group:"Model" sep:"none" placeholder:"COLUMN=A,B,..." help:"The order of a column's levels, for ordered(). Repeatable."`
 	seedFlag
+	keepFlag
 	outFileFlag
 }
 
@@ -43,6 +44,12 @@ func (c *transformCmd) Run(ctx context.Context, con *console) error {
 	opts.Threads = con.threads
 	s, err := c.load(ctx, con, &opts)
 	if err != nil {
+		return err
+	}
+	if opts.Given, err = c.Model.givenSizeFactors(s); err != nil {
+		return err
+	}
+	if s, err = c.narrow(s, design.Spec{Formula: c.Model.Design}); err != nil {
 		return err
 	}
 	values, err := transform.Apply(ctx, s.Counts(), opts)
@@ -84,7 +91,7 @@ func (c *transformCmd) options() (transform.Options, error) {
 	if c.Model.Design != "" && !adjusting {
 		trial.Conditions = new(design.Factor)
 	}
-	return opts, errors.Join(trial.Validate(), checkName(string(c.Out)))
+	return opts, errors.Join(trial.Validate(), checkName(string(c.Out)), c.checkOut(c.Out))
 }
 
 // load reads the study, and sets in opts what the formula means to the method.
@@ -96,7 +103,7 @@ func (c *transformCmd) load(ctx context.Context, con *console, opts *transform.O
 		}
 		return s, err
 	}
-	// Nothing is tested, so samples need not be independent.
+	// Nothing is tested, so samples need not be independent, and each gets its values.
 	flags := designFlags{Design: c.Model.Design, Term: c.Term, Levels: c.Levels, Subjects: []string{design.NoSubject}}
 	spec, err := flags.spec()
 	if err != nil {
