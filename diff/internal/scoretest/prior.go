@@ -96,9 +96,10 @@ func (u *units) residual(e *evidence) moderated {
 	return m
 }
 
-// line draws the residual variance towards the prior's scale, which is at least the variance of counting.
+// line draws the residual variance towards the prior's scale, which is at least what counting, or the scatter of
+// each subject's samples, would give alone. Bounded scores of a feature that is on or off agree too well to show that.
 func (p *Prior) line(u *units, e *evidence) moderated {
 	own, r := u.df/(p.DF+u.df), u.residual(e)
-	lent := (1 - own) * max(math.Exp(p.logScale(e)), e.counting)
+	lent := (1 - own) * max(math.Exp(p.logScale(e)), e.counting, e.scatter)
 	return moderated{lent + own*r.whole, own * r.slope, lent + own*r.least}
 }
