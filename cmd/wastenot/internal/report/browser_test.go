@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -57,15 +58,21 @@ type tab struct {
 	ctx context.Context //nolint:containedctx // chromedp's handle of a tab is a context
 }
 
-// open shows the report from a file, as a user would. The test fails if the page
-// ever writes to the console or requests anything.
-func open(browser context.Context, t *testing.T, r *Report) tab {
+// write saves the report's page, and returns its address.
+func write(t *testing.T, r *Report) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.html")
 	if err := os.WriteFile(path, []byte(render(t, r)), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
+	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
+}
+
+// open shows the report from a file, as a user would. The test fails if the page
+// ever writes to the console or requests anything.
+func open(browser context.Context, t *testing.T, r *Report) tab {
+	t.Helper()
+	address := write(t, r)
 	ctx, cancel := chromedp.NewContext(browser)
 	var mutex sync.Mutex
 	var faults []string
@@ -191,12 +198,19 @@ func (b tab) saved(selector string) map[string][]byte {
 	})()`, selector))
 }
 
+func (b tab) emulate(device emulation.SetDeviceMetricsOverrideParams, media string) {
+	b.Helper()
+	_, deviceErr := chromedp.Call(b.ctx, emulation.SetDeviceMetricsOverride, device)
+	_, mediaErr := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: media})
+	if err := errors.Join(deviceErr, mediaErr); err != nil {
+		b.Fatal(err)
+	}
+}
+
 // resize sets the window's width, and waits until the charts have followed.
 func (b tab) resize(width int64) {
 	b.Helper()
-	if _, err := chromedp.Call(b.ctx, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: width, Height: 800, DeviceScaleFactor: 1}); err != nil {
-		b.Fatal(err)
-	}
+	b.emulate(emulation.SetDeviceMetricsOverrideParams{Width: width, Height: 800, DeviceScaleFactor: 1}, "screen")
 	if !b.until(fmt.Sprintf(`innerWidth === %d && [...document.querySelectorAll(".chart")].every(c => !c.checkVisibility() || c.clientWidth === echarts.getInstanceByDom(c).getWidth())`, width)) {
 		b.Errorf("the charts do not follow a width of %d", width)
 	}

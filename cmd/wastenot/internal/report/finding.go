@@ -75,7 +75,7 @@ func (r *Report) hitCount(c diff.Comparison) string {
 	if r.Diff.MinFold > 1 {
 		verb += fmt.Sprintf(" more than %g-fold", r.Diff.MinFold)
 	}
-	sentence := fmt.Sprintf("Of %s tested, %s %s %s at a false discovery rate of %s", r.features(n.Tested), hits, verb, w.between, percent(r.Options.FDR))
+	sentence := fmt.Sprintf("Of %s tested, %s %s %s at a false discovery rate of %s", r.features(n.Tested), hits, verb, w.Between, percent(r.Options.FDR))
 	if n.Hits <= 1 || c.Overall {
 		return sentence + "."
 	}
@@ -88,22 +88,17 @@ func (r *Report) hitCount(c diff.Comparison) string {
 	return sentence + ": " + strings.Join(kinds, " and ") + "."
 }
 
-// clearestHit describes the first of the hits. After an overall test it takes the contrast in which that one is clearest.
+// clearestHit describes the first row of the table of results, as the page opens.
 func (r *Report) clearestHit(hits []int) string {
-	i, opening := hits[0], "The clearest is "
-	if len(hits) == 1 {
+	k, i := r.clearest()
+	c, opening := r.Diff.Comparisons[k], "The clearest is "
+	if len(hits) == 1 && hits[0] == i {
 		opening = "It is "
 	}
 	opening += r.Study.Labels()[i]
-	c := r.Diff.Comparisons[r.Opening()]
-	for _, other := range r.Diff.Comparisons[r.Opening():] {
-		if r.Diff.Comparisons[0].Overall && other.Estimates[i].P < c.Estimates[i].P {
-			c = other
-		}
-	}
 	e := c.Estimates[i]
-	if !(e.Q < r.Options.FDR) || math.IsNaN(e.Log2FoldChange) {
-		return fmt.Sprintf("%s (q = %s).", opening, probability(r.Diff.Comparisons[0].Estimates[i].Q))
+	if math.IsNaN(e.Log2FoldChange) {
+		return fmt.Sprintf("%s (q = %s).", opening, probability(e.Q))
 	}
 	words, interval := r.wordingOf(c).describe(e)
 	if len(r.Question.Contrasts) > 1 {
@@ -125,9 +120,9 @@ func (r *Report) whatWasMissed(first diff.Comparison) string {
 		return opening + "."
 	}
 	if smallest := checked.SmallestFold(); smallest > 0 {
-		return fmt.Sprintf("%s: the smallest change that this study found reliably in a trial was %g-fold.", opening, smallest)
+		return fmt.Sprintf("%s: the smallest change that this study found reliably in the check was %g-fold.", opening, smallest)
 	}
-	return fmt.Sprintf("%s: this study would often miss even a %g-fold change.", opening, checked.Changes[len(checked.Changes)-1].Fold)
+	return fmt.Sprintf("%s: in the check, this study often missed even a %g-fold change.", opening, checked.Changes[len(checked.Changes)-1].Fold)
 }
 
 // Wholes is what to call the samples, each taken as a whole.

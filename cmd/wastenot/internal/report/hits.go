@@ -70,9 +70,46 @@ type agreement struct {
 	Checked     *check.Method
 }
 
-// Opening is the comparison that the page opens on: the first with fold changes to draw.
-func (r *Report) Opening() int {
+// firstContrast is the first comparison with fold changes.
+func (r *Report) firstContrast() int {
 	return max(0, slices.IndexFunc(r.Diff.Comparisons, func(c diff.Comparison) bool { return !c.Overall }))
+}
+
+// clearest returns the comparison to show first and its first hit, or -1 if there is none. It is the contrast with
+// the clearest first hit. Where an overall test has hits, that must be one of them, or else the overall test is shown.
+func (r *Report) clearest() (comparison, feature int) {
+	all, level := r.Diff.Comparisons, r.Options.FDR
+	comparison, feature = r.firstContrast(), -1
+	overall := all[0].Hits(level)
+	if !all[0].Overall {
+		overall = nil
+	}
+	for k, c := range all {
+		hits := c.Hits(level)
+		if c.Overall || hits == nil || overall != nil && !slices.Contains(overall, hits[0]) {
+			continue
+		}
+		e := c.Estimates[hits[0]]
+		if best := all[comparison].Estimates[max(feature, 0)]; feature < 0 || cmp.Or(cmp.Compare(e.Q, best.Q), cmp.Compare(e.P, best.P)) < 0 {
+			comparison, feature = k, hits[0]
+		}
+	}
+	if feature < 0 && overall != nil {
+		return 0, overall[0]
+	}
+	return comparison, feature
+}
+
+// opening is the comparison that the page opens on: the clearest of the first result that has a hit.
+func (p *page) opening() int {
+	before := 0
+	for _, a := range p.Answers {
+		if k, feature := a.report.clearest(); feature >= 0 {
+			return before + k
+		}
+		before += len(a.report.Diff.Comparisons)
+	}
+	return p.firstContrast()
 }
 
 // comparisonOf arranges comparison k of answer n.
@@ -111,6 +148,7 @@ func (p *page) addHits() {
 			p.Comparisons = append(p.Comparisons, p.comparisonOf(n, k))
 		}
 	}
+	p.Opening = p.opening()
 	longest := 0
 	for k := range p.Comparisons {
 		rows := &p.Comparisons[k].Rows

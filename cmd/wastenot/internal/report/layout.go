@@ -18,6 +18,9 @@ type variable struct {
 	Index  []int    `json:"index,omitempty"` // negative for no value
 	Values []number `json:"values,omitempty"`
 	Ranges bool     `json:"ranges,omitempty"`
+	// Each level of a group by time has the hue of its group, and a shade from 0 to 1 for its time.
+	Hues   []int    `json:"hues,omitempty"`
+	Shades []number `json:"shades,omitempty"`
 }
 
 // layout says how to draw a value per sample so that the figure shows what was tested.
@@ -57,6 +60,7 @@ func layoutOf(q *design.Question) layout {
 	others := slices.Delete(slices.Clone(variables), along, along+1)
 	if l.Groups = cross(append(others, l.X)); l.Crossed {
 		l.Colour = cross(others)
+		l.Groups.shadeBy(l.Colour, cross([]*variable{l.X}))
 	} else if l.X.Values != nil {
 		l.Colour = &variable{Levels: []string{""}, Index: make([]int, len(l.X.Values))}
 	}
@@ -113,6 +117,14 @@ func cross(variables []*variable) *variable {
 		crossed.Index = append(crossed.Index, level)
 	}
 	return crossed
+}
+
+// shadeBy sets the hues and shades of the levels that cross made of a group and a time.
+func (v *variable) shadeBy(group, time *variable) {
+	v.Hues, v.Shades = make([]int, len(v.Levels)), make([]number, len(v.Levels))
+	for j, level := range v.Index {
+		v.Hues[level], v.Shades[level] = group.Index[j], number(time.Index[j])/number(max(len(time.Levels)-1, 1))
+	}
 }
 
 // inRanges cuts a number into at most n ranges of similar size, whose names start with prefix.

@@ -43,6 +43,7 @@ type page struct {
 	Features    []feature    `json:"features"`
 	Values      values       `json:"values"`
 	Comparisons []comparison `json:"comparisons"`
+	Opening     int          `json:"-"`       // the comparison that is shown first
 	Methods     []string     `json:"methods"` // that were compared
 }
 
@@ -264,7 +265,7 @@ func (p *page) CommonDepth() string { return commonDepth(p.Ordinations[0].Result
 
 // Normalises reports whether the first comparison tests normalised values rather than shares.
 func (p *page) Normalises() bool {
-	baseline := p.Diff.Comparisons[p.Opening()].Baseline
+	baseline := p.Diff.Comparisons[p.firstContrast()].Baseline
 	return baseline != diff.ProportionBaseline && p.Effect == diff.FoldChange || p.Expression
 }
 

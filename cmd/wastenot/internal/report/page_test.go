@@ -12,9 +12,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"github.com/wastenot-bio/wastenot/analysis"
+	"github.com/wastenot-bio/wastenot/community"
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/note"
@@ -26,39 +28,47 @@ func TestInChromium(t *testing.T) {
 	t.Run("three groups", func(t *testing.T) {
 		r := reportOf(t, exampleStudy(), bySite, analysis.Options{CheckRuns: 2, Compare: []string{"loglinear"}})
 		b := open(browser, t, r)
-		for _, step := range []func(tab){testSaving, testMarkup, testResults, testSamples} {
+		for _, step := range []func(tab){testSaving, testMarkup, testResults, testShared, testSamples, testPaper} {
 			step(b)
 		}
 	})
 	t.Run("every term", func(t *testing.T) { testEveryTerm(browser, t) })
+	t.Run("going back", func(t *testing.T) { testGoingBack(browser, t) })
+	t.Run("groups over time, on a phone", func(t *testing.T) { testPhone(browser, t) })
 	t.Run("long names", func(t *testing.T) { testLongNames(browser, t) })
 	t.Run("a trend in proportions", func(t *testing.T) { testTrend(browser, t) })
 }
 
 func testSaving(b tab) {
-	files := b.saved(".saving button:first-child")
+	checkSVGs(b.T, b.saved(".saving button:first-child"), evaluate[int](b, `document.querySelectorAll("figure").length`))
+	checkPNG(b.T, b.saved("#depth .saving button:last-child"), evaluate[float64](b, `document.querySelector("#depth .chart").clientWidth`))
+}
+
+func checkSVGs(t *testing.T, files map[string][]byte, figures int) {
 	for name, svg := range files {
 		var parsed struct {
 			XMLName xml.Name `xml:"http://www.w3.org/2000/svg svg"`
 		}
 		if err := xml.Unmarshal(svg, &parsed); err != nil || bytes.Contains(svg, []byte("NaN")) {
-			b.Errorf("%s is not a sound SVG file: %v", name, err)
+			t.Errorf("%s is not a sound SVG file: %v", name, err)
 		}
 	}
-	if figures := evaluate[int](b, `document.querySelectorAll("figure").length`); len(files) != figures || figures < 15 {
-		b.Errorf("%d figures gave the files %q", figures, slices.Sorted(maps.Keys(files)))
+	if len(files) != figures || figures < 15 {
+		t.Errorf("%d figures gave the files %q", figures, slices.Sorted(maps.Keys(files)))
 	}
-	contains(b.T, strings.Join(slices.Collect(maps.Keys(files)), " "), "volcano_", "-vs-a.svg", "Richness_by-site.svg", "composition_phylum_by-group.svg")
+	contains(t, strings.Join(slices.Collect(maps.Keys(files)), " "), "volcano_", "-vs-a.svg", "Richness_by-site.svg", "composition_phylum_by-group.svg")
+}
 
-	file := b.saved("#depth .saving button:last-child")["sequencing-depth_by-site.png"]
+// checkPNG takes the figure of depths, and its width on screen.
+func checkPNG(t *testing.T, files map[string][]byte, width float64) {
+	file := files["sequencing-depth_by-site.png"]
 	image, err := png.Decode(bytes.NewReader(file)) // which checks each chunk's sum
 	if err != nil {
-		b.Fatal(err)
+		t.Fatal(err)
 	}
-	width := evaluate[float64](b, `document.querySelector("#depth .chart").clientWidth`)
 	// 300 dots to the inch are 11,811, or 0x2e23, to the metre.
 	if image.Bounds().Dx() != int(math.Round(width*300/96)) || !bytes.Contains(file, []byte("pHYs\x00\x00\x2e\x23\x00\x00\x2e\x23\x01")) {
-		b.Errorf("a figure of %v px gave a PNG of %v, or one without its resolution", width, image.Bounds())
+		t.Errorf("a figure of %v px gave a PNG of %v, or one without its resolution", width, image.Bounds())
 	}
 }
 
@@ -79,6 +89,8 @@ func testMarkup(b tab) {
 
 func testResults(b tab) {
 	const firstRow = "#results tbody tr"
+	b.click("#results .paging button:nth-child(2)")
+	b.shows("#results [role=status]", "11 to 20 of 40")
 	b.pick("select.comparison", "b vs a")
 	b.shows("#power svg", "b vs a")
 	b.shows("#results [role=status]", "1 to 10 of 40")
@@ -111,6 +123,75 @@ func testResults(b tab) {
 	b.pick("select.comparison", "") // the first is the overall test
 	b.shows("#volcano svg", "Mean count")
 	b.shows("#forest", "(hidden)")
+	if evaluate[bool](b, `document.querySelector("#results thead").textContent.includes("log₂")`) {
+		b.Error("an overall test has a column of fold changes")
+	}
+}
+
+func testShared(b tab) {
+	b.pick("select.comparison", "b vs a")
+	for row, method := range []string{"default", "loglinear"} {
+		for column, option := range []string{"of " + method, "of " + method + " alone"} {
+			b.pick("#found-by", option)
+			want := " of " + evaluate[string](b, fmt.Sprintf(`[...document.querySelectorAll(".agreement")].find(t => t.checkVisibility()).tBodies[0].rows[%d].cells[%d].textContent`, row, column+1))
+			if want == " of 0" {
+				want = "Nothing matches"
+			}
+			b.shows("#shared [role=status]", want)
+		}
+	}
+}
+
+// testPaper lays the page out for A4, with a table that is too wide for it.
+func testPaper(b tab) {
+	evaluate[bool](b, `document.querySelector("#counted tbody tr").lastChild.append("0".repeat(150)), dispatchEvent(new Event("beforeprint"))`)
+	b.emulate(emulation.SetDeviceMetricsOverrideParams{Width: 680, Height: 1000, DeviceScaleFactor: 1}, "print")
+	if cut := evaluate[[]string](b, `[...document.querySelectorAll("td, th")].filter(c => c.getBoundingClientRect().right > 681).map(c => c.textContent)`); len(cut) > 0 {
+		b.Errorf("the paper cuts %q", cut)
+	}
+}
+
+func testGoingBack(browser context.Context, t *testing.T) {
+	b := open(browser, t, reportOf(t, exampleStudy(), bySite, analysis.Options{Distances: []community.Distance{community.ExpectedVST, community.Aitchison}}))
+	b.pick("#distance", "Aitchison")
+	b.shows("#ordination svg", "Aitchison distance")
+	// A listener for unload keeps the browser from holding the whole page in memory.
+	evaluate[bool](b, `addEventListener("unload", () => {}), true`)
+	b.do(chromedp.Navigate("about:blank"), chromedp.NavigateBack())
+	if !b.until("document.body.dataset.ready === 'true'") {
+		t.Fatal("the page did not come back")
+	}
+	chosen := evaluate[string](b, `document.querySelector("#distance").value`)
+	b.shows("#ordination svg", chosen)
+	b.shows(".permanova caption", chosen)
+}
+
+func testPhone(browser context.Context, t *testing.T) {
+	b := open(browser, t, reportOf(t, exampleStudy(), design.Spec{Formula: "cage * numeric(day)"}, analysis.Options{}))
+	b.resize(390)
+	b.legible()
+	point := b.series("ordination", "scatter")[0][0]
+	left, top := b.pointOf("ordination", point)
+	b.do(chromedp.MouseClickXY(left+1, top))
+	b.shows("#ordination .tapped", "s00 · x, day")
+
+	evaluate[bool](b, `document.querySelector("#results").scrollIntoView({block: "end"}), true`)
+	b.click("#results tbody tr")
+	if !b.until(`(box => box.top >= 0 && box.bottom <= innerHeight + 1)(document.querySelector("#feature").getBoundingClientRect())`) {
+		t.Error("the figure of a tapped row is off screen")
+	}
+
+	// The first of the thick lines is that of the first cage, which starts at the median of its first three samples.
+	var heights []float64
+	for _, p := range b.series("feature", "scatter")[0][:6] {
+		if *p[0] < 1000 {
+			heights = append(heights, *p[1])
+		}
+	}
+	slices.Sort(heights)
+	if lines := b.series("feature", "line"); *lines[len(lines)-6][0][1] != heights[1] || *lines[len(lines)-4][1][0] != 40 {
+		t.Errorf("the line starts at %v for the values %v, or no bar spans their days", *lines[len(lines)-6][0][1], heights)
+	}
 }
 
 func testSamples(b tab) {
@@ -134,7 +215,7 @@ func testSamples(b tab) {
 
 func testLongNames(browser context.Context, t *testing.T) {
 	b := open(browser, t, reportOf(t, exampleStudy(), design.Spec{Formula: "long * visit"}, analysis.Options{}))
-	b.shows(".no-hits", "No hits in")
+	b.shows(".no-hits", "No feature is shown to differ")
 	b.shows("#check", "Not available")
 	for _, width := range []int64{1200, 390} {
 		b.resize(width)
@@ -186,7 +267,7 @@ func testEveryTerm(browser context.Context, t *testing.T) {
 	b.shows("#feature", "from 6")
 	b.pick("select.comparison", "day: per unit")
 	b.shows("#results tbody tr", "-fold from day 0 to 1350")
-	b.shows("#feature figcaption", "join the means along day")
+	b.shows("#feature figcaption", "join the medians at each day")
 	if points := b.series("feature", "scatter")[0]; len(points) != 36 || *points[1][0] != 1010 {
 		t.Errorf("%d points, not drawn along the day", len(points))
 	}

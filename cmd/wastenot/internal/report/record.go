@@ -214,7 +214,7 @@ func (r *Report) recordTest(d *record) {
 func (r *Report) recordBaselines(d *record) {
 	var kinds []diff.Comparison
 	labels := map[diff.BaselineKind][]string{}
-	for _, c := range r.Diff.Comparisons[r.Opening():] {
+	for _, c := range r.Diff.Comparisons[r.firstContrast():] {
 		if labels[c.Baseline] == nil {
 			kinds = append(kinds, c)
 		}

@@ -160,3 +160,42 @@ func TestNumbers(t *testing.T) {
 		}
 	}
 }
+
+func TestEachQuestionHasOneVerdict(t *testing.T) {
+	const trust, power = "Can I trust", "Were there enough samples?"
+	html := render(t, reportOf(t, exampleStudy(), bySite, analysis.Options{CheckRuns: 2}))
+	if strings.Count(html, trust) != 1 || strings.Count(html, power) != 1 {
+		t.Error("a page with hits does not answer each question once")
+	}
+	r := reportOf(t, exampleStudy(), design.Spec{Formula: "numeric(day)"}, analysis.Options{CheckRuns: 2})
+	for i := range r.Diff.Comparisons[0].Estimates {
+		r.Diff.Comparisons[0].Estimates[i].Q = 1
+	}
+	html = render(t, r)
+	if contains(t, html, power, "No feature is shown to differ with day."); strings.Contains(html, trust) {
+		t.Error("a page without hits says whether to trust them")
+	}
+	if planted := newPage(r).Comparisons[0].Planted; planted != "from day 0 to 1350" {
+		t.Errorf("changes were planted %s", planted)
+	}
+}
+
+func TestTheClearestHitIsTheTablesFirst(t *testing.T) {
+	r := reportOf(t, exampleStudy(), bySite, analysis.Options{})
+	for k := range r.Diff.Comparisons[1:] {
+		e := &r.Diff.Comparisons[k+1].Estimates[k%2]
+		e.Q, e.P = math.Pow(10, -100-float64(k)), 0
+		p := newPage(r)
+		shown := p.Comparisons[p.Opening]
+		if contains(t, r.Finding()[1], r.Study.Labels()[shown.Rows.order[0]]+", in "+shown.Label); p.Opening != k+1 {
+			t.Errorf("the page opens on comparison %d, not %d", p.Opening, k+1)
+		}
+	}
+}
+
+func TestAGroupKeepsItsHueOverTime(t *testing.T) {
+	groups := newPage(reportOf(t, exampleStudy(), design.Spec{Formula: "cage * visit"}, analysis.Options{})).Layout.Groups
+	if got := fmt.Sprint(groups.Levels, groups.Hues, groups.Shades); got != "[x, before x, later y, before y, later] [0 0 1 1] [0 1 0 1]" {
+		t.Error(got)
+	}
+}

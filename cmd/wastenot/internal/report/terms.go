@@ -46,7 +46,7 @@ func (r *Report) termFindings() (sentences []string) {
 // hitsAlong counts the hits at each point where a gap between two groups was measured.
 func (r *Report) hitsAlong() string {
 	var counts []string
-	for _, c := range r.Diff.Comparisons[r.Opening():] {
+	for _, c := range r.Diff.Comparisons[r.firstContrast():] {
 		contrast, first := r.Question.Contrasts[c.Contrast], r.Question.Contrasts[0]
 		if contrast.At == "" || contrast.Steps[0] != first.Steps[0] {
 			return ""

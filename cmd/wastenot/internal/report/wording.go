@@ -13,11 +13,11 @@ import (
 
 // wording puts the results of one comparison in words, here and in the page's scripts.
 type wording struct {
-	Up   direction `json:"up"`
-	Down direction `json:"down"`
-	Span float64   `json:"span"` // takes a log fold change to the size that the words state
-
-	between string // what is compared, to follow "differ"
+	Up      direction `json:"up"`
+	Down    direction `json:"down"`
+	Span    float64   `json:"span"`    // takes a log fold change to the size that the words state
+	Planted string    `json:"planted"` // where the check's fold changes lie
+	Between string    `json:"-"`       // what is compared, to follow "differ"
 }
 
 // direction words one sign. The size, a ratio of 1 or more, goes between Before and After.
@@ -35,7 +35,7 @@ func (r *Report) wordingOf(c diff.Comparison) wording {
 	q := r.Question
 	w := wording{
 		Up: direction{"Up", "", "-fold up", -1, "up"}, Down: direction{"Down", "", "-fold down", -1, "down"},
-		Span: 1, between: r.overall(),
+		Span: 1, Between: r.overall(), Planted: r.planted(c),
 	}
 	if c.Overall {
 		return w
@@ -56,16 +56,31 @@ func (r *Report) wordingOf(c diff.Comparison) wording {
 		w.Up, w.Down = trend("rise", steps[0], odds), trend("fall", steps[0], odds)
 	case len(steps) == 1:
 		w.Up, w.Down = higher(steps[0].High, contrast.High, odds), higher(steps[0].Low, contrast.Low, odds)
-		w.between = fmt.Sprintf("between %s and %s", steps[0].High, steps[0].Low)
+		w.Between = fmt.Sprintf("between %s and %s", steps[0].High, steps[0].Low)
 	case len(steps) == 2 && !steps[0].Numeric:
 		w.Up, w.Down = gain(steps[0].High, steps[0].Low, steps[1], odds), gain(steps[0].Low, steps[0].High, steps[1], odds)
-		w.between = fmt.Sprintf("between %s and %s in the change %s", steps[0].High, steps[0].Low, over(steps[1]))
+		w.Between = fmt.Sprintf("between %s and %s in the change %s", steps[0].High, steps[0].Low, over(steps[1]))
 	}
 	// The label ends in where the effect was measured, if it is part of an interaction.
 	if len(steps) == 1 && len(drawnVariables(q)) > 1 {
-		w.between = "in the comparison “" + c.Label + "”"
+		w.Between = "in the comparison “" + c.Label + "”"
 	}
 	return w
+}
+
+// planted says what a fold change of the check spans. Along a number it is the whole range, whatever the label's unit.
+func (r *Report) planted(c diff.Comparison) string {
+	if !c.Overall {
+		if contrast := r.Question.Contrasts[c.Contrast]; len(contrast.Steps) == 1 && contrast.Steps[0].Numeric {
+			return over(contrast.Steps[0])
+		}
+	}
+	for _, v := range r.Question.Term.Variables {
+		if v.Factor == nil {
+			return "over the whole range of " + v.Column
+		}
+	}
+	return c.Label
 }
 
 // overall says what the test of the whole term compares, to follow "differ".

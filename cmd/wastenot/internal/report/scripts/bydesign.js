@@ -11,8 +11,10 @@ import { strokes } from "series";
 
 // The quartiles of fewer values than this mean little, so only their median is drawn.
 const MIN_FOR_BOX = 5;
-// A line of means has at most this many points, each of at least this many samples.
-const [MAX_STEPS, MIN_PER_STEP] = [8, 3];
+// Up to this many values, each shared by samples, are taken for planned visits and never pooled.
+const MAX_VISITS = 8;
+// A pooled median is of at least this many samples.
+const MIN_PER_STEP = 3;
 
 const { subjects } = page.samples;
 const legendOf = ({ colour, crossed }) => (crossed ? [{ name: colour.name }, ...marksOf(colour)] : []);
@@ -33,26 +35,37 @@ function box(middle, reach, positions) {
   };
 }
 
-// steps cuts samples into runs of similar size along the number, keeping equal values together.
+// steps cuts samples into runs along the number. Values are pooled only where samples are few, and a
+// larger study can afford both more runs and larger ones.
 function steps(samples, x) {
-  const sorted = samples.toSorted((a, b) => x.values[a] - x.values[b]);
-  const equal = groupBy(sorted, (j) => x.values[j]);
-  const count = Math.min(MAX_STEPS, Math.floor(samples.length / MIN_PER_STEP));
-  if (equal.length <= MAX_STEPS && 2 * equal.length <= samples.length) return equal;
-  return groupBy(equal, (run) => Math.floor((count * sorted.indexOf(run[0])) / sorted.length)).map((runs) => runs.flat());
+  const equal = groupBy(samples.toSorted((a, b) => x.values[a] - x.values[b]), (j) => x.values[j]);
+  const least = Math.max(MIN_PER_STEP, Math.sqrt(samples.length / 2));
+  if (equal.length <= MAX_VISITS && 2 * equal.length <= samples.length) return equal;
+  const runs = [[]];
+  for (const alike of equal) {
+    if (runs.at(-1).length >= least) runs.push([]);
+    runs.at(-1).push(...alike);
+  }
+  if (runs.length > 1 && runs.at(-1).length < MIN_PER_STEP) runs.at(-2).push(...runs.pop());
+  return runs;
 }
+
+const medianOf = (values) => quantile(values.toSorted((a, b) => a - b), 0.5);
 
 function overNumber(width, values, y, { layout, title, describe }) {
   const { x, colour } = layout;
   const samples = having(values);
-  const means = groupBy(samples, (j) => colour.index[j]).flatMap((own) => {
-    const line = steps(own, x).map((run) => [mean(run.map((j) => x.values[j])), y.place(mean(run.map((j) => values[j])))]);
-    return [strokes([line], "#ffffff", { width: 5 }, 5), strokes([line], markOf(colour, colour.index[own[0]]).colour, { width: 2.8 }, 6)];
+  const medians = groupBy(samples, (j) => colour.index[j]).flatMap((own) => {
+    const runs = steps(own, x).map((run) => ({ along: run.map((j) => x.values[j]), height: medianOf(run.map((j) => y.place(values[j]))) }));
+    const line = runs.map(({ along, height }) => [mean(along), height]);
+    const bars = runs.filter(({ along }) => along[0] < along.at(-1)).map(({ along, height }) => [[along[0], height], [along.at(-1), height]]);
+    const ink = markOf(colour, colour.index[own[0]]).colour;
+    return [strokes([line], "#ffffff", { width: 5 }, 5), strokes([line], ink, { width: 2.8 }, 6), strokes(bars, ink, { width: 1.6 }, 6)];
   });
   const at = (j) => [x.values[j], y.place(values[j])];
   return {
     ...frame(width, { x: linearAxis(x.name, x.values), y, title, entries: legendOf(layout) }),
-    series: [...samplePoints(samples, { at, colouring: colour, describe, order: (a, b) => x.values[a] - x.values[b] }), ...means],
+    series: [...samplePoints(samples, { at, colouring: colour, describe, order: (a, b) => x.values[a] - x.values[b] }), ...medians],
   };
 }
 

@@ -20,10 +20,10 @@ export function pValues(width, { label, histogram }) {
   };
 }
 
-export function power(width, { label, changes }) {
+export function power(width, { planted, changes }) {
   if (!changes) return null;
   const ticks = changes.map(({ fold }) => ({ at: Math.log2(fold), text: exact(fold) }));
-  const x = { title: `Planted fold change, ${label}`, min: ticks[0].at - 0.25, max: ticks.at(-1).at + 0.25, ticks };
+  const x = { title: `Planted fold change, ${planted}`, min: ticks[0].at - 0.25, max: ticks.at(-1).at + 0.25, ticks };
   const curves = [
     { name: `Common ${page.nouns}`, key: "common", colour: ACCENT, symbol: "circle", dodge: 0.02 },
     { name: `All changed ${page.nouns}`, key: "power", colour: MUTED, symbol: "rect", dodge: -0.02 },
@@ -39,7 +39,7 @@ export function power(width, { label, changes }) {
   });
   return {
     ...frame(width, { x, y: linearAxis("Changes found (%)", [0, 100]), entries: curves }),
-    name: ["power", label],
+    name: ["power", planted],
     series: [...series, guide([x.min, 80], [x.max, 80])],
   };
 }

@@ -12,6 +12,29 @@ export function element(tag, properties, ...children) {
 
 export const button = (text, onclick, properties = {}) => element("button", { type: "button", onclick, ...properties }, text);
 
+// A word up to this length, such as a sample's ID or a hash, is never broken.
+const UNBROKEN = 32;
+
+// breakable returns a word as nodes. A long one may be broken after a separator, or failing that anywhere.
+function breakable(word) {
+  if (word.length <= UNBROKEN) return /[-/|]/.test(word) ? element("span", { className: "unbroken" }, word) : word;
+  return word.split(/(?<=[_;:/|.])/).flatMap((part) => part.match(new RegExp(`.{1,${UNBROKEN}}`, "gsu"))).flatMap((part) => [part, element("wbr")]);
+}
+
+// allowBreaks says where the text within the nodes may be broken.
+export function allowBreaks(nodes) {
+  for (const node of nodes) {
+    if (node.nodeType === Node.TEXT_NODE) node.replaceWith(...node.data.split(/( )/).flatMap(breakable));
+    else allowBreaks([...node.childNodes]);
+  }
+}
+
+// bringIntoView scrolls to a figure of which less than three quarters show.
+export function bringIntoView(node) {
+  const { top, bottom, height } = node.getBoundingClientRect();
+  if (Math.min(bottom, innerHeight) - Math.max(top, 0) < 0.75 * height) node.scrollIntoView({ block: "nearest" });
+}
+
 // unpack returns a Response with the bytes that an element holds, gzipped and in base 64.
 export function unpack(id) {
   const text = atob($(id).textContent);

@@ -8,6 +8,9 @@ const MIN_WIDTH = 220;
 // On paper a chart is laid out for one of these widths, and scaled to fit through its viewBox.
 const PRINT_WIDTH = { half: 430, whole: 880 };
 
+// Half the width of a fingertip.
+const REACH = 20;
+
 const redraws = [];
 let printing = false;
 for (const event of ["beforeprint", "afterprint"]) {
@@ -15,6 +18,20 @@ for (const event of ["beforeprint", "afterprint"]) {
     printing = event === "beforeprint";
     for (const redraw of redraws) redraw();
   });
+}
+
+// nearest returns the series and the index of the point that a click beside it meant, if any.
+function nearest(chart, series, x, y) {
+  let [found, least] = [[], REACH];
+  series.forEach((one, seriesIndex) => {
+    if (one.type !== "scatter" || !one.tip) return;
+    one.data.forEach((point, k) => {
+      const [left, top] = chart.convertToPixel({ seriesIndex }, point.value ?? point);
+      const distance = Math.hypot(left - x, top - y);
+      if (distance < least) [found, least] = [[one, k], distance];
+    });
+  });
+  return found;
 }
 
 function addSaving(node, chart, name) {
@@ -35,7 +52,15 @@ export function figure(id, render) {
   let shown = null;
   holder.role = "img";
   addSaving(node, chart, () => shown.name);
-  chart.on("click", (item) => shown.series[item.seriesIndex]?.pick?.(item.dataIndex));
+  // A finger cannot hover, so what a tooltip would say of a tapped point stays below the chart.
+  const tapped = element("p", { className: "tapped", role: "status" });
+  holder.after(tapped);
+  function tap(series, k) {
+    tapped.textContent = series?.tip?.(k).join(" · ") ?? "";
+    series?.pick?.(k);
+  }
+  chart.on("click", (item) => tap(shown.series[item.seriesIndex], item.dataIndex));
+  chart.getZr().on("click", ({ target, offsetX, offsetY }) => target || tap(...nearest(chart, shown.series, offsetX, offsetY)));
   const tooltip = {
     confine: true,
     transitionDuration: 0,
@@ -46,7 +71,9 @@ export function figure(id, render) {
   function draw() {
     node.hidden = false;
     const width = printing ? PRINT_WIDTH[node.classList.contains("whole") ? "whole" : "half"] : Math.max(holder.clientWidth, MIN_WIDTH);
+    const before = String(shown?.name);
     shown = render(width);
+    if (String(shown?.name) !== before) tapped.textContent = "";
     node.hidden = !shown;
     if (!shown) return;
     holder.ariaLabel = shown.name.join(", ");

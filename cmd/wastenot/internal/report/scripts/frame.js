@@ -1,13 +1,13 @@
 // Lays out a chart: its title, legend and axes, and the area that is left for the data.
 
-import { LINE, heightOf, label, legend, widthOf, wrap } from "lettering";
+import { LINE, heightOf, label, legend, widthOf, wordsOf, wrap } from "lettering";
 import { INK } from "style";
 import { maximum } from "numbers";
 
 const TITLE = { size: 13, weight: "bold" };
 const [EDGE, TICK, GAP] = [4, 8, 6];
-// The most of a chart's width that names beside it may take.
-const NAMES_SHARE = 0.42;
+// The share of a chart's width that names beside it may take, and the most that they take to keep a word whole.
+const [NAMES_SHARE, WHOLE_WORD_SHARE] = [0.42, 0.68];
 
 // uncrowded drops each tick whose text would touch that of the one before.
 function uncrowded(ticks, position, extent) {
@@ -40,7 +40,9 @@ function echartsAxis({ min, max, ticks, bare }, inverse) {
 export function frame(width, { x, y, height = 250, rowHeight = 18, title = "", entries = [] }) {
   const heading = wrap(title, width - 2 * EDGE, TITLE);
   const key = legend(entries, width, EDGE + (title ? heightOf(heading) + GAP : 0));
-  const yTicks = y.ticks.map((tick) => ({ ...tick, text: y.named ? wrap(tick.text, NAMES_SHARE * width) : tick.text }));
+  const words = y.named ? y.ticks.flatMap(({ text }) => wordsOf(text).map((word) => widthOf(word.trim()))) : [];
+  const room = maximum([NAMES_SHARE * width, ...words.filter((length) => length <= WHOLE_WORD_SHARE * width)]);
+  const yTicks = y.ticks.map((tick) => ({ ...tick, text: y.named ? wrap(tick.text, room) : tick.text }));
   if (y.named) height = (y.max - y.min) * Math.max(rowHeight, maximum(yTicks.map((tick) => heightOf(tick.text) + 3)));
   const yTitle = y.named ? "" : wrap(y.title, height + 2 * GAP);
 

@@ -1,5 +1,5 @@
-// Keeps the chosen comparison and feature, and redraws what shows them. No choice scrolls the
-// page, clears a search or lets go of the feature.
+// Keeps the chosen comparison and feature, and redraws what shows them. No choice clears
+// a search or lets go of the feature.
 
 import { $, all, showOnly } from "dom";
 import { HEAT_ROWS, heatmap } from "heatmap";

@@ -1,7 +1,8 @@
 // Draws each part of the page that has data.
 
-import { $, all } from "dom";
+import { $, all, allowBreaks } from "dom";
 import { page } from "page";
+import { prepareForPrint } from "print";
 import { showComposition } from "composition";
 import { showHits } from "hits";
 import { showModel } from "diagnostics";
@@ -13,7 +14,9 @@ $("copy").onclick = () => {
   // Unlike navigator.clipboard, this keeps the italics and works in a page opened from a file.
   $("copy").textContent = document.execCommand("copy") ? "Copied" : "Selected: now copy it";
 };
-addEventListener("beforeprint", () => all("main > :not(footer) details").forEach((list) => { list.open = true; }));
+// After Back or a reload, a browser would restore the menus without the figures that they chose.
+for (const control of all("select, input")) control.autocomplete = "off";
+allowBreaks(all("td.text, th.text"));
 
 await showHits();
 await new Promise((resolve) => { setTimeout(resolve); }); // the first figures show while the rest are drawn
@@ -21,4 +24,5 @@ showSamples();
 if (page.composition.length) showComposition();
 if (page.ordinations.length) showOrdination();
 if (page.model) showModel(page.model);
+prepareForPrint();
 document.body.dataset.ready = "true";

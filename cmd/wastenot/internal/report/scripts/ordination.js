@@ -14,7 +14,7 @@ const MAX_LEGEND = 48;
 const HEIGHT = 380;
 
 // squareFrame gives both axes the same scale, so that distances in the figure are true.
-function squareFrame(width, axes, entries) {
+function squareFrame(width, axes, entries, title) {
   const height = Math.min(HEIGHT, 0.85 * width);
   const ends = axes.map(({ values }) => known(values)).map((values) => [minimum(values), maximum(values)]);
   const within = (room) => {
@@ -23,7 +23,7 @@ function squareFrame(width, axes, entries) {
       const [min, max] = [-1, 1].map((side) => (from + to + side * perPixel * room[a]) / 2);
       return { title: axes[a].title, min, max, ticks: roundTicks(min, max) };
     });
-    return frame(width, { x, y, height, entries });
+    return frame(width, { x, y, height, entries, title });
   };
   return within([within([width, height]).area.width, height]); // the first finds the room that the text leaves
 }
@@ -42,7 +42,7 @@ function render(width, pick, name) {
   const { x } = page.layout;
   const along = (colouring.ranges && colouring.values) || x.values || x.index;
   return {
-    ...squareFrame(width, axes, entries),
+    ...squareFrame(width, axes, entries, `${ordination.name} distance`),
     name: [name[0], ordination.name, ...name.slice(1), `by ${colouring.name}`],
     series: samplePoints(samples, {
       at: (j) => axes.map((axis) => axis.values[j]),
@@ -59,11 +59,11 @@ export function showOrdination() {
     figure("ordination", (width) => render(width, chosenAxes, ["ordination", `axes ${$("axes").selectedOptions[0].text}`])),
     ...($("constrained") ? [figure("constrained", (width) => render(width, (ordination) => ordination.explained, ["dbRDA"]))] : []),
   ];
-  const draw = () => figures.forEach((one) => one());
-  $("ordination-controls").onchange = () => {
+  function draw() {
     showOnly("distance", $("distance").selectedIndex);
-    draw();
-  };
+    for (const one of figures) one();
+  }
+  $("ordination-controls").onchange = draw;
   onChoice(draw);
   draw();
 }

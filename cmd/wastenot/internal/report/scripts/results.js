@@ -28,6 +28,7 @@ function common(view) {
     identity: { feature: (row) => row.feature.id, name: (row) => row.feature.name, comparison: () => view.comparison.label },
     textOf: ({ feature }) => `${feature.id} ${feature.label} ${feature.name} ${feature.lineage ?? ""}`,
     choose: view.choose,
+    shownIn: "feature",
     isChosen: (row) => row === view.row,
   };
 }
@@ -42,10 +43,10 @@ export function resultsTable(view) {
     columns: () => [
       first,
       { title: "Result", text: true, key: (row) => (row.hit ? -Math.abs(row.fold) : null), cell: (row) => [inWords(view.comparison, row), small(remark(row))] },
-      { title: `log₂ ${page.effect}`, key: (row) => row.fold, cell: (row) => [logarithm(row.fold), small(interval(row))] },
+      !view.comparison.overall && { title: `log₂ ${page.effect}`, spare: true, key: (row) => row.fold, cell: (row) => [logarithm(row.fold), small(interval(row))] },
       { title: "q", key: (row) => row.q, cell: (row) => qValue(row.q, row.hit) },
-      { title: page.meanName, key: (row) => row.feature.mean, cell: (row) => measure(row.feature.mean) },
-    ],
+      { title: page.meanName, spare: true, key: (row) => row.feature.mean, cell: (row) => measure(row.feature.mean) },
+    ].filter(Boolean),
     fields: () => ({
       ...identity,
       result: (row) => inWords(view.comparison, row),
@@ -75,10 +76,19 @@ export function sharedTable(view) {
   const { first, identity, ...rest } = common(view);
   const isHit = (q) => q !== null && q < page.level;
   const finders = (row) => row.others.filter(isHit).length;
-  const filters = { any: () => true, every: (row) => finders(row) === page.methods.length, some: (row) => finders(row) < page.methods.length };
+  const filters = {
+    any: () => true,
+    every: (row) => finders(row) === page.methods.length,
+    some: (row) => finders(row) < page.methods.length,
+    by: (row, m) => isHit(row.others[m]),
+    only: (row, m) => isHit(row.others[m]) && finders(row) === 1,
+  };
   const table = pagedTable("shared", {
     ...rest,
-    keep: (row) => filters[$("found-by").value](row),
+    keep(row) {
+      const [filter, method] = $("found-by").value.split(" ");
+      return filters[filter](row, method);
+    },
     name: () => ["hits", $("found-by").selectedOptions[0].text, view.comparison.label],
     columns: () => [
       first,

@@ -34,6 +34,7 @@ function showTable() {
     fields: () => Object.fromEntries(columns.map((column) => [column.title, column.key])),
     name: () => ["samples"],
     textOf: (row) => columns.filter((column) => column.text).map((column) => column.key(row)).join(" "),
+    shownIn: "ordination",
     choose: ({ j }) => chooseSample(j),
     isChosen: ({ j }) => j === chosen.sample,
   });

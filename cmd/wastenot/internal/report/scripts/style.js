@@ -22,6 +22,13 @@ export const SYMBOLS = {
   "path://M-1 -1L1 -1L0 1Z": { scale: 1.15, corners: [[-1, -1], [1, -1], [0, 1]] },
 };
 
+// shaded runs from a pale tint of the colour at 0 to a dark shade at 1.
+function shaded(colour, shade) {
+  const towardsBlack = 1.1 * shade - 0.6;
+  const mix = (channel) => Math.round(channel + Math.abs(towardsBlack) * ((towardsBlack < 0 ? 255 : 0) - channel));
+  return colour.replace(/\w\w/g, (digits) => mix(parseInt(digits, 16)).toString(16).padStart(2, "0"));
+}
+
 // markOf is the name, colour and symbol of a factor's level, or of its missing values for level −1.
 export function markOf(factor, level) {
   if (level < 0) return { name: "no value", colour: GREY, symbol: "circle" };
@@ -31,7 +38,9 @@ export function markOf(factor, level) {
     return { name, colour: RISING_COLOURS[place], symbol: "circle" };
   }
   const symbols = Object.keys(SYMBOLS);
-  return { name, colour: GROUP_COLOURS[level % GROUP_COLOURS.length], symbol: symbols[level % symbols.length] };
+  const hue = factor.hues?.[level] ?? level;
+  const colour = GROUP_COLOURS[hue % GROUP_COLOURS.length];
+  return { name, colour: factor.shades ? shaded(colour, factor.shades[level]) : colour, symbol: symbols[hue % symbols.length] };
 }
 
 export const marksOf = (factor) => factor.levels.map((_, level) => markOf(factor, level));

@@ -1,6 +1,6 @@
 // A table to search, sort, page through and download, in which one row can be chosen.
 
-import { $, button, download, element } from "dom";
+import { $, allowBreaks, bringIntoView, button, download, element } from "dom";
 import { whole } from "numbers";
 
 const ROWS_ON_SCREEN = 10;
@@ -16,14 +16,17 @@ function field(value) {
   return /["\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+const classesOf = (column) => ["text", "spare"].filter((name) => column[name]).join(" ");
+
 // pagedTable runs the table in the element with the given id, beside which a search box and a filter may stand.
 //
-//   columns()    [{title, cell(row), key(row), text}]; key sorts, and text aligns to the left
+//   columns()    [{title, cell(row), key(row), text, spare}]; key sorts, text aligns to the left, and a phone hides what is spare
 //   fields()     {heading: value(row)}, for the download, which name() names
 //   textOf(row)  what a search looks in
 //   keep(row)    the filter
 //   choose(row)  is called with the row that the reader picks, and isChosen(row) marks it
-export function pagedTable(id, { columns, fields, name, textOf, keep = () => true, choose, isChosen }) {
+//   shownIn      the id of the figure that shows that row
+export function pagedTable(id, { columns, fields, name, textOf, keep = () => true, choose, isChosen, shownIn }) {
   const root = $(id);
   const [table, search, status] = ["table", "[type=search]", "[role=status]"].map((selector) => root.querySelector(selector));
   const state = { rows: [], matching: [], first: 0, size: ROWS_ON_SCREEN, sortBy: null, descending: false };
@@ -41,6 +44,11 @@ export function pagedTable(id, { columns, fields, name, textOf, keep = () => tru
     download(new Blob(lines.map((line) => `${line.map(field).join("\t")}\n`)), [...name(), search.value], "tsv");
   }
 
+  async function pick(row) {
+    await choose(row);
+    if ($(shownIn)) bringIntoView($(shownIn));
+  }
+
   function mark() {
     onPage().forEach((row, k) => { table.tBodies[0].rows[k].ariaCurrent = isChosen(row) ? "true" : null; });
   }
@@ -48,10 +56,11 @@ export function pagedTable(id, { columns, fields, name, textOf, keep = () => tru
   function showPage(first) {
     state.first = first;
     const [shown, shownColumns] = [onPage(), columns()];
-    table.tBodies[0].replaceChildren(...shown.map((row) => element("tr", { onclick: () => choose(row) }, ...shownColumns.map((column, c) => {
+    table.tBodies[0].replaceChildren(...shown.map((row) => element("tr", { onclick: () => pick(row) }, ...shownColumns.map((column, c) => {
       const content = [column.cell(row)].flat();
-      return element("td", { className: column.text ? "text" : "" }, ...(c === 0 ? [element("button", { type: "button" }, ...content)] : content));
+      return element("td", { className: classesOf(column) }, ...(c === 0 ? [element("button", { type: "button" }, ...content)] : content));
     }))));
+    allowBreaks(table.tBodies);
     status.textContent = shown.length ? `${whole(first + 1)} to ${whole(first + shown.length)} of ${whole(state.matching.length)}` : "Nothing matches";
     // Unlike disabled, this leaves the keyboard's focus where it is.
     previous.ariaDisabled = first === 0;
@@ -62,13 +71,13 @@ export function pagedTable(id, { columns, fields, name, textOf, keep = () => tru
   function match() {
     const words = searchable(search.value).split(/\s+/).filter(Boolean);
     state.matching = state.rows.filter((row) => keep(row) && words.every((word) => (row.searchable ??= searchable(textOf(row))).includes(word)));
-    const column = columns()[state.sortBy];
+    const column = columns().find(({ title }) => title === state.sortBy);
     if (column) {
       const sign = state.descending ? -1 : 1;
       state.matching = state.matching.map((row) => [column.key(row), row])
         .sort(([a], [b]) => (a === null) - (b === null) || sign * ((a > b) - (a < b))).map(([, row]) => row);
     }
-    [...table.tHead.rows[0].cells].forEach((th, c) => { th.ariaSort = c === state.sortBy ? ["ascending", "descending"][Number(state.descending)] : null; });
+    [...table.tHead.rows[0].cells].forEach((th, c) => { th.ariaSort = columns()[c].title === state.sortBy ? ["ascending", "descending"][Number(state.descending)] : null; });
   }
 
   function update() {
@@ -83,15 +92,14 @@ export function pagedTable(id, { columns, fields, name, textOf, keep = () => tru
     else showPage(at - (at % state.size));
   }
 
-  // show replaces the rows, and keeps the search, the order and the page.
+  // show replaces the rows, and keeps the search and the order.
   function show(rows) {
     state.rows = rows;
-    table.tHead.replaceChildren(element("tr", {}, ...columns().map((column, c) => element("th", { className: column.text ? "text" : "" }, button(column.title, () => {
-      Object.assign(state, { sortBy: c, descending: state.sortBy === c && !state.descending });
+    table.tHead.replaceChildren(element("tr", {}, ...columns().map((column) => element("th", { className: classesOf(column) }, button(column.title, () => {
+      Object.assign(state, { sortBy: column.title, descending: state.sortBy === column.title && !state.descending });
       update();
     })))));
-    match();
-    showPage(state.first < state.matching.length ? state.first : 0);
+    update();
   }
 
   for (const control of root.querySelectorAll("input, select")) control.addEventListener("input", update);
