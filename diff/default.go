@@ -103,6 +103,9 @@ const (
 
 // result turns the findings for every feature, by comparison, into a result.
 func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Counts, asked *design.Question) *Result {
+	if asked.Joint != nil {
+		sharpenJoint(findings)
+	}
 	result := &Result{SizeFactors: centred(p.Sizes)}
 	if first := p.Comparisons[0]; first.Main != nil && len(first.Samples) == len(p.Sizes) {
 		for o, j := range first.Samples {

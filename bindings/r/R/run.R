@@ -41,7 +41,7 @@ as_arguments <- function(flag, value) {
     name <- names(value)[k] %||% ""
     items <- as_text(value[[k]])
     if (nzchar(name)) {
-      items <- paste0(name, "=", paste(if (flag == "levels") quoted(items) else items, collapse = ","))
+      items <- paste0(name, "=", paste(if (flag %in% c("levels", "at")) quoted(items) else items, collapse = ","))
     }
     paste0("--", flag, "=", paste(items, collapse = ","))
   }, "")

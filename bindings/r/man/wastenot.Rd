@@ -29,7 +29,7 @@ wastenot_report(x, design = NULL, metadata = NULL, ..., out)
 \item{\dots}{The command's flags, with underscores for dashes; \command{wastenot diff --help} lists them.
   \code{TRUE} gives a flag without a value, a vector repeats a flag, and names stand before \samp{=}:
   \code{all_pairs = TRUE}, \code{subject = c("cage", "mouse")}, \code{reference = c(group = "control")},
-  \code{where = list(site = c("gut", "skin"))}.
+  \code{where = list(site = c("gut", "skin"))}, \code{term = "all"}, \code{at = list(month = c(3, 12))}.
 
   A \code{DESeqDataSet} brings its size factors or normalisation factors, unless \code{baseline} or
   \code{size_factors} is given: a column's name, numbers, or \code{FALSE} for none.
@@ -40,7 +40,7 @@ wastenot_report(x, design = NULL, metadata = NULL, ..., out)
 }
 \value{
 \item{wastenot_diff}{A data frame with a row for each comparison and feature.}
-\item{wastenot_community}{A list of data frames, such as \code{permanova}, \code{diversity} and \code{ordination}, and
+\item{wastenot_community}{A list of data frames, such as \code{permanova}, \code{diversity}, \code{ordination} and \code{dbrda}, and
   \code{distances}, a \code{dist}.}
 \item{wastenot_transform}{A data frame with features in rows, or a sparse matrix if \code{x} is sparse. With
   \code{method = "size-factors"}, a data frame with a row for each sample.}

@@ -142,6 +142,13 @@ peak_megabytes <- function(usage) sum(usage[, ncol(usage)])
 before <- peak_megabytes(gc(reset = TRUE))
 stopifnot(Matrix::nnzero(wastenot_transform(huge, method = "rarefy")) == n, peak_megabytes(gc()) - before < 1000)
 
+# Several terms come back as one table, and a gap is measured where it is asked for.
+every <- wastenot_diff(counts, ~ dose + group, samples, term = "all")
+same(every[every$term == "group", names(result)], result)
+gaps <- wastenot_diff(counts, ~ group * dose, samples, term = "group", at = list(dose = median(samples$dose)))
+stopifnot(any(grepl(" at dose=", gaps$comparison)))
+stopifnot("dbRDA1" %in% names(wastenot_community(counts, ~site, samples)$dbrda))
+
 # Warnings and errors are conditions.
 samples$group[3] <- NA
 stopifnot(grepl("1e3", tryCatch(wastenot_diff(counts, ~group, samples), wastenot_warning = conditionMessage)))

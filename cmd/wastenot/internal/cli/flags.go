@@ -64,7 +64,6 @@ func (f outFolder) Validate() error {
 
 type designFlags struct {
 	Design    string       `group:"Design" placeholder:"FORMULA" help:"R-style formula of metadata columns, such as '~ batch + group'."`
-	Term      string       `kong:"-"` // for transform, which has a flag of its own
 	Terms     []string     `name:"term" group:"Design" sep:"none" placeholder:"TERM" help:"The term to test (default: the formula's last). For diff and report it is repeatable, or all."`
 	At        []levelOrder `group:"Design" sep:"none" placeholder:"COLUMN=A,B,..." help:"Where to measure a term that is in an interaction, such as month=3,12. Repeatable."`
 	Reference []reference  `group:"Design" sep:"none" placeholder:"COLUMN=LEVEL" help:"The level that others are compared with (default: the first). Repeatable."`
@@ -108,7 +107,7 @@ func (f *designFlags) given() bool {
 
 // query is what the flags ask of the model, for the first term that they name.
 func (f *designFlags) query() design.Query {
-	query := design.Query{Term: f.Term, Contrasts: f.Contrast, AllPairs: f.AllPairs}
+	query := design.Query{Contrasts: f.Contrast, AllPairs: f.AllPairs}
 	if len(f.Terms) > 0 {
 		query.Term = f.Terms[0]
 	}

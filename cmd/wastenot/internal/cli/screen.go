@@ -29,7 +29,7 @@ Examples, on the files of "wastenot demo --out DIR":
 func (c *screenCmd) Run(ctx context.Context, con *console) (err error) {
 	var spec design.Spec
 	if c.Design.given() {
-		if spec, err = c.Design.spec(); err != nil {
+		if spec, err = c.Design.single(); err != nil {
 			return err
 		}
 	}

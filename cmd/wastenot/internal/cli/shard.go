@@ -18,7 +18,7 @@ type shardCmd struct {
 }
 
 func (*shardCmd) Help() string {
-	return `The result is byte for byte that of diff with the default test. workflow/Snakefile runs these steps on a cluster.
+	return `The result is byte for byte that of diff with the default test and one --term. workflow/Snakefile runs these steps on a cluster.
 
 Example, on the files of "wastenot demo --out DIR":
 
