@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -67,8 +68,8 @@ func (d *Design) Terms() (names []string) {
 }
 
 // Ask returns a question with its Findings, and the study that it is asked of: that of the
-// model, less any stray level of the tested term that has no replicate. Beyond what Build
-// refuses, it refuses samples whose counts show that they are not independent.
+// model, less any sample with an extreme number, and any stray level of the tested term that has
+// no replicate. Beyond what Build refuses, it refuses samples whose counts show that they are not independent.
 func (d *Design) Ask(query Query) (*study.Study, *Question, error) {
 	s, meta := d.study, d.study.Metadata()
 	var strays []study.Exclusion
@@ -84,10 +85,25 @@ func (d *Design) Ask(query Query) (*study.Study, *Question, error) {
 	if err != nil {
 		return nil, nil, d.explain(err)
 	}
+	if extreme := q.extremeSamples(); extreme != nil {
+		return d.askWithout(extreme, query)
+	}
 	q.leftOut = slices.Concat(d.leftOut, strays)
 	if err := q.diagnose(s); err != nil {
 		return nil, nil, err
 	}
+	return s, q, nil
+}
+
+// askWithout leaves out extreme samples, once: the rest are not judged again by their own, narrower range.
+func (d *Design) askWithout(extreme []study.Exclusion, query Query) (*study.Study, *Question, error) {
+	rest := *d
+	rest.study, rest.leftOut, rest.spec.KeepExtremes = d.study.Without(extreme), slices.Concat(d.leftOut, extreme), true
+	s, q, err := rest.Ask(query)
+	if err != nil {
+		return nil, nil, note.Errorf("%w. If those numbers are right, give %v", err, optKeepExtremes)
+	}
+	q.Notes = append(q.Notes, note.Caveatf("A number so far from all others would set its term's slope alone. Correct it in the sample sheet, or give %v if it is right.", optKeepExtremes))
 	return s, q, nil
 }
 

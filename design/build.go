@@ -72,8 +72,8 @@ func (e *UntestableError) Error() string { return e.cause.Error() }
 // Unwrap returns the reason.
 func (e *UntestableError) Unwrap() error { return e.cause }
 
-// missingValues lists the samples that lack a value which spec needs.
-func missingValues(meta *study.Metadata, spec Spec) ([]study.Exclusion, error) {
+// Columns names the columns of the sheet that the model reads, some perhaps twice.
+func (spec Spec) Columns(meta *study.Metadata) ([]string, error) {
 	if meta == nil {
 		return nil, note.Errorf("a design needs a sample sheet: give one with %v", optMetadata)
 	}
@@ -101,6 +101,15 @@ func missingValues(meta *study.Metadata, spec Spec) ([]study.Exclusion, error) {
 		for _, column := range columns {
 			names = append(names, column.Name)
 		}
+	}
+	return names, nil
+}
+
+// missingValues lists the samples that lack a value which spec needs.
+func missingValues(meta *study.Metadata, spec Spec) ([]study.Exclusion, error) {
+	names, err := spec.Columns(meta)
+	if err != nil {
+		return nil, err
 	}
 	var missing []study.Exclusion
 	listed := make([]bool, len(meta.Samples))

@@ -19,6 +19,8 @@ type Spec struct {
 	// joined as in "condition:replicate", or NoSubject.
 	Subject       string
 	OtherSubjects []string // levels that Subject is nested in or that are nested in it, in any order
+	// KeepExtremes keeps the samples that Ask would leave out for a number far from all others, such as an age of 999.
+	KeepExtremes bool
 }
 
 // Query says what to ask of a model. The zero value tests the formula's last term.

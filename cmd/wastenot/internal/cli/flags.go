@@ -71,6 +71,8 @@ type designFlags struct {
 	Subjects  []string     `name:"subject" group:"Design" sep:"none" placeholder:"COLUMN" help:"Column that groups samples which are not independent: a patient, a mouse, a cage. Also A:B, or none. Repeat it for mice in cages."`
 	Contrast  []string     `group:"Design" sep:"none" placeholder:"SUM" help:"A comparison of the tested levels, such as '(A + B)/2 - C'. Repeatable."`
 	AllPairs  bool         `group:"Design" help:"Compare every pair of levels, not only each with the reference."`
+
+	KeepExtremes bool `group:"Design" help:"Keep samples with a number far from all others, which are otherwise left out as slips or codes such as 999."`
 }
 
 // levelOrder is COLUMN=A,B,... A level with a comma stands in double quotes.
@@ -127,7 +129,7 @@ func (f *designFlags) single() (design.Spec, error) {
 
 // spec is the model that the flags describe.
 func (f *designFlags) spec() (design.Spec, error) {
-	spec := design.Spec{Formula: f.Design, References: map[string]string{}}
+	spec := design.Spec{Formula: f.Design, References: map[string]string{}, KeepExtremes: f.KeepExtremes}
 	if strings.TrimSpace(f.Design) == "" {
 		return spec, usageErrorf("say what to compare with --design, as in --design '~ group'")
 	}

@@ -104,7 +104,7 @@ func (c *transformCmd) load(ctx context.Context, con *console, opts *transform.O
 		return s, err
 	}
 	// Nothing is tested, so samples need not be independent, and each gets its values.
-	flags := designFlags{Design: c.Model.Design, Terms: []string{c.Term}, Levels: c.Levels, Subjects: []string{design.NoSubject}}
+	flags := designFlags{Design: c.Model.Design, Terms: []string{c.Term}, Levels: c.Levels, Subjects: []string{design.NoSubject}, KeepExtremes: true}
 	spec, err := flags.spec()
 	if err != nil {
 		return nil, err
