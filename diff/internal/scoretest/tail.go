@@ -19,6 +19,7 @@ const (
 )
 
 func (h *histogram) add(f float64) {
+	f *= 1 + 1e-6 // small counts give round numbers, which would sit on an edge and let rounding choose their bin
 	h[min(max(int(math.Float64bits(f)>>binShift)-firstBin, 0), histogramBins-1)]++
 }
 

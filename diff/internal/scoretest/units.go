@@ -174,7 +174,8 @@ func (u *units) reduce(dst, scores []float64) (variance, least float64) {
 		variance += u.spread[i] * dst[i] * dst[i]
 	}
 	if df := len(scores) - u.independent - (len(u.rows) - u.means); df > 0 {
-		least = u.noise * (vec.Dot(scores, scores) - vec.Dot(dst, dst)) / float64(df)
+		// Samples that agree exactly are a hint too, and rounding must not decide whether it is heard.
+		least = max(u.noise*(vec.Dot(scores, scores)-vec.Dot(dst, dst))/float64(df), math.SmallestNonzeroFloat64)
 	}
 	return variance, least
 }
