@@ -97,10 +97,11 @@ func (u Use) Notes(opts diff.Options) (notes []note.Note) {
 	}
 	if refused != nil {
 		notes = append(notes, note.Caveatf("%s cannot allow for these %s, so it was run as its users would run it: %s.",
-			u.Method, strings.Join(refused, " and "), strings.Join(done, ", ")))
+			u.Method, strings.Join(refused, " and "), strings.Join(done, ", ")).
+			Doing("The method %s cannot allow for these %s, and was run %s.", u.Method, strings.Join(refused, " and "), strings.Join(done, ", ")))
 	}
 	if _, narrowed := u.narrow(opts); narrowed {
-		notes = append(notes, note.Caveatf("%s was run with its own baseline, against no change.", u.Method))
+		notes = append(notes, note.Caveatf("%s was run with its own baseline, against no change.", u.Method).Doing("The method %s was run with its own normalisation, and tested for any change.", u.Method))
 	}
 	return notes
 }

@@ -68,7 +68,7 @@ func (j *job) measureExpected(ctx context.Context) error {
 
 func (j *job) meanOverRarefying(ctx context.Context, m metric, value cellFunc) error {
 	draws := cmp.Or(j.opts.Rarefactions, DefaultRarefactions)
-	j.add(note.Remarkf("Subsamples: %d.", draws))
+	j.add(note.Remarkf("Subsamples: %d.", draws).Doing("Each average was over %d subsamples.", draws))
 	mean, once := newSquare(len(j.Samples)), newSquare(len(j.Samples))
 	for draw := range draws {
 		j.progress(float64(draw) / float64(draws))

@@ -1,6 +1,7 @@
 package community
 
 import (
+	"fmt"
 	"math"
 	"strings"
 
@@ -39,6 +40,7 @@ func (j *job) joinTree() error {
 		return err
 	}
 	j.Notes = append(j.Notes, cover.Notes()...)
+	j.add(onTree(counts != j.values, cover))
 	j.shares, j.phylogeny = &phylogeny{t, counts, cover.Totals, math.Inf(1)}, &phylogeny{t, counts, cover.Totals, j.Depth}
 	if whole := normalize.Thinnable(counts); whole != counts {
 		j.phylogeny.counts, j.phylogeny.totals = whole, t.Cover(whole).Totals
@@ -54,4 +56,17 @@ func (j *job) joinTree() error {
 			"so they look poorer on it than they are; a lower %v cures that: %s.", optDepth, strings.Join(short, ", ")))
 	}
 	return nil
+}
+
+// onTree says which features the tree was given.
+func onTree(uncollapsed bool, cover tree.Cover) note.Note {
+	text := "Measures on the phylogeny used the table’s features as its tips"
+	if uncollapsed {
+		text = "Measures on the phylogeny used the original features, before they were added up by rank"
+	}
+	lacking := ""
+	if n := len(cover.Missing); n > 0 {
+		lacking = fmt.Sprintf(", without %d that it lacked (%.2g%% of the table’s total)", n, 100*cover.Share)
+	}
+	return note.Remarkf("%s.", text).Doing("%s%s.", text, lacking)
 }

@@ -28,7 +28,8 @@ func (q *Question) shareStart(variables []Variable, terms sum) {
 			arms.start = arms.Factor.Levels[level]
 			arms.Factor = arms.Factor.reordered(append(slices.Delete(index.All(len(arms.Factor.Levels)), level, level+1), level))
 			q.Notes = append(q.Notes, note.Caveatf("The samples at %s are exactly those with %s=%s, so they are the common start of %s.",
-				time.origin(), arms.Name, arms.start, list(arms.arms())))
+				time.origin(), arms.Name, arms.start, list(arms.arms())).
+				Doing("The samples at %s (%s) served as the common start of %s.", time.origin(), arms.start, list(arms.arms())))
 		}
 	}
 }

@@ -129,13 +129,14 @@ func ratioSizes(ctx context.Context, counts *study.Counts, sparse normalize.Meth
 		sizes, _, err := opts.Baseline.sizes(counts, counts.Depths(), nil)
 		return sizes, nil, err
 	}
-	method, said := normalize.MedianOfRatios, note.Remarkf("Size factors: median of ratios.")
+	method, said := normalize.MedianOfRatios, note.Remarkf("Size factors: median of ratios.").Doing("Size factors were medians of ratios.")
 	if normalize.Choose(counts) != method {
 		name := string(sparse)
 		if method = sparse; method == normalize.PositiveCounts {
 			name = "positive counts (DESeq2's poscounts)"
 		}
-		said = note.Remarkf("Size factors: %s, since too few features are free of zeros for the median of ratios.", name)
+		said = note.Remarkf("Size factors: %s, since too few features are free of zeros for the median of ratios.", name).
+			Doing("Size factors were estimated by the method of %s, since most features had zeros.", name)
 	}
 	sizes, err := normalize.SizeFactors(ctx, counts, method, opts.Threads)
 	return sizes, []note.Note{said}, err

@@ -147,7 +147,7 @@ func (r *Result) addFiltered(c Comparison, fit deseq2.Fit, test func(i int, e *E
 	}
 	if filtered > 0 {
 		r.Notes = append(r.Notes, note.Remarkf("%s: independent filtering gives no q-value below a mean normalised count of %.3g (%d of %d features).",
-			c.Label, threshold, filtered, len(means)))
+			c.Label, threshold, filtered, len(means)).Doing("Independent filtering left features with low means without a q-value."))
 	}
 	r.Comparisons = append(r.Comparisons, c)
 }
@@ -163,6 +163,6 @@ func (r *Result) noteOutliers(fit deseq2.Fit) {
 	}
 	if replaced+untestable > 0 {
 		r.Notes = append(r.Notes, note.Remarkf("Features with outliers by Cook's distance: %d refitted with those counts replaced, %d left without a p-value.",
-			replaced, untestable))
+			replaced, untestable).Doing("Outliers were found by Cook’s distance: %d features were refitted with those counts replaced, and %d were not tested.", replaced, untestable))
 	}
 }

@@ -161,7 +161,8 @@ func (r *Result) setPairwise(q *design.Question, pairs []Comparison, adjust func
 			overall.Estimates[i] = simes(pairs, i)
 		}
 		r.Comparisons = append([]Comparison{overall}, r.Comparisons...)
-		r.Notes = append(r.Notes, note.Remarkf("The overall test combines each feature's p-values for every pair of levels by Simes' rule."))
+		r.Notes = append(r.Notes, note.Remarkf("The overall test combines each feature's p-values for every pair of levels by Simes' rule.").
+			Doing("The overall test combined the p-values of all pairs by Simes’ rule."))
 	}
 	setQValues(r.Comparisons, adjust)
 }

@@ -55,8 +55,10 @@ func (rarefy) test(ctx context.Context, counts *study.Counts, q *design.Question
 		}
 		used += len(samples)
 	}
+	discarded := 100 * (1 - depth*float64(used)/floats.Sum(depths))
 	result := &Result{SizeFactors: centred(depths), Notes: []note.Note{
-		note.Caveatf("Rarefied to %.0f reads a sample, which discards %.1f%% of all reads.", depth, 100*(1-depth*float64(used)/floats.Sum(depths))),
+		note.Caveatf("Rarefied to %.0f reads a sample, which discards %.1f%% of all reads.", depth, discarded).
+			Doing("For the rank test, samples were rarefied to %.0f reads, which discarded %.1f%% of all reads.", depth, discarded),
 	}}
 	for _, e := range slices.Concat(leftOut, unpaired) {
 		result.Notes = append(result.Notes, note.Caveatf("Sample %s is left out: %s.", e.Sample, e.Reason).LeavingOut(e.Sample))

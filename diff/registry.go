@@ -60,15 +60,15 @@ type tester interface {
 
 const (
 	reimplemented = "wastenot’s implementation of "
-	thenWeighted  = "; p-values were adjusted by the method of Benjamini and Hochberg (%s), with weights that depend on rarity alone (%s)"
-	thenBH        = "; p-values were adjusted by the method of Benjamini and Hochberg (%s)"
+	thenWeighted  = "; p-values were adjusted for the false discovery rate (%s), with weights that depend on rarity alone (%s)"
+	thenBH        = "; p-values were adjusted for the false discovery rate (%s)"
 )
 
 var methods = map[string]Method{
 	DefaultMethod: {
-		Summary: "a score test of a gamma-Poisson model that uses every read (%s), with moderated variances (%s) and a null distribution " +
-			"from rearranged labels, pooled over similar features; the fold change is the ratio of the groups’ levels, each the share of samples with " +
-			"the feature times its average in those samples on the scale of cube roots" + thenWeighted,
+		Summary: "a score test of a gamma-Poisson model (%s), with moderated variances (%s) and a null distribution " +
+			"from rearranged labels, pooled over similar features; a fold change is the ratio of two levels, where a level is the share of samples with " +
+			"the feature times its average abundance in them, taken on cube roots" + thenWeighted,
 		Sources:     []Source{mcmurdie2014, smyth2004, benjamini1995, genovese2006},
 		Proportions: true, Baselines: true, tester: defaultTest{},
 	},

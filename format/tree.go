@@ -37,13 +37,16 @@ func ReadTree(ctx context.Context, name string) (t *tree.Tree, notes []note.Note
 		}
 		if t = parsed.Tree; file.Artifact == "Phylogeny[Unrooted]" || !parsed.Rooted && file.Artifact != "Phylogeny[Rooted]" {
 			t = t.RootedAtMidpoint()
-			notes = append(notes, note.Caveatf("The tree in %s is unrooted, so it was rooted at its midpoint. To keep its root, write [&R] before it.", name))
+			notes = append(notes, note.Caveatf("The tree in %s is unrooted, so it was rooted at its midpoint. To keep its root, write [&R] before it.", name).
+				Doing("The phylogeny was rooted at its midpoint."))
 		}
 		if parsed.Negative > 0 {
-			notes = append(notes, note.Caveatf("Negative branch lengths in %s were taken as 0: it has %d.", name, parsed.Negative))
+			notes = append(notes, note.Caveatf("Negative branch lengths in %s were taken as 0: it has %d.", name, parsed.Negative).
+				Doing("Negative branch lengths were taken as 0."))
 		}
 		if parsed.Unstated > 0 {
-			notes = append(notes, note.Caveatf("Inner branches without a length in %s were taken as 0: it has %d.", name, parsed.Unstated))
+			notes = append(notes, note.Caveatf("Inner branches without a length in %s were taken as 0: it has %d.", name, parsed.Unstated).
+				Doing("Inner branches without a length were taken as 0."))
 		}
 		return nil
 	})

@@ -28,6 +28,7 @@ type Note struct {
 	Weight Weight
 	Message
 	LeftOut []string // the samples, if it says that some were left out
+	Done    string   // a sentence for the methods of a paper, if it tells of something that was done
 }
 
 // Remarkf returns a Remark. Arguments of type Option and Setting are kept for the front end to spell.
@@ -48,6 +49,12 @@ func Warningf(format string, args ...any) Note {
 // LeavingOut returns the note as one which says that these samples were left out.
 func (n Note) LeavingOut(samples ...string) Note {
 	n.LeftOut = samples
+	return n
+}
+
+// Doing returns the note with its sentence for the methods, which names no ID, file or option.
+func (n Note) Doing(format string, args ...any) Note {
+	n.Done = fmt.Sprintf(format, args...)
 	return n
 }
 

@@ -70,7 +70,8 @@ func (c *Counts) AtCommonLimit(groups []int) (*Counts, []note.Note) {
 	}
 	return &evened, []note.Note{note.Caveatf(
 		"The groups' detection limits differ %.2g-fold. So that zeros do not pass for changes, shares under %.2g%% were set to 0 "+
-			"as far as they could explain a difference; changes among them may be missed or understated.", limit/finest, 100*surelySeen*limit)}
+			"as far as they could explain a difference; changes among them may be missed or understated.", limit/finest, 100*surelySeen*limit).
+		Doing("Since the groups’ detection limits differed %.2g-fold, shares under %.2g%% were set to zero as far as they could explain a difference.", limit/finest, 100*surelySeen*limit)}
 }
 
 // mediansBy gives 0 for a group without samples.
