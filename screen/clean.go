@@ -50,7 +50,7 @@ func (c Controls) Given() bool {
 }
 
 // IsBlank is the reason for which a blank is left out.
-const IsBlank = "a blank"
+const IsBlank = "negative control"
 
 // Clean returns the chosen part of a study without its contaminants and blanks, and the evidence.
 // Every sample and blank gives evidence, chosen or not, so that all parts of a study lose the
@@ -81,14 +81,17 @@ func Clean(ctx context.Context, s *study.Study, controls Controls, choice study.
 	if !slices.ContainsFunc(e.Features, func(f Feature) bool { return f.Verdict != Contaminant && f.InSamples > 0 }) {
 		return nil, nil, errors.New("every feature of the samples looks like a contaminant, so none is left")
 	}
-	s = s.Excluding(func(i int) bool { return e.Features[i].Verdict == Contaminant }, e.Summary())
+	e.Summary = e.summarise()
+	s = s.Excluding(func(i int) bool { return e.Features[i].Verdict == Contaminant }, e.Summary)
 	// A condition may name the blanks' own value, so it is applied while they are there.
 	if s, err = s.Prepare(study.Selection{Where: choice.Where}); err != nil {
 		return nil, nil, err
 	}
+	chosen := setOf(s.Counts().Samples())
+	e.Samples = slices.DeleteFunc(e.Samples, func(sample Sample) bool { return !sample.Blank && !chosen[sample.ID] })
 	var blanks []study.Exclusion
 	for _, sample := range e.Samples {
-		if sample.Blank && slices.Contains(s.Counts().Samples(), sample.ID) {
+		if sample.Blank && chosen[sample.ID] {
 			blanks = append(blanks, study.Exclusion{Sample: sample.ID, Reason: IsBlank})
 		}
 	}
@@ -101,4 +104,12 @@ func Clean(ctx context.Context, s *study.Study, controls Controls, choice study.
 	}
 	e.warnOfReagent(s)
 	return s, e, nil
+}
+
+func setOf(ids []string) map[string]bool {
+	set := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set
 }

@@ -116,7 +116,10 @@ func TestConditionsDoNotHideBlanks(t *testing.T) {
 	raw := usualPlate(2).build()
 	whole, _ := clean(t, raw, byBlanks, study.Selection{})
 	for _, where := range []study.Condition{{Column: "group", Value: "a"}, {Column: "type", Value: "blank", Not: true}} {
-		part, _ := clean(t, raw, byBlanks, study.Selection{Where: []study.Condition{where}, MinReads: 3000})
+		part, evidence := clean(t, raw, byBlanks, study.Selection{Where: []study.Condition{where}, MinReads: 3000})
+		if got, want := len(evidence.Samples), len(part.Counts().Samples())+2; got != want {
+			t.Errorf("with %v, the evidence names %d samples and blanks, want %d", where, got, want)
+		}
 		if !slices.Equal(part.Counts().Features(), whole.Counts().Features()) {
 			t.Errorf("with %v, other features are left", where)
 		}

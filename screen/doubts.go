@@ -48,10 +48,7 @@ func (e *Evidence) Doubts(ctx context.Context, s *study.Study, threads int) (d D
 	}
 	if rank := s.History().Rank; rank != "" {
 		// Which features are there decides which taxa need their lineage for an ID.
-		had := map[string]bool{}
-		for _, id := range s.Uncollapsed().Features() {
-			had[id] = true
-		}
+		had := setOf(s.Uncollapsed().Features())
 		if split, err = split.KeepFeatures(func(i int) bool { return had[e.Features[i].ID] }).Collapse(rank); err != nil {
 			return d, err
 		}
@@ -68,10 +65,7 @@ func (e *Evidence) Doubts(ctx context.Context, s *study.Study, threads int) (d D
 // Review warns of the hits that are in doubt. It is an error if undeclared blanks
 // show more of them to be contaminants than the false discovery rate allows.
 func (d Doubts) Review(hits []string, rate float64) ([]note.Note, error) {
-	inDoubt := map[string]bool{}
-	for _, id := range d.Features {
-		inDoubt[id] = true
-	}
+	inDoubt := setOf(d.Features)
 	var named []string
 	for _, id := range hits {
 		if inDoubt[id] {

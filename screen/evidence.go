@@ -22,7 +22,8 @@ const maxNamed = 10
 type Evidence struct {
 	Controls Controls
 	Features []Feature // nil if no controls were given
-	Samples  []Sample  // with the blanks
+	Samples  []Sample  // those that the conditions chose, and the blanks
+	Summary  string    // what was removed, as the cleaned study's history says it
 	Notes    []note.Note
 
 	found      bool // the controls showed contamination
@@ -147,8 +148,7 @@ func (e *Evidence) blanks() (all, filled int) {
 	return all, filled
 }
 
-// Summary says what was removed, as the cleaned study's history does.
-func (e *Evidence) Summary() string {
+func (e *Evidence) summarise() string {
 	var by []string
 	blanks, filled := e.blanks()
 	if blanks > 0 {
@@ -194,10 +194,7 @@ func (e *Evidence) warnOfReagent(s *study.Study) {
 		e.Notes = append(e.Notes, note.Caveatf("Nothing was removed, since what the blanks share with the samples could have leaked in from them. "+
 			"But if the samples have hardly more DNA than the blanks, they may be mostly reagent themselves."))
 	}
-	inUse := map[string]bool{}
-	for _, id := range s.Counts().Samples() {
-		inUse[id] = true
-	}
+	inUse := setOf(s.Counts().Samples())
 	var ids, named []string
 	for _, sample := range e.Samples {
 		if sample.Share > 0.5 && inUse[sample.ID] {

@@ -111,7 +111,10 @@ func (c *console) report(ctx context.Context, r *report.Report, loaded *format.L
 	if r.Result, err = analysis.Run(ctx, loaded.Study, q, opts); err != nil {
 		return nil, err
 	}
-	r.Version, r.Reading, r.Spell = version(), loaded.Notes, asFlag
+	if err := c.reviewHits(ctx, loaded, r.Options.FDR, r.Answers, r.Diff); err != nil {
+		return nil, err
+	}
+	r.Version, r.Reading, r.Evidence, r.Spell = version(), loaded.Notes, loaded.Screening, asFlag
 	for _, read := range loaded.Description.Files {
 		r.Inputs = append(r.Inputs, report.Input{Role: read.Role, Name: read.Name})
 	}
@@ -122,7 +125,7 @@ func (c *console) report(ctx context.Context, r *report.Report, loaded *format.L
 		}
 		r.Inputs[k].Name = filepath.Base(input.Name)
 	}
-	files = append(c.analysisFiles(ctx, r.Result), output{"methods.txt", r.WriteMethods})
+	files = slices.Concat(c.analysisFiles(ctx, r.Result), c.evidenceFiles(ctx, r.Evidence), []output{{"methods.txt", r.WriteMethods}})
 	for _, file := range files {
 		r.Outputs = append(r.Outputs, file.name)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/wastenot-bio/wastenot/analysis"
 	"github.com/wastenot-bio/wastenot/cmd/wastenot/internal/shard"
 	"github.com/wastenot-bio/wastenot/diff"
 )
@@ -57,8 +58,12 @@ func (c *shardPrepareCmd) Run(ctx context.Context, con *console) error {
 	if loaded.Study, err = new(keepFlag).narrow(loaded.Study, spec); err != nil {
 		return err
 	}
+	doubts, err := loaded.Screening.Doubts(ctx, loaded.Study, con.threads)
+	if err != nil {
+		return err
+	}
 	var outputs []output
-	for _, file := range shard.Split(loaded.Study, q, spec, c.Design.query(), plan, c.Shards, version()) {
+	for _, file := range shard.Split(loaded.Study, q, spec, c.Design.query(), plan, doubts, c.Shards, version()) {
 		outputs = append(outputs, output{file.Name, file.Write})
 	}
 	return con.writeFolder(c.Out, outputs...)
@@ -99,6 +104,9 @@ func (c *shardMergeCmd) Run(ctx context.Context, con *console) error {
 	}
 	result, err := folder.Merge()
 	if err != nil {
+		return err
+	}
+	if err := analysis.ReviewHits(folder.Doubts(), float64(c.FDR), result); err != nil {
 		return err
 	}
 	return con.writeDiff(ctx, c.Out, result, c.FDR)

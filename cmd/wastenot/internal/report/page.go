@@ -38,6 +38,7 @@ type page struct {
 	Diversity   []diversity  `json:"diversity"`
 	Ordinations []ordination `json:"ordinations"`
 	Fit         *fit         `json:"model"`
+	Screening   *screening   `json:"screening"`
 
 	Answers     []*answer    `json:"answers"`
 	Features    []feature    `json:"features"`
@@ -90,13 +91,14 @@ type axis struct {
 const shownAxes = 3
 
 var remarks = map[diff.Status]string{
-	diff.StatusTooRare:       "too rare",
-	diff.StatusAbsentInGroup: "absent from one group",
-	diff.StatusNoReplicates:  "no replicates",
-	diff.StatusEverywhere:    "found in every sample",
-	diff.StatusBaseline:      "taken as unchanged",
-	diff.StatusOutlier:       "one sample dominates",
-	diff.StatusNotConverged:  "the fit did not settle",
+	analysis.StatusContaminant: "may be a contaminant",
+	diff.StatusTooRare:         "too rare",
+	diff.StatusAbsentInGroup:   "absent from one group",
+	diff.StatusNoReplicates:    "no replicates",
+	diff.StatusEverywhere:      "found in every sample",
+	diff.StatusBaseline:        "taken as unchanged",
+	diff.StatusOutlier:         "one sample dominates",
+	diff.StatusNotConverged:    "the fit did not settle",
 }
 
 // measure explains an index of diversity.
@@ -132,6 +134,7 @@ func newPage(r *Report) *page {
 		p.Samples.Subjects = ofFactor(subjects)
 	}
 	p.Colourings = colourings(p.Layout, p.Samples, r.Study.Metadata())
+	p.Screening = screeningOf(r.Evidence)
 	p.addComposition()
 	p.addCommunities()
 	p.addHits()

@@ -25,6 +25,7 @@ import (
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/screen"
 )
 
 //go:embed assets scripts/*.js echarts/echarts.common.min.js echarts/LICENSE echarts/LICENSE-d3 echarts/NOTICE
@@ -34,7 +35,8 @@ var files embed.FS
 type Report struct {
 	*analysis.Result
 	Version, Command string
-	Credit           string // for data that are not the user's own
+	Credit           string           // for data that are not the user's own
+	Evidence         *screen.Evidence // on contaminants; may be nil
 	Inputs           []Input
 	Outputs          []string     // the files beside the page
 	Reading          []note.Note  // on how the inputs were read

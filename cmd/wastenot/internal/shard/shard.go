@@ -23,6 +23,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/screen"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -43,6 +44,7 @@ type planFile struct {
 	References [][2]string
 	Query      design.Query
 	Plan       diff.Plan
+	Doubts     screen.Doubts
 	Kind       study.Kind
 	Shards     []digest
 }
@@ -63,8 +65,8 @@ type resultFile struct {
 
 // Split returns the files for a study in so many shards. They must be written in
 // order. s holds only the samples of q, the question that spec and query give.
-func Split(s *study.Study, q *design.Question, spec design.Spec, query design.Query, plan diff.Plan, shards int, version string) []File {
-	stored := planFile{Metadata: s.Metadata(), Spec: spec, Query: query, Plan: plan, Kind: s.Counts().Kind(), Shards: make([]digest, shards)}
+func Split(s *study.Study, q *design.Question, spec design.Spec, query design.Query, plan diff.Plan, doubts screen.Doubts, shards int, version string) []File {
+	stored := planFile{Metadata: s.Metadata(), Spec: spec, Query: query, Plan: plan, Doubts: doubts, Kind: s.Counts().Kind(), Shards: make([]digest, shards)}
 	stored.Spec.References = nil
 	for _, column := range slices.Sorted(maps.Keys(spec.References)) {
 		stored.References = append(stored.References, [2]string{column, spec.References[column]})
@@ -122,6 +124,9 @@ func Open(path, version string) (*Folder, error) {
 
 // Shards is the number of shards.
 func (f *Folder) Shards() int { return len(f.plan.Shards) }
+
+// Doubts are the features that may be contaminants.
+func (f *Folder) Doubts() screen.Doubts { return f.plan.Doubts }
 
 // Test tests one shard, from 1 to Shards, and returns its result file.
 func (f *Folder) Test(ctx context.Context, shard int, opts diff.Options) (File, error) {

@@ -8,6 +8,7 @@ import { showHits } from "hits";
 import { showModel } from "diagnostics";
 import { showOrdination } from "ordination";
 import { showSamples } from "samples";
+import { showScreening } from "screening";
 
 $("copy").onclick = () => {
   getSelection().selectAllChildren($("methods-text"));
@@ -23,6 +24,7 @@ await new Promise((resolve) => { setTimeout(resolve); }); // the first figures s
 showSamples();
 if (page.composition.length) showComposition();
 if (page.ordinations.length) showOrdination();
+if (page.screening) showScreening(page.screening);
 if (page.model) showModel(page.model);
 prepareForPrint();
 document.body.dataset.ready = "true";
