@@ -41,7 +41,7 @@ func TestFoldChangeIsTheRatioOfTwoLevels(t *testing.T) {
 func TestALoadMultipliesEveryFoldChange(t *testing.T) {
 	s := with(with(varied(1), "load", func(j int) any { return 5 + j%3 }), "more", func(j int) any { return (5 + j%3) << (4 * (j % 2)) })
 	for _, spec := range []design.Spec{byGroup, byPair, {Formula: "dose + arm + group"}} {
-		less := runAll(t, s, spec, Options{Baseline: Baseline{Kind: LoadBaseline, Column: "load"}})[0]
+		less := runAll(t, s, spec, Options{Baseline: Baseline{Kind: LoadBaseline, Column: "load", Scale: LinearLoads}})[0]
 		more := runAll(t, s, spec, Options{Baseline: Baseline{Kind: LoadBaseline, Column: "more"}})[0]
 		for i, e := range more.Estimates {
 			if step := e.Log2FoldChange - less.Estimates[i].Log2FoldChange; math.Abs(step-4) > 1e-6 {
