@@ -23,7 +23,7 @@ type Design struct {
 
 // New leaves out each sample that lacks a value which spec needs, or has fewer than two reads.
 func New(s *study.Study, spec Spec) (*Design, error) {
-	missing, err := missingValues(s.Metadata(), spec)
+	missing, err := Missing(s.Metadata(), spec)
 	if err != nil {
 		return nil, err
 	}

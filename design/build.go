@@ -17,7 +17,7 @@ import (
 // one that the samples cannot answer, saying why and what to do. No sample may lack a value
 // that the model needs: New leaves those out.
 func Build(meta *study.Metadata, spec Spec, query Query) (*Question, error) {
-	missing, err := missingValues(meta, spec)
+	missing, err := Missing(meta, spec)
 	if err != nil {
 		return nil, err
 	}
@@ -105,8 +105,8 @@ func (spec Spec) Columns(meta *study.Metadata) ([]string, error) {
 	return names, nil
 }
 
-// missingValues lists the samples that lack a value which spec needs.
-func missingValues(meta *study.Metadata, spec Spec) ([]study.Exclusion, error) {
+// Missing lists the samples that lack a value which spec needs.
+func Missing(meta *study.Metadata, spec Spec) ([]study.Exclusion, error) {
 	names, err := spec.Columns(meta)
 	if err != nil {
 		return nil, err

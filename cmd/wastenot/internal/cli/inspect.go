@@ -160,7 +160,10 @@ func inspect(loaded *format.Loaded, spec design.Spec, query design.Query) *inspe
 
 // tryDesign leaves in loaded the samples that could be used, whether or not they can answer the question.
 func tryDesign(loaded *format.Loaded, spec design.Spec, query design.Query) (*design.Question, error) {
-	d, err := design.New(loaded.Study, spec)
+	if _, err := design.Missing(loaded.Study.Metadata(), spec); err != nil { // a failure below would lose the study
+		return nil, err
+	}
+	d, err := fitDesign(loaded, spec)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ const followersPerAxis = 8
 
 // addConstrained gives the ordination its first two constrained axes, and the features that follow them.
 func (p *page) addConstrained(shown *ordination) {
-	c := shown.Result.Constrained
+	c := shown.Constrained
 	if c == nil || len(c.Axes) < 2 {
 		return
 	}
