@@ -53,7 +53,7 @@ func (o Options) Validate() error {
 }
 
 func (o Options) test() diff.Options {
-	return diff.Options{Method: o.Method, Baseline: o.Baseline, MinFold: o.MinFold, Seed: o.Seed, Threads: o.Threads}
+	return diff.Options{Method: o.Method, Baseline: o.Baseline, MinFold: o.MinFold, FDR: o.FDR, Seed: o.Seed, Threads: o.Threads}
 }
 
 // methods lists Method and then each other method to compare, once.

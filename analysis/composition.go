@@ -33,7 +33,7 @@ func composition(s *study.Study, groups *design.Factor) (ranks []Rank) {
 	if groups == nil {
 		groups = &design.Factor{Levels: []string{"all"}, Index: make([]int, len(s.Counts().Samples()))}
 	}
-	for _, rank := range ranksOf(s.Lineages()) {
+	for _, rank := range s.NamedRanks() {
 		collapsed, err := s.Collapse(rank)
 		if err != nil {
 			continue
@@ -45,29 +45,6 @@ func composition(s *study.Study, groups *design.Factor) (ranks []Rank) {
 	}
 	if ranks == nil {
 		return []Rank{{"feature", topTaxa(s, groups)}}
-	}
-	return ranks
-}
-
-// ranksOf lists the ranks that have names, from the highest down. Where no rank
-// is known it numbers the steps.
-func ranksOf(lineages []study.Lineage) (ranks []string) {
-	place, deepest := map[string]int{}, 0
-	for _, lineage := range lineages {
-		deepest = max(deepest, len(lineage))
-		for step, taxon := range lineage {
-			if taxon.Rank == "" || taxon.Name == "" {
-				continue
-			}
-			if _, seen := place[taxon.Rank]; !seen {
-				ranks = append(ranks, taxon.Rank)
-			}
-			place[taxon.Rank] = max(place[taxon.Rank], step)
-		}
-	}
-	slices.SortStableFunc(ranks, func(a, b string) int { return place[a] - place[b] })
-	for step := 0; step < deepest && len(place) == 0; step++ {
-		ranks = append(ranks, strconv.Itoa(step+1))
 	}
 	return ranks
 }

@@ -10,7 +10,11 @@ import (
 )
 
 // Test answers each question as diff.Run does. If there are several, each answer has its term as a key.
+// Without opts.Ranks it tests the ranks that the study was prepared for.
 func Test(ctx context.Context, s *study.Study, questions []*design.Question, opts diff.Options) (answers Answers, err error) {
+	if opts.Ranks == nil {
+		opts.Ranks = s.History().HigherRanks
+	}
 	for _, q := range questions { // before any work is spent
 		if err := diff.Accepts(opts.Method, q); err != nil {
 			return nil, err

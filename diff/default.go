@@ -32,7 +32,9 @@ func (t defaultTest) test(ctx context.Context, counts *study.Counts, q *design.Q
 	if err != nil {
 		return nil, err
 	}
-	return p.result(findings, counts, q), nil
+	result := p.result(findings, counts, q)
+	result.split(tested.Rows(), q)
+	return result, nil
 }
 
 // defaultPlan is what the default test learns from a whole table. Its fields are exported for gob.

@@ -18,6 +18,9 @@ type Options struct {
 	Method   string   // one of Methods
 	Baseline Baseline // what counts as no change
 	MinFold  float64  // test that the change exceeds this many times, up or down; 0 means 1
+	// Ranks are tested together with the features, the highest first. study.History has those that Selection.Rank chose.
+	Ranks []string
+	FDR   float64 // with Ranks: the q-value below which a hit can explain the clades above it; 0 means 0.05
 	// PValuesOnly lets a method save time by leaving out Estimate.Dispersion, BaselineShift and QProportion.
 	PValuesOnly bool
 	Threads     int                   // 0 means all cores; never changes the result
@@ -32,6 +35,7 @@ const (
 	optMinFold     note.Option = "min fold"
 	optMethod      note.Option = "method"
 	optDepth       note.Option = "depth"
+	optRank        note.Option = "rank"
 )
 
 // Validate returns the error that Run gives for these options on any table.
@@ -46,6 +50,8 @@ func (o Options) Validate() error {
 		return note.Errorf("%v takes a fold change of 1 or more, such as 1.5; it applies both up and down", optMinFold)
 	case o.MinFold > 1 && !m.Baselines:
 		return note.Errorf("method %s tests against no change only: leave out %v, or use the default method", m.Name, optMinFold)
+	case len(o.Ranks) > 0 && !m.testsRanks():
+		return note.Errorf("method %s would normalise each rank apart, so that a clade and its members had different baselines: give %v one rank, or use the default method", m.Name, optRank)
 	case o.Baseline.Kind == SizeFactorBaseline && !m.Takes(SizeFactorBaseline):
 		return note.Errorf("method %s uses each sample's reads as they are: leave out %v, or use the default method or deseq2", m.Name, optSizeFactors)
 	case !m.Takes(o.Baseline.Kind):
@@ -74,6 +80,9 @@ func Run(ctx context.Context, s *study.Study, q *design.Question, opts Options) 
 	m, s, q, err := admit(s, q, &opts)
 	if err != nil {
 		return nil, err
+	}
+	if len(opts.Ranks) > 0 {
+		return testRanks(ctx, m, s, q, opts)
 	}
 	result, err := m.tester.test(ctx, s.Counts(), q, opts)
 	if err != nil {

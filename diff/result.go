@@ -19,6 +19,7 @@ type Result struct {
 	Comparisons []Comparison
 	SizeFactors []float64   // per sample, with geometric mean 1: what the method divided counts by
 	Notes       []note.Note // what the method chose, for the user
+	Clades      *Clades     // nil without Options.Ranks
 }
 
 // Rank is the taxonomic rank of the features. It is empty if they were not added up.
@@ -51,9 +52,10 @@ type Estimate struct {
 	Status         Status
 
 	// Of the default test only:
-	FromPrevalence float64 // the part of Log2FoldChange that is a change in how many samples have the feature
-	BaselineShift  float64 // Log2FoldChange less what it is with ProportionBaseline
-	QProportion    float64 // Q with ProportionBaseline
+	FromPrevalence float64  // the part of Log2FoldChange that is a change in how many samples have the feature
+	In             ChangeIn // which of that part and the rest makes the change
+	BaselineShift  float64  // Log2FoldChange less what it is with ProportionBaseline
+	QProportion    float64  // Q with ProportionBaseline
 }
 
 // Status says why an estimate has no value, or what to beware of.

@@ -26,6 +26,9 @@ func Prepare(ctx context.Context, s *study.Study, q *design.Question, opts Optio
 	if opts.Method != "" && opts.Method != DefaultMethod {
 		return nil, fmt.Errorf("method %s cannot run in steps", opts.Method)
 	}
+	if len(opts.Ranks) > 0 {
+		return nil, errors.New("several ranks cannot be tested in steps, since a clade needs all its features")
+	}
 	_, s, q, err := admit(s, q, &opts)
 	if err != nil {
 		return nil, err
@@ -81,6 +84,8 @@ func (p Plan) Merge(parts []Part, s *study.Study, q *design.Question) (*Result, 
 		return nil, errors.New("the parts do not cover the table")
 	}
 	result := plan.result(all, counts, q)
+	tested, _ := AsTested(counts, q)
+	result.split(tested.Rows(), q)
 	m, _ := Describe(DefaultMethod)
 	result.finish(m, s, q, Options{Baseline: plan.Baseline, MinFold: plan.MinFold})
 	return result, nil

@@ -63,6 +63,9 @@ func (r *Result) MeanAbundance(feature int) float64 {
 // Table returns one row for each comparison and feature, in the study's order.
 // docs/commands.md defines the columns.
 func (r *Result) Table() *table.Table {
+	if r.Clades != nil {
+		return r.Clades.table(len(r.Comparisons))
+	}
 	s, q := r.Study, r.Question
 	counts := s.Counts()
 	features := len(counts.Features())
@@ -101,6 +104,7 @@ func (r *Result) Table() *table.Table {
 			table.Numbers("baseline_shift", table.Estimate, func(row int) float64 { return at(row).BaselineShift }),
 			table.Numbers("q_proportion", table.Precise, func(row int) float64 { return at(row).QProportion }),
 		)
+		columns = append(columns, partColumns(at)...)
 	}
 	return &table.Table{Rows: features * len(r.Comparisons), Columns: columns}
 }

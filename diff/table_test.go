@@ -18,7 +18,7 @@ func TestTableHasARowForEachComparisonAndFeature(t *testing.T) {
 		[]study.Lineage{{{Name: "Bacteria"}, {Name: "Firmicutes"}}, nil}, nil))
 	q := &design.Question{Groups: &design.Factor{Levels: []string{"a", "b"}, Index: []int{0, 0, 1, 1}}}
 	e := Estimate{Log2FoldChange: 3, CILow: 1, CIHigh: 7, Shrunken: 2, Statistic: 4, P: 1e-300, Q: 1, Dispersion: 0.25, Status: StatusOK,
-		StandardError: 1.5, BaselineShift: -0.5, QProportion: 0.125}
+		StandardError: 1.5, BaselineShift: -0.5, QProportion: 0.125, FromPrevalence: 1, In: InBoth}
 	result := Result{Study: s, Question: q, SizeFactors: []float64{0.5, 1, 2, 1}, Comparisons: []Comparison{
 		{Label: "all", Baseline: TypicalBaseline, Estimates: []Estimate{untested(StatusTooRare), untested(StatusTooRare)}},
 		{Label: "b vs a", Baseline: TypicalBaseline, Estimates: []Estimate{e, untested(StatusTooRare)}},
@@ -37,9 +37,10 @@ func TestTableHasARowForEachComparisonAndFeature(t *testing.T) {
 	}
 	for row, want := range map[int]string{
 		0: "feature|comparison|log2_fold_change|ci_low|ci_high|p_value|q_value|status|statistic|mean_abundance|dispersion|" +
-			"prevalence|prevalence_a|prevalence_b|taxonomy|shrunken_log2_fold_change|standard_error|mean_a|mean_b|baseline|baseline_shift|q_proportion",
-		3: "seen|b vs a|3|1|7|1e-300|1|ok|4|3.5|0.25|0.75|0.5|1|Bacteria; Firmicutes|2|1.5|0.5|1|typical|-0.5|0.125",
-		4: "empty|b vs a|NaN|NaN|NaN|NaN|NaN|too_rare|NaN|0|NaN|0|0|0||NaN|NaN|0|0|typical|NaN|NaN",
+			"prevalence|prevalence_a|prevalence_b|taxonomy|shrunken_log2_fold_change|standard_error|mean_a|mean_b|baseline|baseline_shift|q_proportion|" +
+			"log2_from_prevalence|log2_where_present|change_in",
+		3: "seen|b vs a|3|1|7|1e-300|1|ok|4|3.5|0.25|0.75|0.5|1|Bacteria; Firmicutes|2|1.5|0.5|1|typical|-0.5|0.125|1|2|both",
+		4: "empty|b vs a|NaN|NaN|NaN|NaN|NaN|too_rare|NaN|0|NaN|0|0|0||NaN|NaN|0|0|typical|NaN|NaN|NaN|NaN|",
 	} {
 		if got := strings.Join(rows[row], "|"); got != want {
 			t.Errorf("row %d is\n%s\nwant\n%s", row, got, want)

@@ -30,7 +30,7 @@ func (s *Study) collapseApart(rank string, names []string) (*Study, error) {
 	members, taken := s.Named(names), make([]bool, len(s.counts.Features()))
 	order := index.All(len(names))
 	slices.SortStableFunc(order, func(a, b int) int { return len(members[a]) - len(members[b]) }) // a genus before its family
-	var b Builder
+	var apart Values
 	var lineages []Lineage
 	sums := make([]float64, len(s.counts.Samples()))
 	for _, k := range order {
@@ -44,7 +44,7 @@ func (s *Study) collapseApart(rank string, names []string) (*Study, error) {
 				shared = shared[:len(shared)-1]
 			}
 		}
-		taxonGroup{name: names[k], rows: index.Pick(s.counts.Rows(), own)}.addTo(&b, sums)
+		apart.Features, apart.Rows = append(apart.Features, names[k]), append(apart.Rows, Sum(index.Pick(s.counts.Rows(), own), sums))
 		lineages = append(lineages, shared)
 	}
 	if lineages == nil {
@@ -54,10 +54,10 @@ func (s *Study) collapseApart(rank string, names []string) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	counts, err := s.counts.WithRows(slices.Concat(collapsed.counts.Features(), b.values.Features), slices.Concat(collapsed.counts.Rows(), b.values.Rows))
+	counts, err := s.counts.WithRows(slices.Concat(collapsed.counts.Features(), apart.Features), slices.Concat(collapsed.counts.Rows(), apart.Rows))
 	if err != nil {
 		return nil, err
 	}
 	collapsed.counts, collapsed.lineages, collapsed.uncollapsed = *counts, append(collapsed.lineages, lineages...), &s.counts
-	return collapsed.recording(Step{}, "Kept %s apart from the other taxa.", phrase.List(b.values.Features, 6)), nil
+	return collapsed.recording(Step{}, "Kept %s apart from the other taxa.", phrase.List(apart.Features, 6)), nil
 }

@@ -29,12 +29,18 @@ func Ranks() []string {
 // Lachnospiraceae". A group's ID is its name, or its lineage where two groups
 // have one name.
 func (s *Study) Collapse(rank string) (*Study, error) {
+	collapsed, _, err := s.Clades(rank)
+	return collapsed, err
+}
+
+// Clades is Collapse, and also returns the row that each feature was added to.
+func (s *Study) Clades(rank string) (_ *Study, rowOf []int, _ error) {
 	if s.lineages == nil {
-		return nil, errNoTaxonomy
+		return nil, nil, errNoTaxonomy
 	}
 	cut, err := s.cutter(strings.ToLower(strings.TrimSpace(rank)))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var groups []taxonGroup
 	groupOf, uses := map[string]int{}, map[string]int{}
@@ -51,26 +57,31 @@ func (s *Study) Collapse(rank string) (*Study, error) {
 			groups = append(groups, group)
 			uses[group.name]++
 		}
-		groups[g].rows = append(groups[g].rows, s.counts.Rows()[i])
+		groups[g].rows, rowOf = append(groups[g].rows, s.counts.Rows()[i]), append(rowOf, g)
 	}
 	collapsed := *s
 	collapsed.lineages, collapsed.names = make([]Lineage, len(groups)), nil
 	collapsed.uncollapsed = &s.counts
-	var b Builder
+	ids, rows := make([]string, len(groups)), make([]Row, len(groups))
 	sums := make([]float64, len(s.counts.Samples()))
 	for g, group := range groups {
 		if uses[group.name] > 1 {
 			group.name = group.fullName
 		}
-		group.addTo(&b, sums)
-		collapsed.lineages[g] = group.lineage
+		ids[g], rows[g], collapsed.lineages[g] = group.name, Sum(group.rows, sums), group.lineage
 	}
-	counts, err := s.counts.WithRows(b.values.Features, b.values.Rows)
+	counts, err := s.counts.WithRows(ids, rows)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	collapsed.counts, collapsed.history.Rank = *counts, rank
-	return collapsed.recording(Step{}, "Added up %s into %d at rank %s.", phrase.Count(len(s.lineages), "feature"), len(groups), rank), nil
+	return collapsed.recording(Step{}, "Added up %s into %d at rank %s.", phrase.Count(len(s.lineages), "feature"), len(groups), rank), rowOf, nil
+}
+
+// Unclassified reports whether row i of a collapsed study gathers features that have no name at its rank.
+func (s *Study) Unclassified(i int) bool {
+	id := s.counts.Features()[i]
+	return strings.HasPrefix(id, unclassified) || strings.HasSuffix(id, "; "+unclassified)
 }
 
 type taxonGroup struct {
@@ -79,18 +90,32 @@ type taxonGroup struct {
 	rows           []Row
 }
 
-func (g taxonGroup) addTo(b *Builder, sums []float64) {
-	clear(sums)
-	for _, row := range g.rows {
+// Sum adds rows up. scratch needs a place for each sample.
+func Sum(rows []Row, scratch []float64) (sum Row) {
+	if len(rows) == 1 {
+		return rows[0]
+	}
+	clear(scratch)
+	cells := 0
+	for _, row := range rows {
 		for k, j := range row.Samples {
-			sums[j] += row.Values[k]
+			if scratch[j] == 0 {
+				cells++
+			}
+			scratch[j] += row.Values[k]
 		}
 	}
-	for j, sum := range sums {
-		b.Add(j, sum)
+	sum = Row{make([]int32, 0, cells), make([]float64, 0, cells)}
+	for j, value := range scratch {
+		if value != 0 {
+			sum.Samples, sum.Values = append(sum.Samples, int32(j)), append(sum.Values, value)
+		}
 	}
-	b.EndRow(g.name)
+	return sum
 }
+
+// topRanks are the names that databases give to the rank above phylum.
+func topRanks() []string { return []string{"domain", "superkingdom", "kingdom"} }
 
 // cutter returns a function that cuts a lineage at rank, and says whether it had a name there.
 func (s *Study) cutter(rank string) (func(Lineage) (Lineage, bool), error) {
@@ -111,7 +136,7 @@ func (s *Study) cutter(rank string) (func(Lineage) (Lineage, bool), error) {
 		}, nil
 	}
 	// Databases disagree on what to call the top rank.
-	if top := []string{"domain", "superkingdom", "kingdom"}; slices.Contains(top, rank) && !slices.Contains(present, rank) {
+	if top := topRanks(); slices.Contains(top, rank) && !slices.Contains(present, rank) {
 		if k := slices.IndexFunc(top, func(r string) bool { return slices.Contains(present, r) }); k >= 0 {
 			rank = top[k]
 		}

@@ -14,7 +14,9 @@ type History struct {
 	Where []Condition // that chose the samples
 	Reads string      // the column of each sample's number of reads, if one was named
 	Rank  string      // at which the features were added up, if they were
-	Steps []Step      // in the order taken
+	// HigherRanks were chosen too, the highest first, for diff.Options.Ranks.
+	HigherRanks []string
+	Steps       []Step // in the order taken
 }
 
 // Step is one thing that was done to the data.

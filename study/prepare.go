@@ -14,7 +14,7 @@ import (
 type Selection struct {
 	Where           []Condition `placeholder:"COLUMN=VALUE" sep:"none" help:"Use only these samples; also COLUMN=A,B, !=, <, <=, > and >=. The column sample is the ID. Repeatable."`
 	MinReads        float64     `placeholder:"N" help:"Leave out samples with fewer reads."`
-	Rank            string      `placeholder:"RANK" help:"Add up features at this rank, such as genus."`
+	Rank            string      `placeholder:"RANK" type:"list" help:"Add up features at this rank, such as genus. diff and report also take all, or a list such as phylum,genus,feature."`
 	ExcludeTaxa     []string    `placeholder:"NAME" help:"Leave out these taxa, such as mitochondria,chloroplast."`
 	ExcludeFeatures []string    `placeholder:"ID" help:"Leave out these features, by ID or name."`
 	Reads           string      `placeholder:"COLUMN" help:"For proportions: the metadata column of each sample's number of reads."`
@@ -186,7 +186,7 @@ func (s *Study) excludeAndCollapse(choice Selection) (*Study, error) {
 	}
 	s, err := exclude(s)
 	if err == nil && choice.Rank != "" {
-		if s, err = s.collapseApart(choice.Rank, choice.Apart); err == nil {
+		if s, err = s.atRanks(choice); err == nil {
 			s, err = exclude(s)
 		}
 	}

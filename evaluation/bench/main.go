@@ -17,7 +17,7 @@ import (
 )
 
 type benchmark struct {
-	Parts   []string `default:"peers,threads,scaling,designs" enum:"peers,threads,scaling,designs,catalogue,report,unifrac,unifrac-large" help:"What to measure: ${enum}. The catalogue writes 2 GB, and the report 600 MB."`
+	Parts   []string `default:"peers,threads,scaling,designs,ranks" enum:"peers,threads,scaling,designs,ranks,catalogue,report,unifrac,unifrac-large" help:"What to measure: ${enum}. The catalogue writes 2 GB, and the report 600 MB."`
 	Tables  []string `default:"dense,sparse,mouse" enum:"dense,sparse,mouse" help:"Tables to use. The last needs R's metagenomeSeq."`
 	Methods []string `default:"default,deseq2" help:"Methods of wastenot diff."`
 	Peers   []string `default:"DESeq2,edgeR,glmGamPoi" enum:"DESeq2,edgeR,glmGamPoi" help:"R packages to compare with."`
@@ -55,7 +55,7 @@ func (b *benchmark) run(ctx context.Context) error {
 		name    string
 		measure func(context.Context) error
 	}{
-		{"peers", b.peers}, {"threads", b.threads}, {"scaling", b.scaling}, {"designs", b.designs}, {"catalogue", b.catalogue}, {"report", b.report},
+		{"peers", b.peers}, {"threads", b.threads}, {"scaling", b.scaling}, {"designs", b.designs}, {"ranks", b.ranks}, {"catalogue", b.catalogue}, {"report", b.report},
 		{"unifrac", func(ctx context.Context) error { return b.unifrac(ctx, b.unifracFlags) }}, {"unifrac-large", b.largeUnifrac},
 	} {
 		if slices.Contains(b.Parts, part.name) {

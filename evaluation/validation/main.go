@@ -18,15 +18,19 @@ import (
 )
 
 type options struct {
-	tables int
-	seed   uint64
-	only   *regexp.Regexp
+	tables           int
+	seed             uint64
+	only             *regexp.Regexp
+	counts, taxonomy string // of a real study; without one, its cases are left out
 }
 
 func main() {
 	var opts options
 	flag.IntVar(&opts.tables, "tables", 200, "tables for each case")
 	flag.Uint64Var(&opts.seed, "seed", 1, "seed of the tables")
+	const demo = "cmd/wastenot/internal/demo/data/"
+	flag.StringVar(&opts.counts, "counts", demo+"counts.tsv.gz", "a real table, for the cases of ranks and parts")
+	flag.StringVar(&opts.taxonomy, "taxonomy", demo+"taxonomy.tsv.gz", "its taxonomy, or nothing if the table has one")
 	only := flag.String("only", "", "regular expression for the cases to run")
 	flag.Parse()
 	var err error
@@ -70,11 +74,15 @@ func run(ctx context.Context, w io.Writer, opts options) (missed []string, err e
 			}
 		}
 	}
+	ran, alsoMissed, err := runReal(ctx, w, opts)
+	if missed = append(missed, alsoMissed...); err != nil {
+		return nil, err
+	}
 	if opts.only.MatchString("PERMANOVA of two curves") {
 		more, err := communities(ctx, w, opts)
 		return append(missed, more...), err
 	}
-	if len(previous) == 0 {
+	if len(previous)+ran == 0 {
 		return nil, fmt.Errorf("no case matches -only %q; they have names such as \"4 pairs, heavy-tailed\"", opts.only)
 	}
 	return missed, nil

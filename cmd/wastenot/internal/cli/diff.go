@@ -26,6 +26,7 @@ Examples, on the files of "wastenot demo --out DIR":
   wastenot diff counts.tsv --metadata samples.tsv --design diet --subject mouse
   wastenot diff counts.tsv --metadata samples.tsv --design diet --where day=77 --reference diet=Western
   wastenot diff counts.tsv --metadata samples.tsv --design '~ day + diet' --subject mouse --taxonomy taxonomy.tsv --rank genus --out genera.csv
+  wastenot diff counts.tsv --metadata samples.tsv --design diet --subject mouse --taxonomy taxonomy.tsv --rank all --out clades.csv
   wastenot diff counts.tsv --metadata samples.tsv --design 'diet * numeric(day)' --subject mouse --taxonomy taxonomy.tsv --rank family --term all --at day=35,70
   wastenot diff counts.tsv --metadata samples.tsv --design diet --subject mouse --min-fold 2 --baseline proportion --fdr 0.1`
 }
@@ -41,7 +42,7 @@ func (c *diffCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	opts.Seed, opts.Depth = c.Seed, float64(c.Depth)
+	opts.Seed, opts.Depth, opts.FDR = c.Seed, float64(c.Depth), float64(c.Test.FDR)
 	answers, err := con.runDiff(ctx, loaded.Study, questions, opts)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -97,7 +98,7 @@ func Main(args []string) int {
 	}
 	parsed, err := parser.Parse(args)
 	if err == nil {
-		err = refuseRepeats(parsed)
+		err = cmp.Or(refuseRepeats(parsed), refuseSeveralRanks(parsed))
 	}
 	if err == nil && flags.Threads < 0 {
 		err = errors.New("--threads cannot be negative")
@@ -127,6 +128,7 @@ func newParser(flags *root) *kong.Kong {
 			"checkRuns":   strconv.Itoa(defaultCheckRuns),
 			"diffMethods": strings.Join(diff.Methods(), ", "),
 		},
+		kong.NamedMapper(listType, kong.MapperFunc(appendToList)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
 	)
 }
@@ -135,7 +137,7 @@ func newParser(flags *root) *kong.Kong {
 func refuseRepeats(parsed *kong.Context) error {
 	seen := map[*kong.Flag]bool{}
 	for _, step := range parsed.Path {
-		if flag := step.Flag; flag != nil && flag.Target.Kind() != reflect.Slice && !flag.IsBool() {
+		if flag := step.Flag; flag != nil && flag.Target.Kind() != reflect.Slice && !flag.IsBool() && flag.Tag.Type != listType {
 			if seen[flag] {
 				return fmt.Errorf("--%s takes one value, but is given more than once", flag.Name)
 			}

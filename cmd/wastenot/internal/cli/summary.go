@@ -37,7 +37,7 @@ func summariseDiff(w io.Writer, answers analysis.Answers, level float64) error {
 func summariseAnswer(out io.Writer, result analysis.Answer, level float64, listed int) {
 	method, _ := diff.Describe(result.Method) // it has run, so it exists
 	var labels []string
-	for _, c := range result.Comparisons {
+	for k, c := range result.Comparisons {
 		hits, n := c.Hits(level), c.Tally(level)
 		fmt.Fprintf(out, "\n%s: %s tested, %s at q < %g", result.Title(c), phrase.Count(n.Tested, "feature"), phrase.Count(len(hits), "hit"), level)
 		if len(hits) > 0 && !c.Overall {
@@ -57,7 +57,9 @@ func summariseAnswer(out io.Writer, result analysis.Answer, level float64, liste
 		if len(inShareOnly) > 0 {
 			fmt.Fprintln(out, " ", result.DescribeShareOnly(c, labels, inShareOnly))
 		}
-		if len(hits) > 0 {
+		if result.Clades != nil {
+			summariseRanks(out, result.Clades, k, method.Effect, listed)
+		} else if len(hits) > 0 {
 			listHits(out, labels, c, method.Effect, hits[:min(len(hits), listed)])
 		}
 	}

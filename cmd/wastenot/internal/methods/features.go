@@ -34,6 +34,7 @@ func (w *writer) test() {
 	} else {
 		w.add("All %s were tested.", w.features(all))
 	}
+	w.ranks()
 	w.comparisons()
 	if w.Diff.MinFold > 1 {
 		w.add("Each comparison tested for a change of more than %g-fold, up or down.", w.Diff.MinFold)

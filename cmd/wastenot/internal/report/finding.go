@@ -37,7 +37,7 @@ func (r *Report) Title() string {
 // Finding puts the answer in a few plain sentences.
 func (r *Report) Finding() []string {
 	first := r.Diff.Comparisons[0]
-	sentences := []string{r.hitCount(first)}
+	sentences := append(r.rankFindings(), r.hitCount(first))
 	if hits := first.Hits(r.Options.FDR); hits != nil {
 		sentences = append(sentences, r.clearestHit(hits))
 	} else {

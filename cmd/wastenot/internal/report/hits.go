@@ -45,6 +45,8 @@ type comparison struct {
 	Checked   *check.Method `json:"-"`
 	Agreement []agreement   `json:"-"`
 	Rows      rows          `json:"-"`
+	Taxa      []clade       `json:"-"` // with several ranks
+	ByRank    []string      `json:"-"` // sentences
 }
 
 // change is the power at one fold change.
@@ -131,6 +133,9 @@ func (p *page) comparisonOf(n, k int) comparison {
 		for _, c := range shown.Checked.Changes {
 			shown.Changes = append(shown.Changes, change{c.Fold, shareOf(c.Power), shareOf(c.CommonPower)})
 		}
+	}
+	if c := r.Diff.Clades; c != nil {
+		shown.Taxa, shown.ByRank = cladesOf(c, k), c.DescribeFindings(k)
 	}
 	if a := r.Agreement; a != nil {
 		p.Methods, shown.Agreement = a.Methods, p.agreementIn(c.Contrast, a.Found[k])
@@ -268,11 +273,12 @@ func (r rows) MarshalJSON() ([]byte, error) {
 		}
 		e := r.estimates[i]
 		text = strconv.AppendInt(append(text, '['), int64(r.position[r.features[i]]), 10)
-		for _, x := range []float64{e.Log2FoldChange, e.CILow, e.CIHigh, e.Shrunken, e.P, e.Q} {
+		for _, x := range []float64{e.Log2FoldChange, e.CILow, e.CIHigh, e.Shrunken, e.P, e.Q, e.FromPrevalence, e.WherePresent()} {
 			text = appendNumber(append(text, ','), x)
 		}
 		text = strconv.AppendBool(append(text, ','), e.Q < r.level)
 		text = strconv.AppendQuote(append(text, ','), string(e.Status))
+		text = strconv.AppendQuote(append(text, ','), e.In.String())
 		for m, q := range r.shared[i] {
 			if text = append(text, ','); m == 0 {
 				text = append(text, '[')

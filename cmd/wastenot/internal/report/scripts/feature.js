@@ -6,6 +6,7 @@ import { evidence, inWords, interval, remark } from "wording";
 import { byDesign } from "bydesign";
 import { logAxis } from "axes";
 import { page } from "page";
+import { partSizes } from "parts";
 
 const { reads, totals } = page.samples;
 
@@ -39,6 +40,7 @@ export function describeFeature({ comparison, row, counts }) {
   const facts = {
     Result: [inWords(comparison, row), remark(row)].filter(Boolean).join("; "),
     [`log₂ ${page.effect}`]: size,
+    "Its parts": row.hit && partSizes(row).join("\n"),
     Test: row.p !== null && evidence(row),
     "Found in": counts && foundIn(counts, comparison.answer.layout.groups),
     ID: row.feature.id !== row.feature.lineage && row.feature.id,

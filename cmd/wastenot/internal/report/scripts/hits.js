@@ -10,6 +10,8 @@ import { resultsTable, sharedTable } from "results";
 import { figure } from "figure";
 import { forest } from "forest";
 import { onChoice } from "choice";
+import { parts } from "parts";
+import { showTaxonomy } from "taxonomy";
 import { volcano } from "volcano";
 
 export async function showHits() {
@@ -22,9 +24,12 @@ export async function showHits() {
   const ofComparison = [
     drawHeatmap,
     figure("forest", (width) => forest(width, view)),
+    figure("parts", (width) => parts(width, view)),
     figure("p-values", (width) => pValues(width, view.comparison)),
     ...($("power") ? [figure("power", (width) => power(width, view.comparison))] : []),
   ];
+
+  const drawTaxonomy = $("taxonomy") && showTaxonomy(view);
 
   // Choices take turns, since each may wait for data to be unpacked.
   let pending = Promise.resolve();
@@ -59,6 +64,7 @@ export async function showHits() {
     showFeature(row, counts);
     for (const draw of ofComparison) draw();
     for (const table of tables) table.show(rows);
+    await drawTaxonomy?.(k);
   });
 
   for (const menu of menus) {

@@ -8,8 +8,8 @@ for (const comparison of page.comparisons) comparison.answer = page.answers[comp
 // rowsOf resolves to the rows of a comparison, the clearest first.
 export const rowsOf = once(async (k) => {
   const rows = await unpack(`rows-${k}`).json();
-  return rows.map(([index, fold, low, high, shrunken, p, q, hit, status, others]) =>
-    ({ index, feature: page.features[index], fold, low, high, shrunken, p, q, hit, status, others }));
+  return rows.map(([index, fold, low, high, shrunken, p, q, fromPrevalence, wherePresent, hit, status, changeIn, others]) =>
+    ({ index, feature: page.features[index], fold, low, high, shrunken, p, q, fromPrevalence, wherePresent, hit, status, changeIn, others }));
 });
 
 const block = once(async (b) => {

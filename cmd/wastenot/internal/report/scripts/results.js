@@ -3,6 +3,7 @@
 import { $, element } from "dom";
 import { inWords, interval, kindOf, remark } from "wording";
 import { logarithm, measure, probability } from "numbers";
+import { partFields, partsInWords } from "parts";
 import { page } from "page";
 import { pagedTable } from "table";
 
@@ -42,7 +43,7 @@ export function resultsTable(view) {
     name: () => ["results", view.comparison.label, $("direction").selectedOptions[0].text],
     columns: () => [
       first,
-      { title: "Result", text: true, key: (row) => (row.hit ? -Math.abs(row.fold) : null), cell: (row) => [inWords(view.comparison, row), small(remark(row))] },
+      { title: "Result", text: true, key: (row) => (row.hit ? -Math.abs(row.fold) : null), cell: (row) => [inWords(view.comparison, row), small(remark(row) || partsInWords(row))] },
       !view.comparison.overall && { title: `log₂ ${page.effect}`, spare: true, key: (row) => row.fold, cell: (row) => [logarithm(row.fold), small(interval(row))] },
       { title: "q", key: (row) => row.q, cell: (row) => qValue(row.q, row.hit) },
       { title: page.meanName, spare: true, key: (row) => row.feature.mean, cell: (row) => measure(row.feature.mean) },
@@ -59,6 +60,7 @@ export function resultsTable(view) {
       status: (row) => row.status || "ok",
       mean_abundance: (row) => row.feature.mean,
       taxonomy: (row) => row.feature.lineage,
+      ...partFields,
     }),
   });
   function show(rows) {
