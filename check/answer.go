@@ -85,15 +85,19 @@ func (m *Method) Trust() Answer {
 	case tooFew:
 		return answer(Unknown, "The check is too short to tell. %s %s", counted, next)
 	case m.liberalWith(+1):
-		return answer(Poor, "Perhaps not: false hits were more common than they should be, though chance could explain it. %s %s", counted, next)
+		return answer(Poor, "Perhaps not: false hits were more common than they should be, though not clearly so. %s %s", counted, next)
 	}
 	return answer(Good, "Yes, as far as this check can tell. %s Report the hits, and expect up to %s of them to be false.", counted, percent(m.Level))
 }
 
 func (m *Method) falseHitsCounted() string {
 	null := m.NullHits
-	text := fmt.Sprintf("Of %s with shuffled labels, where every hit is false, %.0f gave a hit; a sound test does so in up to %s.",
-		phrase.Count(null.Runs, "table"), null.Value*float64(null.Runs), percent(m.Level))
+	text := fmt.Sprintf("Of %s with shuffled labels, where every hit is false, %.0f gave a hit (%s). A sound test averages %s or less",
+		phrase.Count(null.Runs, "table"), null.Value*float64(null.Runs), percent(null.Value), percent(m.Level))
+	if null.Value > m.Level && null.Low <= m.Level {
+		text += ", but can reach this by chance"
+	}
+	text += "."
 	switch planted := fmt.Sprintf(" In %d more, with changes added on purpose,", m.FDR.Runs); {
 	case m.FDR.Runs == 0:
 		return text
@@ -114,7 +118,10 @@ func (m *Method) Power() Answer {
 	}
 	among, power := "features that at least half of the samples have", func(c Change) float64 { return c.CommonPower.Value }
 	last := len(m.Changes) - 1
-	if math.IsNaN(power(m.Changes[last])) {
+	if vague(m.Changes[last].CommonPower) {
+		if vague(m.Changes[last].Power) {
+			return answer(Unknown, "The check is too short to tell. Repeat it with %d tables or more.", max(moreRuns*m.NullHits.Runs, defaultRuns))
+		}
 		among, power = "features that a tenth of the samples have", func(c Change) float64 { return c.Power.Value }
 	}
 	reliable := last + 1
@@ -143,6 +150,9 @@ func (m *Method) Power() Answer {
 	}
 	return answer(Good, "Yes, for changes of %g-fold or more. %s. You can take the lack of a hit in such features as a sign that any change is smaller.", shown.Fold, found)
 }
+
+// vague reports whether a rate rests on so few changes that its interval spans most of what is possible.
+func vague(r Rate) bool { return math.IsNaN(r.Value) || r.High-r.Low > 2.0/3 }
 
 func answer(verdict Verdict, format string, args ...any) Answer {
 	return Answer{verdict, fmt.Sprintf(format, args...)}

@@ -211,8 +211,8 @@ func TestPrepareNamesWhatItLeavesOut(t *testing.T) {
 	s, err := must(New(counts).Annotated(nil, []string{"", "", "", "Actb"})).Prepare(
 		Selection{Where: []Condition{{Column: "sample", Value: "a", Not: true}}, MinReads: 4, ExcludeFeatures: []string{"Actb"}, MinPrevalence: 0.5})
 	got := fmt.Sprint(err, s.Counts().Features(), denseOf(s.Counts()), s.LeftOut(), s.History().Steps)
-	want := "<nil> [E1 E3] [[9 9] [0 3]] [{b fewer than 4 reads }] [{Chose 3 of 4 samples by sample!=a. [a] []} " +
-		"{Excluded 1 feature by name, with 2 reads. [] [E4]} {Excluded 1 feature seen in under 50% of the samples, with 0 reads. [] [E2]}]"
+	want := "<nil> [E1 E3] [[9 9] [0 3]] [{b fewer than 4 reads }] [{Chose 3 of 4 samples by sample!=a. [a] [] false} " +
+		"{Excluded 1 feature by name, with 2 reads. [] [E4] false} {Excluded 1 feature seen in under 50% of the samples, with 0 reads. [] [E2] false}]"
 	if got != want {
 		t.Errorf("\n got %s\nwant %s", got, want)
 	}
