@@ -68,7 +68,7 @@ func (p byBlanks) start() *parts {
 // confirms asks whether leakage could have brought the supposed contaminants into the blanks.
 // Some features of a leak are always richer than in its source, and the search picks just those.
 // So the blanks must either hold far more of them than the traced wells explain, or hold
-// twice as much and more than nine samples in ten, while the samples show one common source too.
+// more, and outdo nine samples in ten, while the samples show one common source too.
 func (p byBlanks) confirms(d *mixture) bool {
 	leaks := p.traceLeaks(d.parts)
 	shares := make([]float64, len(p.blanks)) // of the reads of features that samples have, since others prove nothing
@@ -94,15 +94,17 @@ func (p byBlanks) confirms(d *mixture) bool {
 		return below / float64(len(p.samples))
 	})
 	const (
-		byChance = 20    // fold in one blank: three standard deviations of the few molecules' noise, which averages out over blanks
-		minGain  = 0.125 // per sample, which is what explaining a fifth of the variance gains
+		// The few molecules in one blank vary about threefold, and that noise averages out over blanks.
+		farMore, more = 20, 4 // fold: about three standard deviations, and half as many
+		minGain       = 0.125 // per sample, which is what explaining a fifth of the variance gains
 	)
 	blanks := 0.0
 	for _, j := range p.blanks {
 		blanks += p.weight(j)
 	}
-	clearExcess := byLeak < math.Pow(byChance, -1/math.Sqrt(blanks)) && (share > 0.5 || rank > 0.9)
-	oneSource := floats.Dot(d.say, d.gain) > minGain*float64(len(p.samples)) && rank > 0.9
+	exceeds := func(fold float64) bool { return byLeak < math.Pow(fold, -1/math.Sqrt(blanks)) }
+	clearExcess := exceeds(farMore) && (share > 0.5 || rank > 0.9)
+	oneSource := exceeds(more) && floats.Dot(d.say, d.gain) > minGain*float64(len(p.samples)) && rank > 0.9
 	return byLeak < min(0.5, share) && (clearExcess || oneSource)
 }
 
