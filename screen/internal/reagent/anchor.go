@@ -72,7 +72,12 @@ func (p byBlanks) start() *parts {
 func (p byBlanks) confirms(d *mixture) bool {
 	leaks := p.traceLeaks(d.parts)
 	shares := make([]float64, len(p.blanks)) // of the reads of features that samples have, since others prove nothing
-	var leaked, brought []float64
+	// A sample that failed is a blank in all but name, and a stray read in common would let it explain any other.
+	const maxOdds = 9
+	var offered, leaked, brought []float64
+	for j, reagent := range d.reagent {
+		offered = append(offered, min(reagent, maxOdds*(p.depths[j]-reagent)))
+	}
 	for b, j := range p.blanks {
 		reagent, residents := 0.0, max(p.depths[j]-d.reagent[j], 0)
 		for i, row := range p.Rows {
@@ -81,7 +86,7 @@ func (p byBlanks) confirms(d *mixture) bool {
 			}
 		}
 		shares[b] = reagent / (reagent + residents + halfRead)
-		leaked, brought = append(leaked, residents*floats.Dot(leaks[b], d.reagent)), append(brought, reagent)
+		leaked, brought = append(leaked, residents*floats.Dot(leaks[b], offered)), append(brought, reagent)
 	}
 	share := p.average(func(b, _ int) float64 { return shares[b] })
 	byLeak := p.average(func(b, j int) float64 { return leaked[b] / p.depths[j] }) / p.average(func(b, j int) float64 { return brought[b] / p.depths[j] })
