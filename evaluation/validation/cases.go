@@ -75,7 +75,7 @@ func cases() []simulation {
 	for _, n := range []int{4, 20} {
 		all = append(all,
 			simulation{name: fmt.Sprintf("measured load, %d v %[1]d", n), spec: plain, samples: fixed(n, n),
-				opts: diff.Options{Baseline: diff.Baseline{Kind: diff.LoadBaseline, Column: "load"}}},
+				opts: diff.Options{Baseline: diff.Baseline{Kind: diff.LoadBaseline, Column: "load", Scale: diff.LinearLoads}}},
 			simulation{name: fmt.Sprintf("spike-in, %d v %[1]d", n), spec: plain, samples: fixed(n, n),
 				opts: diff.Options{Baseline: diff.Baseline{Kind: diff.FeatureBaseline, Features: []string{"spike"}}}})
 	}
