@@ -116,6 +116,8 @@ func (w *writer) baselines() {
 		diff.TypicalBaseline:    "relative to the typical " + noun + ", the mode of the common " + nouns + "’ changes",
 		diff.ProportionBaseline: "those of each " + noun + "’s share of a sample",
 		diff.BlendedBaseline:    "relative to a baseline between plain shares and the typical " + noun,
+		diff.SizeFactorBaseline: "relative to size factors that were estimated beforehand",
+		diff.TotalBaseline:      "absolute, since the table held absolute amounts and their totals were kept",
 		diff.LoadBaseline:       "absolute, since each share was multiplied by the sample’s measured total load (" + w.Diff.Baseline.Column + ")",
 		diff.FeatureBaseline:    "absolute, relative to " + w.features(len(w.Diff.Baseline.Features)) + " taken as unchanged",
 	}

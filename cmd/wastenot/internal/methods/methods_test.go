@@ -153,6 +153,8 @@ func TestEachMethodAndBaseline(t *testing.T) {
 	for want, baseline := range map[string]diff.Baseline{
 		"relative to the typical feature":         {Kind: diff.TypicalBaseline},
 		"each feature’s share of a sample":        {Kind: diff.ProportionBaseline},
+		"their totals were kept":                  {Kind: diff.TotalBaseline},
+		"estimated beforehand":                    {Kind: diff.SizeFactorBaseline, Column: "cells"},
 		"total load (cells)":                      {Kind: diff.LoadBaseline, Column: "cells"},
 		"relative to 2 features taken as unchang": {Kind: diff.FeatureBaseline, Features: []string{"ID_f1", "ID_f2"}},
 	} {
