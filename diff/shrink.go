@@ -40,7 +40,7 @@ func (e *Estimate) measured() (m measurement, ok bool) {
 
 // shrink sets each Shrunken to the posterior mean of the fold change. A hit keeps at least the near end of its interval.
 func shrink(estimates []Estimate) {
-	var all []measurement
+	all := make([]measurement, 0, len(estimates))
 	for i := range estimates {
 		if m, ok := estimates[i].measured(); ok {
 			all = append(all, m)

@@ -74,14 +74,14 @@ func (f *Fit) Rescale(ratios []float64, prior Prior) {
 }
 
 func (f *Fit) settle(prior Prior) {
-	logPhi, settled := math.Log(f.Phi), false
+	logPhi, settled := vec.LogOf(f.Phi), false
 	for range maxRounds {
 		steps, largest := f.meanSteps()
 		vec.Grow(f.Mean, steps, min(1, maxStep/largest))
 		if !settled && largest <= 1 { // near enough to the mean to judge the spread about it
 			last := logPhi
 			logPhi = min(max(logPhi+f.stepDispersion(logPhi, prior), minLogPhi), maxLogPhi)
-			f.Phi, settled = math.Exp(logPhi), math.Abs(logPhi-last) < phiTolerance
+			f.Phi, settled = vec.ExpOf(logPhi), math.Abs(logPhi-last) < phiTolerance
 		}
 		if settled && largest < meanTolerance {
 			return

@@ -20,8 +20,8 @@ var powersOfTwo = func() (table [expSteps]float64) {
 	return table
 }()
 
-// exp writes x as k·ln 2/expSteps + r, where r is so small that five terms of the series give e^r.
-func exp(x float64) float64 {
+// ExpOf is Exp for one number. It writes x as k·ln 2/expSteps + r, where r is so small that five terms of the series give e^r.
+func ExpOf(x float64) float64 {
 	if !(math.Abs(x) < 705) {
 		return math.Exp(x)
 	}
@@ -46,14 +46,16 @@ func logOfParts(x, sum, one float64) float64 {
 	return float64(k)*ln2High + (f + (s*(z*series-f) + float64(k)*ln2Low))
 }
 
-func log(x float64) float64 {
+// LogOf is Log for one number.
+func LogOf(x float64) float64 {
 	if !(x > 0x1p-1000 && x < 0x1p1000) {
 		return math.Log(x)
 	}
 	return logOfParts(x, x, 0)
 }
 
-func log1p(x float64) float64 {
+// Log1pOf is Log1p for one number.
+func Log1pOf(x float64) float64 {
 	if !(x > -1 && x < 0x1p1000) || x == 0 {
 		return math.Log1p(x)
 	}

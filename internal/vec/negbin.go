@@ -22,7 +22,7 @@ func MeanTerms(weights, decline, counts, means []float64, phi float64) Curve {
 	}
 	size := 1 / phi
 	for j, m := range means {
-		logarithm, t := log1p(phi*m), 1/(1+phi*m)
+		logarithm, t := Log1pOf(phi*m), 1/(1+phi*m)
 		u := phi * m * t
 		weights[j], decline[j] = m*t, m*t*u
 		sum.Value -= (counts[j] + size) * logarithm
@@ -55,11 +55,11 @@ func (s *Scoring) Step(phi, logFloor float64) float64 {
 	sum := 0.0
 	for j, y := range s.Counts {
 		logMean := min(max(s.Predictor[j]+s.Offsets[j], logFloor, -maxLogMean), maxLogMean)
-		m := exp(logMean)
+		m := ExpOf(logMean)
 		t := 1 / (1 + phi*m)
 		s.Weights[j] = m * t
 		s.Response[j] = m*t*(logMean-s.Offsets[j]) + (y-m)*t
-		sum += y*logMean - (y+s.Present[j]/phi)*log1p(phi*m)
+		sum += y*logMean - (y+s.Present[j]/phi)*Log1pOf(phi*m)
 	}
 	return sum
 }
@@ -129,7 +129,7 @@ func (t *Tally) Rising(phi float64) Curve {
 	}
 	size := 1 / phi
 	for k, y := range t.points {
-		logarithm, s := log1p(phi*y), 1/(1+phi*y)
+		logarithm, s := Log1pOf(phi*y), 1/(1+phi*y)
 		u := phi * y * s
 		term := Curve{logarithm, u, u * s}
 		if k >= Lanes {

@@ -73,13 +73,13 @@ func Power(dst, x []float64, scale, exponent float64) {
 		return
 	}
 	for i, v := range x {
-		dst[i] = exponent * log1p(scale*v)
+		dst[i] = exponent * Log1pOf(scale*v)
 	}
 	for i, v := range dst {
 		if v < -700 {
 			v = -700
 		}
-		dst[i] = exp(v)
+		dst[i] = ExpOf(v)
 	}
 }
 

@@ -18,7 +18,7 @@ func Exp(dst, x []float64) {
 		return
 	}
 	for i, v := range x {
-		dst[i] = exp(v)
+		dst[i] = ExpOf(v)
 	}
 }
 
@@ -31,7 +31,7 @@ func Log(dst, x []float64) {
 		return
 	}
 	for i, v := range x {
-		dst[i] = log(v)
+		dst[i] = LogOf(v)
 	}
 }
 
@@ -44,7 +44,7 @@ func Log1p(dst, x []float64) {
 		return
 	}
 	for i, v := range x {
-		dst[i] = log1p(v)
+		dst[i] = Log1pOf(v)
 	}
 }
 

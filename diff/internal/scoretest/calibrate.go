@@ -45,7 +45,7 @@ const (
 // calibrate completes each baseline's calibration from the panel, on the same rearrangements.
 func (j *judge) calibrate(ctx context.Context, panel []observation, common, threads int) error {
 	u, k := j.units, len(j.x)
-	columns := u.rearrangements(min(max(nullBudget/len(panel)/k, minArrangements), maxArrangements))
+	columns := u.rearrangements(min(max(int(nullBudget*j.effort())/len(panel)/k, minArrangements), maxArrangements))
 	batches := inBatches(columns)
 	all, statistics := make([]evidence, len(panel)), make([]float64, len(columns)/k*len(panel))
 	for b, c := range j.baselines {
@@ -96,7 +96,6 @@ func (u *units) raise(ctx context.Context, null [][]float64, batches [][][vec.Pr
 	return parallel.For(ctx, (len(all)+perTask-1)/perTask, threads, func() func(int) {
 		var tile vec.Products
 		var vectors [vec.ProductVectors][]float64
-		var variances [perTask]moderated
 		products := slices.Collect(slices.Chunk(make([]float64, perTask*(len(batches)+1)*vec.ProductColumns), (len(batches)+1)*vec.ProductColumns))
 		return func(task int) {
 			some := all[task*perTask : min((task+1)*perTask, len(all))]
@@ -112,15 +111,14 @@ func (u *units) raise(ctx context.Context, null [][]float64, batches [][][vec.Pr
 				}
 			}
 			for i := range some {
-				variances[i] = prior.line(u, &some[i])
-			}
-			for a, statistics := range null {
-				for i, largest := range statistics[task*perTask:][:len(some)] {
-					squares := products[i][a] * products[i][a]
+				variance, own := prior.line(u, &some[i]), products[i]
+				for a, statistics := range null {
+					squares := own[a] * own[a]
 					if k > 1 {
-						squares = meanSquare(products[i][a*k:][:k])
+						squares = meanSquare(own[a*k:][:k])
 					}
-					statistics[task*perTask+i] = max(largest, discount*squares/variances[i].at(squares))
+					at := &statistics[task*perTask+i]
+					*at = math.Float64frombits(max(math.Float64bits(*at), math.Float64bits(discount*squares/variance.at(squares)))) // as positive numbers' bits compare, with no branch
 				}
 			}
 		}
@@ -168,9 +166,11 @@ func withoutWildest(null [][]float64, drop int) (kept [][]float64) {
 	}
 	sums := make([]float64, len(null))
 	for b, statistics := range null {
+		sum := 0.0
 		for _, square := range statistics {
-			sums[b] += math.Sqrt(square)
+			sum += math.Sqrt(square)
 		}
+		sums[b] = sum
 	}
 	largest := vec.Select(slices.Clone(sums), len(sums)-1-drop)
 	for b, statistics := range null {

@@ -3,6 +3,7 @@ package scoretest
 import (
 	"cmp"
 	"context"
+	"iter"
 	"math/bits"
 	"slices"
 
@@ -19,28 +20,26 @@ func classOf(present int) int { return min(max(bits.Len(uint(present-1))-2, 0), 
 
 // What features share is learnt from some of them, so that its cost does not grow with the table.
 const (
-	// 150 features fix a class's tail about as well as its size matters. A study of few
-	// subjects has few rearrangements, and makes up for them with more features.
-	minPanel, maxPanel       = 150, 4000
-	minCommon, maxCommon     = 30, 500 // 500 fix a sample's size to a twentieth of one feature's noise
-	commonPrevalenceQuotient = 4       // a common feature is seen in a quarter of the samples
+	// 150 features fix a class's tail about as well as its size matters. A study of few subjects has few rearrangements,
+	// and makes up for them with more features. With very many samples the tail nears the F distribution's, and fewer do.
+	fewestInClass, usualInClass, mostInClass = 60, 150, 4000
+	manySamples                              = 500
+	minCommon, maxCommon                     = 30, 500 // 500 fix a sample's size to a twentieth of one feature's noise
+	commonPrevalenceQuotient                 = 4       // a common feature is seen in a quarter of the samples
 )
 
-// shuffled returns the rows in an order that their IDs alone decide.
-func shuffled(counts *study.Counts) []int {
-	type keyed struct {
-		key uint64
-		row int
-	}
-	keys, order := make([]keyed, len(counts.Rows())), make([]int, len(counts.Rows()))
+// lotted is a table's rows, each with a lot that its ID alone decides.
+type lotted struct {
+	rows []study.Row
+	lots []uint64
+}
+
+func drawLots(counts *study.Counts) lotted {
+	t := lotted{counts.Rows(), make([]uint64, len(counts.Rows()))}
 	for i, id := range counts.Features() {
-		keys[i] = keyed{random.Keyed(0, id).Uint64(), i}
+		t.lots[i] = random.Keyed(0, id).Uint64()
 	}
-	slices.SortFunc(keys, func(a, b keyed) int { return cmp.Compare(a.key, b.key) })
-	for i, k := range keys {
-		order[i] = k.row
-	}
-	return order
+	return t
 }
 
 // panel stands for all testable features. It starts with the common ones, which set
@@ -51,33 +50,62 @@ type panel struct {
 }
 
 // choose does not look at the labels.
-func (q *question) choose(rows []study.Row) (p panel) {
-	type seen struct{ row, present int }
-	var testable []seen
+func (q *question) choose(t lotted) (p panel) {
+	type seen struct {
+		row, present int
+		lot          uint64
+	}
+	testable := make([]seen, 0, len(t.rows))
 	var found []int32
-	for i, row := range rows {
+	for i, row := range t.rows {
 		if found = q.find(row, found[:0]); q.testable(found) {
-			testable = append(testable, seen{i, len(found)})
+			testable = append(testable, seen{i, len(found), t.lots[i]})
 		}
 	}
-	ranked := slices.Clone(testable)
-	slices.SortFunc(ranked, func(a, b seen) int { return cmp.Or(b.present-a.present, a.row-b.row) })
 	var taken [classes]int
-	isCommon := make([]bool, len(rows))
-	for _, f := range ranked[:min(len(ranked), maxCommon)] {
+	isCommon := make([]bool, len(t.rows))
+	for _, f := range first(slices.Values(testable), maxCommon, func(a, b seen) int { return cmp.Or(b.present-a.present, cmp.Compare(a.lot, b.lot)) }) {
 		if p.common < minCommon || commonPrevalenceQuotient*f.present >= len(q.samples) {
-			p.rows, p.common, isCommon[f.row] = append(p.rows, rows[f.row]), p.common+1, true
+			p.rows, p.common, isCommon[f.row] = append(p.rows, t.rows[f.row]), p.common+1, true
 			taken[classOf(f.present)]++
 		}
 	}
-	quota := max(maxPanel>>max(len(q.groups())-6, 0), minPanel) // each subject more doubles the rearrangements
-	for _, f := range testable {
-		if class := classOf(f.present); !isCommon[f.row] && taken[class] < quota {
-			p.rows = append(p.rows, rows[f.row])
-			taken[class]++
+	quota := max(mostInClass>>max(len(q.groups())-6, 0), int(usualInClass*q.effort()), fewestInClass) // each subject more doubles the rearrangements
+	for class := range classes {
+		others := func(yield func(seen) bool) {
+			for _, f := range testable {
+				if classOf(f.present) == class && !isCommon[f.row] && !yield(f) {
+					return
+				}
+			}
+		}
+		for _, f := range first(others, quota-taken[class], func(a, b seen) int { return cmp.Compare(a.lot, b.lot) }) {
+			p.rows = append(p.rows, t.rows[f.row])
 		}
 	}
 	return p
+}
+
+// effort is the share of the usual number of null statistics that a question needs.
+func (q *question) effort() float64 { return min(manySamples/float64(len(q.samples)), 1) }
+
+// first returns the n least items in order, and sorts few of the others.
+func first[T any](items iter.Seq[T], n int, compare func(a, b T) int) (least []T) {
+	if n <= 0 {
+		return nil
+	}
+	full := false
+	for item := range items {
+		if full && compare(item, least[n-1]) > 0 {
+			continue
+		}
+		if least = append(least, item); len(least) == 2*n {
+			slices.SortFunc(least, compare)
+			least, full = least[:n], true
+		}
+	}
+	slices.SortFunc(least, compare)
+	return least[:min(n, len(least))]
 }
 
 // evidenceOf returns what each of the rows, which are testable, says by the first score against no change from sizes.

@@ -55,7 +55,7 @@ type Comparison struct {
 
 // Prepare learns what features share from counts, whose samples must be those of q and have the given depths.
 func Prepare(ctx context.Context, counts *study.Counts, depths []float64, asked *design.Question, opts Options) (*Plan, error) {
-	l, rows := newLayout(asked, opts.Prevalence), index.Pick(counts.Rows(), shuffled(counts))
+	l, rows := newLayout(asked, opts.Prevalence), drawLots(counts)
 	plan := &Plan{Comparisons: make([]Comparison, l.comparisons()), MinLog: opts.MinLog, Brief: opts.Brief, Prevalence: opts.Prevalence}
 	return plan, eachComparison(ctx, len(plan.Comparisons), opts.Threads, func(k, threads int) error {
 		q, opts := l.question(k), opts
@@ -66,7 +66,7 @@ func Prepare(ctx context.Context, counts *study.Counts, depths []float64, asked 
 	})
 }
 
-func (c *Comparison) prepare(ctx context.Context, plan *Plan, q *question, rows []study.Row, depths []float64, opts Options) (err error) {
+func (c *Comparison) prepare(ctx context.Context, plan *Plan, q *question, rows lotted, depths []float64, opts Options) (err error) {
 	if c.Depths = centred(index.Pick(depths, q.samples)); q.lenders != nil {
 		c.LenderDepths = centred(index.Pick(depths, q.lenders.samples))
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/internal/smooth"
 	"github.com/wastenot-bio/wastenot/internal/special"
+	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
 // Prior is a scaled inverse chi-squared prior on a feature's variance, whose scale follows abundance (Smyth 2004).
@@ -33,7 +34,7 @@ func (u *units) fitPrior(all []evidence, common int) (p Prior) {
 	var hinted, hints []float64
 	for i := range all {
 		e := &all[i]
-		levels[i], logs[i] = e.level, math.Log(max(u.residual(e).at(e.squares), tieFloor*e.counting))-bias
+		levels[i], logs[i] = e.level, vec.LogOf(max(u.residual(e).at(e.squares), tieFloor*e.counting))-bias
 		if !math.IsNaN(e.hint.spread) {
 			hinted, hints = append(hinted, e.hint.level), append(hints, e.hint.spread)
 		}
@@ -73,7 +74,7 @@ func (p *Prior) logScale(e *evidence) float64 {
 }
 
 // logChiSquaredBias is the mean of log(χ²/df).
-func logChiSquaredBias(df float64) float64 { return special.Digamma(df/2) - math.Log(df/2) }
+func logChiSquaredBias(df float64) float64 { return special.Digamma(df/2) - vec.LogOf(df/2) }
 
 // moderated is a variance of U under any labels, which falls in a line with the mean of U².
 type moderated struct{ whole, slope, least float64 }
@@ -100,6 +101,6 @@ func (u *units) residual(e *evidence) moderated {
 // each subject's samples, would give alone. Bounded scores of a feature that is on or off agree too well to show that.
 func (p *Prior) line(u *units, e *evidence) moderated {
 	own, r := u.df/(p.DF+u.df), u.residual(e)
-	lent := (1 - own) * max(math.Exp(p.logScale(e)), e.counting, e.scatter)
+	lent := (1 - own) * max(vec.ExpOf(p.logScale(e)), e.counting, e.scatter)
 	return moderated{lent + own*r.whole, own * r.slope, lent + own*r.least}
 }

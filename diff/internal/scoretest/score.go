@@ -36,8 +36,8 @@ func probe(phi float64, score int) float64 {
 	if score == 0 {
 		return linear
 	}
-	halving := math.Expm1(math.Ln2*min(phi, 30)) / phi // beyond 2^30, any read makes the score 1
-	return math.Cbrt(linear * halving * halving)
+	halving := (vec.ExpOf(math.Ln2*min(phi, 30)) - 1) / phi // beyond 2^30, any read makes the score 1
+	return vec.ExpOf(vec.LogOf(linear*halving*halving) / 3)
 }
 
 // scoreAbundance sets each sample's score, less its expectation and over its slope in log abundance. It returns
@@ -60,7 +60,7 @@ func (s *scorer) scoreAbundance(o *offsets, which int) (hidden float64) {
 	}
 	vec.Exp(missed, missed)
 
-	expected := math.Exp(-k * math.Log1p(c*phi))
+	expected := vec.ExpOf(-k * vec.Log1pOf(c*phi))
 	scale := (1 + c*phi) / (expected * c)
 	vec.SubtractProduct(padded(score), padded(floats.ScaleTo(score, expected, s.ones)), padded(s.ones), padded(empty), scale)
 	for i, j := range s.found {
@@ -83,7 +83,7 @@ func (s *scorer) fitAbundance(o *offsets) {
 	}
 	vec.ProductAtLeast(padded(s.mean), padded(o.kept), s.fit.Mean, 0)
 	vec.Saturate(padded(s.weight), padded(s.rate), padded(s.mean), 1/s.fit.Phi)
-	s.counting, s.level = s.noise/vec.Dot(s.emphasis, s.mean), math.Log(vec.Dot(o.kept, s.fit.Counts)/float64(len(s.mean)))
+	s.counting, s.level = s.noise/vec.Dot(s.emphasis, s.mean), vec.LogOf(vec.Dot(o.kept, s.fit.Counts)/float64(len(s.mean)))
 }
 
 // scorePresence is scoreAbundance for a logistic regression on whether a sample has the feature.
@@ -103,7 +103,7 @@ func (s *scorer) fitPresence(o *offsets) {
 	s.odds.fit(s.empty)
 	copy(s.weight, s.odds.weight)
 	information := vec.Dot(s.emphasis, s.weight)
-	s.counting, s.level = s.noise/information, math.Log(information)
+	s.counting, s.level = s.noise/information, vec.LogOf(information)
 }
 
 // dispersion is phi of the feature that was last weighed, given the coefficient of the tested column.

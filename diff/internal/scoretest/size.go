@@ -116,7 +116,7 @@ func cubeRoot(count float64) float64 {
 	if count < float64(len(smallRoots)) {
 		return smallRoots[int(count)]
 	}
-	return math.Cbrt(count)
+	return vec.ExpOf(vec.LogOf(count) / 3)
 }
 
 // setOdds adds Haldane's half a sample to each cell of the two by two table, if one is empty.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/smooth"
+	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
 // histogram counts F statistics in bins that are 1/64 of an octave wide, from
@@ -55,7 +56,7 @@ func fitTail(h *histogram, total int, repeats float64, law dist.F) Tail {
 		}
 		if beyond <= next || beyond == int(h[bin]) {
 			nominal := -law.LogSurvival(binEdge(bin))
-			seen := math.Log((float64(total) + repeats + lacking) / (float64(beyond) + repeats + lacking*math.Exp(-nominal)))
+			seen := vec.LogOf((float64(total) + repeats + lacking) / (float64(beyond) + repeats + lacking*vec.ExpOf(-nominal)))
 			t.Surprise.X, t.Surprise.Y = append(t.Surprise.X, nominal), append(t.Surprise.Y, seen)
 			statistics = append(statistics, binEdge(bin))
 			t.Slope, next = min(seen/nominal, 1), beyond/2
@@ -78,7 +79,7 @@ func (t *Tail) surprise(f float64) float64 {
 
 func (t *Tail) p(f float64) float64 {
 	if f < t.Direct.X[len(t.Direct.X)-1] {
-		return max(math.Exp(-t.Direct.At(f)), smallestP)
+		return max(vec.ExpOf(-t.Direct.At(f)), smallestP)
 	}
-	return max(math.Exp(-t.surprise(f)), smallestP)
+	return max(vec.ExpOf(-t.surprise(f)), smallestP)
 }

@@ -4,6 +4,7 @@ package encode
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/wastenot-bio/wastenot/internal/parallel"
 )
@@ -11,7 +12,8 @@ import (
 // Text is made a round of pieces at a time, which bounds its memory to a few megabytes.
 const (
 	cellsPerPiece  = 2048
-	piecesPerRound = 64
+	piecesPerRound = 32
+	usualCellBytes = 10
 )
 
 // Rows writes the text of rows 0 to n-1, which have about width cells each. Workers
@@ -33,7 +35,7 @@ func Rows(ctx context.Context, w io.Writer, n, width, threads int, newWorker fun
 			err = parallel.For(ctx, pieces, threads, func() func(int) {
 				appendRow := newWorker()
 				return func(k int) {
-					text := next[k][:0]
+					text := slices.Grow(next[k][:0], usualCellBytes*cellsPerPiece)
 					for row := first + k*height; row < min(first+(k+1)*height, n); row++ {
 						text = appendRow(text, row)
 					}
