@@ -39,7 +39,7 @@ func TestFoldChangeIsTheRatioOfTwoLevels(t *testing.T) {
 }
 
 func TestALoadMultipliesEveryFoldChange(t *testing.T) {
-	s := with(with(varied(1), "load", func(j int) any { return 5 + j%3 }), "more", func(j int) any { return (5 + j%3) << (4 * (j % 2)) })
+	s := with(with(varied(1), "load", func(j int) any { return (5 + j%3) << 30 }), "more", func(j int) any { return (5 + j%3) << 30 << (4 * (j % 2)) })
 	for _, spec := range []design.Spec{byGroup, byPair, {Formula: "dose + arm + group"}} {
 		less := runAll(t, s, spec, Options{Baseline: Baseline{Kind: LoadBaseline, Column: "load", Scale: LinearLoads}})[0]
 		more := runAll(t, s, spec, Options{Baseline: Baseline{Kind: LoadBaseline, Column: "more"}})[0]

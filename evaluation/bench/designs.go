@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -72,6 +73,21 @@ func (b *benchmark) designs(ctx context.Context) error {
 			first = best.seconds
 		}
 		row(manyTerms.String(), c.name, best.time(), times(best.seconds, first))
+	}
+	return b.batches(ctx)
+}
+
+// batches adds rows for studies of ten samples a batch.
+func (b *benchmark) batches(ctx context.Context) error {
+	var first float64
+	for _, samples := range []int{100, 1000} {
+		t := table{"batches", 2000, samples, 0.6, "batch + group"}
+		c, err := b.runDiff(ctx, t, "default", cores, b.Repeats/5)
+		if err != nil {
+			return err
+		}
+		first = cmp.Or(first, c.seconds)
+		row(t.String(), fmt.Sprint(samples/batchSize, " batches"), c.time(), times(c.seconds, first))
 	}
 	return nil
 }

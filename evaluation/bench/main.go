@@ -1,4 +1,4 @@
-// Command bench times wastenot beside DESeq2, edgeR and glmGamPoi, and prints the
+// Command bench times wastenot beside its R peers, and prints the
 // tables of README.md. From the top of the repository: go run ./evaluation/bench
 package main
 
@@ -20,7 +20,8 @@ type benchmark struct {
 	Parts   []string `default:"peers,threads,scaling,designs,ranks" enum:"peers,threads,scaling,designs,ranks,catalogue,report,unifrac,unifrac-large" help:"What to measure: ${enum}. The catalogue writes 2 GB, and the report 600 MB."`
 	Tables  []string `default:"dense,sparse,mouse" enum:"dense,sparse,mouse" help:"Tables to use. The last needs R's metagenomeSeq."`
 	Methods []string `default:"default,deseq2" help:"Methods of wastenot diff."`
-	Peers   []string `default:"DESeq2,edgeR,glmGamPoi" enum:"DESeq2,edgeR,glmGamPoi" help:"R packages to compare with."`
+	Peers   []string `default:"DESeq2,edgeR,glmGamPoi,limma-voom,LinDA" enum:"DESeq2,edgeR,glmGamPoi,limma-voom,LinDA" help:"R packages to compare with."`
+	LindaR  string   `type:"path" placeholder:"RSCRIPT" help:"The Rscript that has MicrobiomeStat, if the usual one lacks it. conda-forge has it as r-microbiomestat."`
 	Repeats int      `default:"15" help:"Runs of wastenot, of which the fastest counts. Each peer and the catalogue run once."`
 	Dir     string   `type:"path" help:"Keep the tables here, and use them again next time. By default they are deleted."`
 	unifracFlags

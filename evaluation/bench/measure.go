@@ -42,15 +42,17 @@ func execute(command *exec.Cmd) (cost, string, error) {
 }
 
 // runDiff returns the least time and the most memory of several runs, reading and writing included.
-func (b *benchmark) runDiff(ctx context.Context, t table, method string, threads, repeats int) (cost, error) {
+func (b *benchmark) runDiff(ctx context.Context, t table, method string, threads, repeats int, environment ...string) (cost, error) {
 	counts, samples, err := t.files(ctx, b.Dir)
 	if err != nil {
 		return cost{}, err
 	}
 	best := cost{seconds: math.Inf(1)}
 	for range max(repeats, 1) {
-		c, _, err := execute(exec.CommandContext(ctx, b.binary, "diff", counts, "--metadata", samples, "--design", t.formula,
-			"--method", method, "--threads", strconv.Itoa(threads), "--out", filepath.Join(b.Dir, "result.tsv"), "--quiet"))
+		command := exec.CommandContext(ctx, b.binary, "diff", counts, "--metadata", samples, "--design", t.formula,
+			"--method", method, "--threads", strconv.Itoa(threads), "--out", filepath.Join(b.Dir, "result.tsv"), "--quiet")
+		command.Env = append(command.Environ(), environment...)
+		c, _, err := execute(command)
 		if err != nil {
 			return cost{}, err
 		}
@@ -74,7 +76,11 @@ func (b *benchmark) runPeer(ctx context.Context, t table, peer string) (c cost, 
 	if err != nil {
 		return cost{}, "", err
 	}
-	c, output, err := execute(rscript(ctx, peersScript, peer, counts, samples, t.formula))
+	command := rscript(ctx, peersScript, peer, counts, samples, t.formula)
+	if peer == "LinDA" && b.LindaR != "" {
+		command.Path, command.Args[0], command.Err = b.LindaR, b.LindaR, nil
+	}
+	c, output, err := execute(command)
 	if err != nil {
 		return cost{}, "", err
 	}

@@ -39,47 +39,56 @@ func (b *benchmark) chosen() []table {
 }
 
 func (b *benchmark) peers(ctx context.Context) error {
-	heading("Beside the R packages", "Table", "Program", "Time", "Peak memory", "Speed over DESeq2", "Speed over the fastest peer", "DESeq2's memory over this")
+	heading("Beside the R packages", "Table", "Program", "Time", "Peak memory", "The default's speed over it", "On one thread")
 	for _, t := range b.chosen() {
-		var deseq2 cost
-		fastest := math.Inf(1)
+		ours, err := b.runDiff(ctx, t, "default", cores, b.Repeats)
+		if err != nil {
+			return err
+		}
+		alone, err := b.runDiff(ctx, t, "default", 1, b.Repeats)
+		if err != nil {
+			return err
+		}
+		for _, method := range b.Methods {
+			c := ours
+			if method != "default" {
+				if c, err = b.runDiff(ctx, t, method, cores, b.Repeats); err != nil {
+					return err
+				}
+			}
+			row(t.String(), "**wastenot** `"+method+"`", c.time(), c.memory(), "", "")
+		}
 		for _, peer := range b.Peers {
 			c, version, err := b.runPeer(ctx, t, peer)
 			if err != nil {
 				return err
 			}
-			if fastest = min(fastest, c.seconds); peer == "DESeq2" {
-				deseq2 = c
-			}
-			row(t.String(), peer+" "+version, c.time(), c.memory(), "", "", "")
-		}
-		for _, method := range b.Methods {
-			c, err := b.runDiff(ctx, t, method, cores, b.Repeats)
-			if err != nil {
-				return err
-			}
-			row(t.String(), "**wastenot** `"+method+"`", c.time(), c.memory(),
-				times(deseq2.seconds, c.seconds), times(fastest, c.seconds), times(deseq2.bytes, c.bytes))
+			row("", peer+" "+version, c.time(), c.memory(), times(c.seconds, ours.seconds), times(c.seconds, alone.seconds))
 		}
 	}
 	return nil
 }
 
+// threads also times the plain Go code, which every processor without AVX2 runs.
 func (b *benchmark) threads(ctx context.Context) error {
-	heading("Two threads against one", "Table", "Method", "One thread", "Two threads", "Gain")
+	heading("Threads and processors", "Table", "Method", "One thread", "Two threads", "Gain", "Time without AVX2")
 	for _, t := range b.chosen() {
 		for _, method := range b.Methods {
-			// Runs take turns, so that a slow spell of the machine falls on both alike.
-			best := [cores]cost{{seconds: math.Inf(1)}, {seconds: math.Inf(1)}}
-			for run := range cores * max(b.Repeats, 1) {
-				c, err := b.runDiff(ctx, t, method, 1+run%cores, 1)
+			settings := []struct {
+				threads     int
+				environment []string
+				seconds     float64
+			}{{1, nil, math.Inf(1)}, {cores, nil, math.Inf(1)}, {cores, []string{"GODEBUG=cpu.avx2=off"}, math.Inf(1)}}
+			for run := range len(settings) * max(b.Repeats, 1) { // in turns, so that a slow spell of the machine falls on all alike
+				s := &settings[run%len(settings)]
+				c, err := b.runDiff(ctx, t, method, s.threads, 1, s.environment...)
 				if err != nil {
 					return err
 				}
-				best[run%cores].seconds = min(best[run%cores].seconds, c.seconds)
+				s.seconds = min(s.seconds, c.seconds)
 			}
-			one, two := best[0], best[1]
-			row(t.String(), "`"+method+"`", one.time(), two.time(), times(one.seconds, two.seconds))
+			one, two := cost{seconds: settings[0].seconds}, cost{seconds: settings[1].seconds}
+			row(t.String(), "`"+method+"`", one.time(), two.time(), times(one.seconds, two.seconds), times(settings[2].seconds, two.seconds))
 		}
 	}
 	return nil

@@ -3,7 +3,8 @@
 # Arguments: package, counts, samples, formula.
 arguments <- commandArgs(TRUE)
 peer <- arguments[1]
-suppressMessages(library(peer, character.only = TRUE))
+packages <- switch(peer, "limma-voom" = c("limma", "edgeR"), LinDA = "MicrobiomeStat", peer)
+suppressMessages(for (p in packages) library(p, character.only = TRUE))
 counts <- as.matrix(read.delim(arguments[2], row.names = 1, check.names = FALSE, quote = ""))
 samples <- read.delim(arguments[3], row.names = 1, stringsAsFactors = TRUE)
 formula <- as.formula(arguments[4])
@@ -16,6 +17,8 @@ if (peer == "DESeq2") {
 seconds <- system.time(suppressMessages(switch(peer,
   DESeq2 = results(DESeq(data, sfType = size_factors, quiet = TRUE), alpha = 0.05),
   edgeR = topTags(glmQLFTest(glmQLFit(estimateDisp(calcNormFactors(DGEList(counts)), x), x), ncol(x)), n = Inf),
+  "limma-voom" = topTable(eBayes(lmFit(voom(calcNormFactors(DGEList(counts)), x), x)), ncol(x), n = Inf),
+  LinDA = capture.output(invisible(linda(counts, samples, formula = arguments[4], verbose = FALSE))),
   glmGamPoi = test_de(glm_gp(counts, x, on_disk = FALSE), reduced_design = x[, -ncol(x), drop = FALSE])
 )))[["elapsed"]]
-cat(seconds, format(packageVersion(peer)), "\n")
+cat(seconds, format(packageVersion(packages[1])), "\n")

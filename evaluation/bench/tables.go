@@ -30,6 +30,8 @@ var (
 	mouse     = table{"mouse", 10_172, 139, 0, "~ diet"}
 )
 
+const batchSize = 10
+
 func (t table) String() string { return fmt.Sprintf("%s, %d × %d", t.name, t.features, t.samples) }
 
 //go:embed mouse.R
@@ -60,11 +62,11 @@ func (t table) simulate(ctx context.Context, counts, samples string) (err error)
 	const seed = 1
 	rng := random.Stream(seed, 0)
 	x, depths := make([]float64, t.samples), make([]float64, t.samples)
-	header, sheet := []byte("feature"), []byte("sample\tx\tgroup\n")
+	header, sheet := []byte("feature"), []byte("sample\tx\tgroup\tbatch\n")
 	for j := range x {
 		x[j], depths[j] = rng.NormFloat64(), math.Exp(0.3*rng.NormFloat64())
 		header = fmt.Appendf(header, "\ts%d", j)
-		sheet = fmt.Appendf(sheet, "s%d\t%.4f\t%c\n", j, x[j], "ab"[j%2])
+		sheet = fmt.Appendf(sheet, "s%d\t%.4f\t%c\tb%d\n", j, x[j], "ab"[j%2], j/batchSize)
 	}
 	if err := os.WriteFile(samples, sheet, 0o644); err != nil {
 		return err
