@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/wastenot-bio/wastenot/internal/phrase"
 	"github.com/wastenot-bio/wastenot/note"
@@ -85,5 +84,5 @@ func shownName(name string) string {
 
 // some quotes the first few names for a message.
 func some(names []string) string {
-	return strings.Replace(phrase.Quoted(names, 8), `" and `, `", and `, 1)
+	return phrase.Quoted(names, 8)
 }

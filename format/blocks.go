@@ -101,8 +101,8 @@ func assemble(parts []*part, columns *layout) (t *rawTable, numbers spelling, er
 	}
 	c := &study.Values{Samples: columns.names, Features: make([]string, 0, rows), Rows: make([]study.Row, 0, rows)}
 	t = &rawTable{
-		values:  c,
-		program: columns.program, proportions: columns.proportions, namedRates: columns.namedRates, corner: columns.columns[columns.id].name,
+		values: c,
+		by:     columns.by, proportions: columns.proportions, namedRates: columns.namedRates, corner: columns.columns[columns.id].name,
 		headerLine: columns.headerLine, lines: make([]int, 0, rows),
 	}
 	var empty blanks

@@ -218,6 +218,18 @@ func TestOddCountsAreNotTakenForNormalised(t *testing.T) {
 	}
 }
 
+func TestOrdinaryTablesAreNotRefused(t *testing.T) {
+	// Rounding to one decimal takes the first sample to 102.5.
+	percentages := generated(func(i, j int) float64 { return float64(i%9+1+btoi(i < 31-6*j)) / 10 })
+	equal(t, files{"counts": percentages}.mustLoad(t, Request{}).Description.Values.String(), "proportions")
+	// Twelve taxa that each reach 1 once, and never 0.
+	common := "id,a,b,c,d,e,f\n"
+	for i := range 12 {
+		common += fmt.Sprintf("t%d,1,%d,%d,%d,%d,%d\n", i, 2+i/6, 5+i, 40+7*i, 300-i, 90+i*i)
+	}
+	equal(t, files{"counts": common}.mustLoad(t, Request{}).Description.Values.String(), "counts")
+}
+
 func TestColumnOfFractionsAmongCounts(t *testing.T) {
 	for format, want := range map[string]string{
 		"4%d.5":   "a b c",

@@ -5,34 +5,46 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/wastenot-bio/wastenot/note"
 )
 
-// tableFiles replaces each folder among the tables by its files of single samples.
-func (l *loader) tableFiles() (names []string, err error) {
-	for _, name := range l.Tables {
-		if info, err := l.stat(name); name == "-" || err != nil || !info.IsDir() {
-			names = append(names, name)
-			continue
-		}
-		files, err := l.filesIn(name)
-		if err != nil {
-			return nil, located(name, err)
-		}
-		names = append(names, files...)
-	}
-	return names, nil
+// tableFile is a file to read as a table.
+type tableFile struct {
+	name       string
+	mayBeOther bool // it only lay in a folder
 }
 
+// tableFiles replaces each folder among the tables by its files of single samples.
+func (l *loader) tableFiles() (files []tableFile, err error) {
+	for _, name := range l.Tables {
+		names, mayBeOther := []string{name}, false
+		if info, err := l.stat(name); name != "-" && err == nil && info.IsDir() {
+			if names, mayBeOther, err = l.filesIn(name); err != nil {
+				return nil, located(name, err)
+			}
+		}
+		for _, name := range names {
+			files = append(files, tableFile{name, mayBeOther})
+		}
+	}
+	return files, nil
+}
+
+// clutter matches what systems, pipelines and people leave beside their results.
+var clutter = regexp.MustCompile(`(?i)^(~\$|(readme|licen[cs]e|(md5|sha\d*)sums?)\b|icon\r$)|` +
+	`(~|\.(log|summary|err|md|rst|ini|db|md5|html?|pdf|png|jpe?g|svg|docx?|sh|py|r|rmd|ipynb|ya?ml))$`)
+
 // filesIn takes the files that a quantifier names in its own way, from the folder
-// or one level down. Without any, it takes all the folder's own files but for the sheets and logs.
-func (l *loader) filesIn(folder string) ([]string, error) {
+// or one level down. Without any, it takes all the folder's own files but for the sheets and clutter.
+func (l *loader) filesIn(folder string) (names []string, mayBeOther bool, err error) {
 	system := os.DirFS(folder)
 	if l.FS != nil {
-		var err error
 		if system, err = fs.Sub(l.FS, folder); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 	}
 	find := func(patterns ...string) (found []string) {
@@ -40,7 +52,7 @@ func (l *loader) filesIn(folder string) ([]string, error) {
 			names, _ := fs.Glob(system, pattern) // the patterns are well formed
 			for _, name := range names {
 				path := filepath.Join(folder, name)
-				if info, err := l.stat(path); !strings.HasPrefix(name, ".") && (err != nil || !info.IsDir()) && !l.isSideFile(path) {
+				if info, err := l.stat(path); !strings.HasPrefix(name, ".") && !strings.Contains(name, "/.") && (err != nil || !info.IsDir()) && !l.isSideFile(path) {
 					found = append(found, path)
 				}
 			}
@@ -53,16 +65,23 @@ func (l *loader) filesIn(folder string) ([]string, error) {
 	}
 	for _, ending := range endings {
 		if found := find("*"+ending, "*"+ending+".gz", "*/*"+ending, "*/*"+ending+".gz"); found != nil {
-			return found, nil
+			return found, false, nil
 		}
 	}
-	found := slices.DeleteFunc(find("*"), func(name string) bool {
-		return slices.Contains([]string{".log", ".summary", ".md"}, filepath.Ext(name))
-	})
-	if len(found) == 0 {
-		return nil, errors.New("the folder holds no table, and no folders of salmon, kallisto, RSEM or STAR results")
+	var skipped []string
+	for _, name := range find("*") {
+		if clutter.MatchString(filepath.Base(name)) && l.samples.sampleOf(name) == "" {
+			skipped = append(skipped, filepath.Base(name))
+		} else {
+			names = append(names, name)
+		}
 	}
-	return found, nil
+	if names == nil {
+		return nil, false, errors.New("the folder holds no table, and no folders of salmon, kallisto, RSEM or STAR results")
+	} else if skipped != nil {
+		l.result.Notes = append(l.result.Notes, note.Remarkf("%s: passed over %s.", folder, some(skipped)))
+	}
+	return names, true, nil
 }
 
 // isSideFile reports whether the request gives the file another role.

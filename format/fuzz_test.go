@@ -28,7 +28,8 @@ func FuzzCounts(f *testing.F) {
 	f.Add("N_unmapped→9→9→9\nx→50→2→48\n")
 	f.Add("Title\r\nid;a;Total;note\r\nx;1.200,5;1 200;\"a\r\nb\"\r\n")
 	f.Add("name,taxonomy_lvl,a_num,a_frac\nx,G,1,0.5\n")
-	for _, text := range []string{krakenReport, combinedReport, metaphlanTable, humannTable, taxpastaProfile, fixture(f, "cells.xlsx")} {
+	for _, text := range []string{krakenReport, combinedReport, metaphlanTable, humannTable, taxpastaProfile,
+		metaphlan4Table, brackenReport, krakenUniqReport, coverMTable, sylphProfile, fixture(f, "cells.xlsx")} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -87,6 +88,7 @@ func FuzzTaxonomy(f *testing.F) {
 func FuzzTranscripts(f *testing.F) {
 	f.Add(fixture(f, "transcripts/s1/quant.sf"), fixture(f, "transcripts/tx2gene.csv"))
 	f.Add("id,a,b\nt1,1,2.5\n", "1→x→exon→1→9→.→+→.→gene_id \"g\"; transcript_id \"t1\";\n")
+	f.Add("id,a\nt1,1\n", "TXNAME→GENEID\n1→t1→g\n2→t2→NA\n")
 	f.Fuzz(func(t *testing.T, table, side string) {
 		for _, request := range []Request{{Tx2Gene: "side", Threads: 1}, {Lengths: "side", Threads: 1}} {
 			if loaded, err := (files{"counts": table, "side": side}).load(t, request); err == nil {

@@ -139,7 +139,9 @@ func findHeader(head []delimited.Record) (int, error) {
 // isHeaderless reports whether the first record is a row of counts, as in the
 // files of HTSeq and STAR, and not a header of numeric sample IDs.
 func isHeaderless(first []string, rows []delimited.Record) bool {
-	first = first[:filledWidth(first)]
+	if first = first[:filledWidth(first)]; len(first) == 2 && lastRank(first[0]) != "" && strings.Contains(first[0], "__") {
+		return true // a clade, whatever stands beside it
+	}
 	if first[0] == "" || isIDHeading(first[0]) || len(first) < 2 || !isNumber(first[len(first)-1]) || lacksCorner(first, rows) {
 		return false
 	}
@@ -148,10 +150,10 @@ func isHeaderless(first []string, rows []delimited.Record) bool {
 }
 
 // supplyHeader makes a header for a file of one sample, which is named after the file.
-func (t *layout) supplyHeader(first delimited.Record) ([]string, error) {
+func supplyHeader(first delimited.Record) ([]string, error) {
 	header := make([]string, filledWidth(first.Cells))
 	if first.Cells[0] != starFirstRow {
-		t.program, header[len(header)-1] = "HTSeq", "count"
+		header[len(header)-1] = "count"
 		return header, nil
 	}
 	if len(header) != 1+len(starHeadings) {

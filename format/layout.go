@@ -48,7 +48,7 @@ type layout struct {
 	hasTexts    bool
 	idIsLineage bool // there are only ranks to name a row by
 
-	program     string // which wrote the table, if its columns tell; features are then in rows
+	by          reader // of the program whose header it has, if any; features are then in rows
 	proportions string // as in rawTable
 	namedRates  bool   // likewise
 	headerLine  int    // 0 without a header
@@ -58,21 +58,25 @@ type layout struct {
 
 // findLayout works out a table's layout from its first records.
 func (l *loader) findLayout(head []delimited.Record, a *account) (*layout, error) {
-	at, err := findHeader(head)
+	at, by, err := findProgram(head)
+	if err == nil && by.name == "" {
+		at, err = findHeader(head)
+	}
 	if err != nil {
 		return nil, err
 	}
 	if at > 0 {
 		a.decide("skipped the title or remarks above line %d", head[at].Line)
 	}
-	t := &layout{firstRow: at + 1, headerLine: head[at].Line}
+	t := &layout{by: by, firstRow: at + 1, headerLine: head[at].Line}
 	rows := slices.DeleteFunc(slices.Clone(head[at+1:]), func(r delimited.Record) bool { return isRemark(r.Cells) })
 	var header []string
 	if isHeaderless(head[at].Cells, rows) {
 		t.firstRow, t.headerLine, rows = at, 0, head[at:]
-		if header, err = t.supplyHeader(head[at]); err != nil {
+		if header, err = supplyHeader(head[at]); err != nil {
 			return nil, err
 		}
+		_, t.by, _ = findProgram([]delimited.Record{{Cells: header}})
 	} else {
 		header = headings(head[at].Cells, rows, a)
 	}
@@ -94,7 +98,9 @@ func (l *loader) findLayout(head []delimited.Record, a *account) (*layout, error
 	if err := l.classify(t, rows); err != nil {
 		return nil, err
 	}
-	if err := l.recognise(t); err != nil {
+	if t.by.choose == nil {
+		t.setAsideRates(l.samples)
+	} else if err := t.by.choose(t, l.samples); err != nil {
 		return nil, err
 	}
 	t.chooseTexts(rows)
@@ -167,7 +173,7 @@ func (t *layout) report(a *account) {
 	if names := named[measuredColumn]; names != nil {
 		a.caveat("did not read these columns as counts, since they look like measurements: %s", some(names))
 	}
-	if t.program != "" {
-		a.Format = fmt.Sprintf("%s %s", t.program, a.Format)
+	if t.by.name != "" {
+		a.Format = fmt.Sprintf("%s %s", t.by.name, a.Format)
 	}
 }

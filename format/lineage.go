@@ -50,16 +50,20 @@ func parseLineages(texts []string) []study.Lineage {
 	if deepest == 0 {
 		return nil
 	}
-	// Without prefixes, position gives the rank, unless there are too many steps
-	// for that, or only bare names.
+	// Without prefixes, position gives the rank, unless there are only bare names, or too many
+	// steps in over a tenth of the lineages. The few longer ones have their extra steps below the genus.
 	ranks := sevenRanks[:]
 	if !ranked && most(texts, hasKingdomSecond) {
 		ranks = lettered
 	}
-	if !ranked && deepest > 1 && deepest <= len(ranks) {
+	if !ranked && deepest > 1 && 10*countFunc(lineages, func(l study.Lineage) bool { return len(l) > len(ranks) }) <= len(lineages) {
+		species := len(ranks) - 1
 		for _, lineage := range parsed {
-			for k := range lineage {
+			for k := range lineage[:min(len(lineage), species)] {
 				lineage[k].Rank = ranks[k]
+			}
+			if len(lineage) > species {
+				lineage[len(lineage)-1].Rank = ranks[species]
 			}
 		}
 	}
@@ -147,7 +151,7 @@ func cutPrefix(step string) (rank, name string) {
 	}
 	level, isSILVA := strings.CutPrefix(prefix, "D_")
 	switch {
-	case prefix == "":
+	case prefix == "", prefix == "x": // KrakenTools' for a clade between ranks
 		return "", name
 	case prefix == "t":
 		return "strain", name

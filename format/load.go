@@ -30,7 +30,7 @@ type Request struct {
 
 	Values     *study.Kind `placeholder:"KIND" help:"What the values are, if they are misread: counts, estimated_counts or proportions."`
 	Tx2Gene    string      `placeholder:"FILE" name:"tx2gene" help:"Add up transcripts into length-scaled gene counts, by this GTF or table."`
-	Lengths    string      `placeholder:"FILE" help:"Scale gene counts by this matrix of lengths, as nf-core/rnaseq writes it."`
+	Lengths    string      `placeholder:"FILE|none" help:"Scale gene counts by this matrix of lengths, as nf-core/rnaseq writes it. With none, never scale: for 3' tags and long reads."`
 	Missing    Words       `placeholder:"WORD" help:"The sheet's words for a missing value, in place of NA, null, - and the like."`
 	IDColumn   string      `placeholder:"COLUMN" name:"id-column" help:"The sheet's column of sample IDs, if several fit."`
 	Sheets     []string    `placeholder:"NAME" name:"sheet" sep:"none" help:"Worksheet to read in place of the first. Give it twice for counts, then metadata."`
@@ -195,7 +195,9 @@ func (l *loader) caveat(format string, args ...any) {
 	l.result.Notes = append(l.result.Notes, note.Caveatf(format, args...))
 }
 
-func (l *loader) sideFiles() []string { return []string{l.Metadata, l.Taxonomy, l.Tx2Gene, l.Lengths} }
+func (l *loader) sideFiles() []string {
+	return []string{l.Metadata, l.Taxonomy, l.Tx2Gene, l.lengthsFile()}
+}
 
 // check finds what is wrong with the request before any file is read.
 func (l *loader) check() error {

@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,31 +13,42 @@ import (
 
 // readTables reads the count tables and merges them.
 func (l *loader) readTables(ctx context.Context) (*rawTable, error) {
-	names, err := l.tableFiles()
+	files, err := l.tableFiles()
 	if err != nil {
 		return nil, err
 	}
-	summer := &geneSummer{lengths: map[string]geneLength{}}
-	if l.Tx2Gene != "" {
-		if summer.geneMap, err = l.readGeneMap(ctx); err != nil {
-			return nil, err
-		}
-	}
+	summer := &geneSummer{loader: l, lengths: map[string]geneLength{}, unscaled: map[string]map[int]float64{}}
 	var m merger
-	for _, name := range names {
-		t, err := l.readTable(ctx, name)
-		if err != nil {
+	var passedOver error
+	for _, file := range files {
+		t, err := l.readTable(ctx, file.name)
+		if file.mayBeOther && (errors.Is(err, errNoCounts) || errors.Is(err, errNoRows)) && l.samples.sampleOf(file.name) == "" {
+			l.accounts[counts], passedOver = l.accounts[counts][:len(l.accounts[counts])-1], err
+			l.caveat("Passed over %s, which holds no counts.", file.name)
+			continue
+		} else if err != nil {
 			return nil, err
 		}
-		if err = m.checkSameFeatures(t); err == nil && l.Tx2Gene != "" {
+		if l.Tx2Gene != "" && summer.geneMap == nil {
+			if summer.geneMap, err = l.readGeneMap(ctx, t.values.Features); err != nil {
+				return nil, err
+			}
+		}
+		if err = m.checkSameFeatures(t); err == nil {
 			err = summer.sum(t)
 		}
 		if err == nil {
 			err = m.add(t)
 		}
 		if err != nil {
-			return nil, located(name, err)
+			return nil, located(file.name, err)
 		}
+	}
+	if m.rawTable == nil {
+		return nil, passedOver
+	}
+	if err := l.dropNoTaxa(m.rawTable); err != nil {
+		return nil, err
 	}
 	if m.uneven && !m.stacked {
 		l.caveat("The tables list different features; a feature that a table lacks counts 0 in its samples.")
@@ -45,7 +57,7 @@ func (l *loader) readTables(ctx context.Context) (*rawTable, error) {
 		m.decide("took the taxonomy from the feature IDs")
 		m.lineages = m.values.Features
 	}
-	if err = summer.finish(m.rawTable); err == nil && l.Lengths != "" {
+	if err = summer.finish(m.rawTable); err == nil && l.lengthsFile() != "" {
 		err = l.scaleByLengths(ctx, m.rawTable)
 	}
 	return m.rawTable, err
@@ -67,8 +79,7 @@ func (m *merger) checkSameFeatures(t *rawTable) error {
 		m.listed = slices.Clip(ids)
 		return nil
 	}
-	listsAll := slices.Contains([]string{star, "featureCounts", quantifier}, t.program) || t.program == "HTSeq" && (t.hadSummaries || m.hadSummaries)
-	if !listsAll || slices.Equal(ids, m.listed) || maps.Equal(setOf(ids), setOf(m.listed)) {
+	if !t.by.listsAll && !m.by.listsAll || slices.Equal(ids, m.listed) || maps.Equal(setOf(ids), setOf(m.listed)) {
 		return nil
 	}
 	return fmt.Errorf("its %d features are not the %d of %s; one file is cut short, or their indexes or annotations differ, so count all samples against one",
@@ -100,6 +111,7 @@ func (m *merger) add(t *rawTable) error {
 	if m.kind, err = mergedKind(m.rawTable, t); err != nil {
 		return err
 	}
+	m.stacked = m.stacked || t.stacked
 	m.sheet, m.hasRemainders = m.sheet.above(t.sheet), m.hasRemainders || t.hasRemainders
 	before := len(c.Features)
 	for from, id := range t.values.Features {

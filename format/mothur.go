@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -11,8 +12,6 @@ import (
 	"github.com/wastenot-bio/wastenot/note"
 )
 
-const mothur = "mothur shared"
-
 // mothur makes a label for each of about a hundred distances at most.
 const maxLabels = 1000
 
@@ -20,10 +19,13 @@ func isSharedHeader(r delimited.Record) bool {
 	return len(r.Cells) > 3 && key(r.Cells[0]) == "label" && key(r.Cells[1]) == "group" && len(r.Cells[2]) > 3 && key(r.Cells[2][:3]) == "num"
 }
 
-// parseShared parses a mothur shared file, whose rows are label, sample, number
+func hasSharedHeader(head []delimited.Record) bool { return slices.ContainsFunc(head, isSharedHeader) }
+
+// readShared reads a mothur shared file, whose rows are label, sample, number
 // of OTUs and counts. Each label is a table of its own, with its own number of
 // OTUs and sometimes its own header.
-func (l *loader) parseShared(r *delimited.Reader, in input) (*layout, []*part, error) {
+func (l *loader) readShared(_ context.Context, r *delimited.Reader, in input) (*rawTable, error) {
+	r.StartAt(slices.IndexFunc(r.Head, isSharedHeader))
 	var (
 		header delimited.Record
 		labels []string
@@ -39,7 +41,7 @@ func (l *loader) parseShared(r *delimited.Reader, in input) (*layout, []*part, e
 			switch label := record.Cells[0]; {
 			case isSharedHeader(record):
 				if header, err = start.Record(); err != nil {
-					return nil, nil, err
+					return nil, err
 				}
 			case filledWidth(record.Cells) == 0 || isRemark(record.Cells):
 			default:
@@ -59,23 +61,23 @@ func (l *loader) parseShared(r *delimited.Reader, in input) (*layout, []*part, e
 			part := parser.take(fault)
 			parts = append(parts, &part)
 			if err := in.Spend(part.memory()); err != nil {
-				return nil, nil, err
+				return nil, err
 			}
 		}
 	}
 	switch {
 	case err != nil && err != io.EOF: //nolint:errorlint // a wrapped EOF is a failure
-		return nil, nil, err
+		return nil, err
 	case len(labels) == 0:
-		return nil, nil, errNoRows
+		return nil, errNoRows
 	case parser == nil:
-		return nil, nil, fmt.Errorf("it has no label %q; its labels are %s", l.Label, some(labels))
+		return nil, fmt.Errorf("it has no label %q; its labels are %s", l.Label, some(labels))
 	case l.Label == "" && len(labels) > 1 && fault == nil:
-		return nil, nil, note.Errorf("it holds a table for each of the labels %s; choose one with %v", some(labels), optMothurLabel)
+		return nil, note.Errorf("it holds a table for each of the labels %s; choose one with %v", some(labels), optMothurLabel)
 	}
 	in.Format = mothur
 	in.decide("read the label %q", cmp.Or(l.Label, labels[0]))
-	return parser.layout, parts, nil
+	return l.tableOf(parts, parser.layout, r.Separator, in)
 }
 
 // firstCells passes over a record, and returns enough of it to tell what it is.
@@ -94,7 +96,7 @@ func sharedLayout(header delimited.Record, numOTUs string) *layout {
 	if n, err := strconv.Atoi(numOTUs); err == nil && n > 0 && n < len(names)-3 {
 		names = names[:3+n]
 	}
-	t := &layout{program: mothur, id: 1, headerLine: header.Line}
+	t := &layout{by: reader{name: mothur}, id: 1, headerLine: header.Line}
 	for _, name := range names {
 		t.columns = append(t.columns, column{name: name})
 	}

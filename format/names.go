@@ -40,7 +40,7 @@ const (
 		"species genus sequence entrezid taxid taxonomyid pathway genefamily function tax "
 	lineageHeadings vocabulary = " taxonomy taxon consensuslineage lineage consensustaxonomy classification "
 	// nameHeadings head what people call a feature, the best first.
-	nameHeadings       vocabulary = " genename genesymbol symbol externalgenename hgncsymbol mgisymbol name description "
+	nameHeadings       vocabulary = " genename genesymbol symbol externalgenename extgene hgncsymbol mgisymbol name description "
 	annotationHeadings vocabulary = " chr chrom chromosome seqnames start end strand length width genelength effectivelength efflength " +
 		"geneid genename genetype genebiotype biotype symbol genesymbol description entrez entrezid entrezgene entrezgeneid gc gccontent " +
 		"taxid taxonid taxonomyid ncbitaxid taxonomylvl rank idlineage ranklineage additionalspecies confidence consensus sequence seq speciesexact transcriptids " +
@@ -49,9 +49,9 @@ const (
 	totalHeadings     vocabulary = " total totals sum grandtotal totalreads totalcount totalcounts rowsum rowsums colsum colsums "
 	statisticHeadings vocabulary = " mean means average avg colmeans rowmeans median sd stdev min max "
 	// countHeadings name the one column of counts in a file of one sample.
-	countHeadings vocabulary = " numreads estcounts expectedcount newestreads "
+	countHeadings vocabulary = " numreads estcounts expectedcount "
 	// plainHeadings say nothing of which sample a file's only column is.
-	plainHeadings vocabulary = " count counts reads readcount rawcount rawcounts relativeabundance metaphlananalysis metaphlan2analysis tpm "
+	plainHeadings vocabulary = " count counts reads readcount rawcount rawcounts newestreads relativeabundance metaphlananalysis metaphlan2analysis tpm "
 )
 
 func isIDHeading(name string) bool {
@@ -104,34 +104,8 @@ func isNamedScaled(file string) bool {
 	return strings.Contains(name, "scaled") && !strings.Contains(name, "unscaled")
 }
 
-// sampleNames lists what a sample may be called, given the path of a file made
-// from it: the file's name, and then that name as each usual ending comes off.
-func sampleNames(file string) []string {
-	endings := []string{
-		"gz", "zst", "bz2", "txt", "tsv", "csv", "tab", "out", "xlsx", "sf", "bam", "sam", "cram", "bracken", "results", "genes",
-		"readspergene", "sortedbycoord", "aligned", "sorted", "markdup", "htseq", "counts", "count", "featurecounts", "quant", "abundance", "isoforms",
-		"kreport", "kreport2", "report", "kraken", "kraken2", "profile", "profiled", "metaphlan", "bugs_list", "genefamilies", "pathabundance",
-		"rpks", "cpm", "relab", "tpm", "fpkm",
-	}
-	folder, name := path.Split(strings.ReplaceAll(file, `\`, "/"))
-	names := []string{name}
-	for k := 0; k < len(endings) && len(names) < 10; k++ {
-		at := len(name) - len(endings[k])
-		if at < 0 || !strings.EqualFold(name[at:], endings[k]) {
-			continue
-		}
-		// STAR puts its own names straight after the user's prefix.
-		if at > 0 && !strings.ContainsRune("._-", rune(name[at-1])) && name[at] != 'R' && name[at] != 'A' {
-			continue
-		}
-		if name = strings.TrimRight(name[:at], "._-"); name == "" && folder != "" {
-			return append(names, path.Base(folder))
-		} else if name == "" {
-			break
-		}
-		names, k = append(names, name), -1
-	}
-	return names
+func hasSuffixFold(text, suffix string) bool {
+	return len(text) >= len(suffix) && strings.EqualFold(text[len(text)-len(suffix):], suffix)
 }
 
 func setOf(names []string) map[string]bool {

@@ -18,10 +18,12 @@ const (
 // gives "" if the metadata fits both.
 func (l *loader) orient(t *layout, values *study.Values) (samplesIn, why string) {
 	switch {
-	case t.program == mothur:
+	case t.by.name == mothur:
 		return inRows, "mothur writes them so"
-	case t.program != "":
-		return inColumns, fmt.Sprintf("%s files have them so", t.program)
+	case t.by.name != "":
+		return inColumns, fmt.Sprintf("%s files have them so", t.by.name)
+	case t.headerLine == 0:
+		return inColumns, "it is one sample's list"
 	case l.SamplesIn != "":
 		return l.SamplesIn, "that was asked for"
 	}

@@ -204,7 +204,8 @@ func (l *layout) isNotData(cells []string) bool {
 		return true
 	}
 	isRemark := strings.HasPrefix(cells[0], "#") && !most(cells[1:], isNumber)
-	return isRemark || totalHeadings.has(cell(cells, l.id))
+	// CoverM gives its unmapped reads only as a share, and NA for every other measure.
+	return isRemark || l.by.name == coverM && cell(cells, l.id) == "unmapped" || totalHeadings.has(cell(cells, l.id))
 }
 
 // rowError is a record that does not parse. It is put into words once it is

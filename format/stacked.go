@@ -2,6 +2,7 @@ package format
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -13,48 +14,65 @@ import (
 
 // Some profilers list every clade, so that each read stands at every rank of its lineage.
 
-// unstack leaves to each clade only what its subclades do not hold, and removes those that have
-// nothing left. Every read then counts once, and adding up at any rank gives the file's own figures.
-func (t *rawTable) unstack(rank string) error {
-	paths := t.lineages
-	if paths == nil {
-		paths = t.values.Features
-	}
-	children := cladesOf(paths)
-	if children == nil || !t.holdsChildren(children) {
-		return t.unstackTaxpasta(rank)
-	}
-	c := t.values
-	own, below := make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
-	rounding := roundingOf(c)
-	if t.isTaxpastaProfile() {
-		t.proportions, rounding = taxpastaSign, 10
-	}
-	var b study.Builder
-	for i, row := range c.Rows {
-		row.Dense(own)
-		sumRows(below, c, children[i])
-		for j, v := range own {
-			if left := v - below[j]; children[i] == nil || left > rounding*float64(len(children[i])+1) {
-				b.Add(j, left)
-			}
-		}
-		b.EndRow(c.Features[i])
-	}
-	c.Rows = b.Values(c.Samples).Rows
-	gone := t.dropFeatures(func(i int) bool { return children[i] != nil && len(c.Rows[i].Values) == 0 })
-	t.stacked, t.hasRemainders = true, len(gone) < len(children)
-	t.tell("it lists every rank, so each clade kept only what none of its subclades holds")
-	return nil
+// stack is the tree that a table's rows form.
+type stack struct {
+	*rawTable
+	paths    []string
+	children map[int][]int // the rows directly below a row
+	roots    []int
+	rounding float64 // how far printing may have moved a value
 }
 
-// roundingOf is how far printing may have moved a value: not at all if all are whole,
-// and otherwise by the last digit, or the fifth decimal, to which MetaPhlAn rounds.
-func roundingOf(c *study.Values) float64 {
+// stack returns nil unless some row's lineage continues another's.
+func (t *rawTable) stack() *stack {
+	s := &stack{rawTable: t, paths: t.lineages, children: map[int][]int{}}
+	if s.paths == nil {
+		s.paths = t.values.Features
+	}
+	// A table sorted by rank starts with a few domains, so this looks at its second half.
+	if half := s.paths[len(s.paths)/2:]; !slices.ContainsFunc(half[:min(len(half), 100)], func(path string) bool { return strings.ContainsAny(path, "|;") }) {
+		return nil
+	}
+	rowOf := map[string]int{}
+	for i, path := range s.paths {
+		path = strings.TrimRight(path, "|; ")
+		if _, repeated := rowOf[path]; repeated && path != "" {
+			return nil
+		}
+		rowOf[path] = i
+	}
+	for i, path := range s.paths {
+		if parent, found := nearestAbove(strings.TrimRight(path, "|; "), rowOf); found {
+			s.children[parent] = append(s.children[parent], i)
+		} else {
+			s.roots = append(s.roots, i)
+		}
+	}
+	if len(s.children) == 0 {
+		return nil
+	}
+	s.rounding = roundingOf(t.values)
+	return s
+}
+
+func nearestAbove(path string, rowOf map[string]int) (row int, found bool) {
+	for step := 0; step < maxSteps && !found; step++ {
+		at := strings.LastIndexAny(path, "|;")
+		if at <= 0 {
+			break
+		}
+		path = strings.TrimRight(path[:at], " ")
+		row, found = rowOf[path]
+	}
+	return row, found
+}
+
+// roundingOf is 0 if all values are whole, and otherwise their last digit, or the fifth decimal, to which MetaPhlAn rounds.
+func roundingOf(v *study.Values) float64 {
 	scale := 1.0
-	for _, row := range c.Rows {
-		for _, v := range row.Values {
-			for scale < 1e5 && math.Abs(math.Remainder(v*scale, 1)) > 1e-6 {
+	for _, row := range v.Rows {
+		for _, x := range row.Values {
+			for scale < 1e5 && math.Abs(math.Remainder(x*scale, 1)) > 1e-6 {
 				scale *= 10
 			}
 		}
@@ -62,53 +80,182 @@ func roundingOf(c *study.Values) float64 {
 	return float64(btoi(scale > 1)) / scale
 }
 
-// cladesOf returns the rows directly below each row, or nil unless most paths continue another.
-func cladesOf(paths []string) map[int][]int {
-	// A table sorted by rank starts with a few domains, so this looks at its second half.
-	if !slices.ContainsFunc(paths[len(paths)/2:min(len(paths)/2+100, len(paths))], func(path string) bool { return strings.ContainsAny(path, "|;") }) {
-		return nil
+// isStacked tells clades from taxa whose row has only the reads that were classified no further, as QIIME's have.
+func isStacked(t *rawTable) bool {
+	s := t.stack()
+	if s == nil {
+		return false
 	}
-	rowOf := map[string]int{}
-	for i, path := range paths {
-		path = strings.TrimRight(path, "|; ")
-		if _, repeated := rowOf[path]; repeated && path != "" {
-			return nil
-		}
-		rowOf[path] = i
-	}
-	children, below := map[int][]int{}, 0
-	for i, path := range paths {
-		path = strings.TrimRight(path, "|; ")
-		for range maxSteps {
-			at := strings.LastIndexAny(path, "|;")
-			if at <= 0 {
-				break
-			}
-			path = strings.TrimRight(path[:at], " ")
-			if parent, found := rowOf[path]; found {
-				children[parent], below = append(children[parent], i), below+1
-				break
-			}
-		}
-	}
-	if len(children) == 0 || 2*below < len(paths) {
-		return nil
-	}
-	return children
-}
-
-// holdsChildren tells clades from taxa whose row has only the reads that were classified no further.
-func (t *rawTable) holdsChildren(children map[int][]int) bool {
-	c := t.values
-	own, below := make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
-	holding, equal, rounding := 0, 0, roundingOf(c)
-	for i, rows := range children {
-		c.Rows[i].Dense(own)
-		sumRows(below, c, rows)
-		holding += btoi(floats.EqualFunc(own, below, func(v, sum float64) bool { return v >= 0.99*sum-rounding*float64(len(rows)) }))
+	own, below := make([]float64, len(t.values.Samples)), make([]float64, len(t.values.Samples))
+	holding, equal := 0, 0
+	for i, rows := range s.children {
+		t.values.Rows[i].Dense(own)
+		sumRows(below, t.values, rows)
+		holding += btoi(floats.EqualFunc(own, below, func(v, sum float64) bool { return v >= 0.99*sum-s.rounding*float64(len(rows)) }))
 		equal += btoi(floats.EqualApprox(own, below, 1e-3))
 	}
-	return 10*holding >= 9*len(children) && (len(children) >= 3 || equal == len(children))
+	// "d__Bacteria|p__Bacillota" is the style of the programs that stack, so it needs less proof.
+	if most(s.paths, func(path string) bool { return strings.Contains(path, "__") && !strings.Contains(path, ";") }) && t.lineages == nil {
+		return 2*holding > len(s.children)
+	}
+	return 2*len(s.roots) <= len(s.paths) && 10*holding >= 9*len(s.children) && (len(s.children) >= 3 || equal == len(s.children))
+}
+
+// isMergedMetaPhlAn also asks for MetaPhlAn's many decimals, since its script is used to merge Kraken's reads and percentages too.
+func isMergedMetaPhlAn(t *rawTable) bool {
+	if key(t.corner) != "cladename" && !slices.ContainsFunc(t.values.Features, func(id string) bool { return strings.Contains(id, "|t__SGB") }) {
+		return false
+	}
+	s := t.stack()
+	return s != nil && t.lineages == nil && s.rounding > 0 && s.rounding < 0.005
+}
+
+// finishProfile is for one sample's file from MetaPhlAn or sylph, which has either one rank or all down to the species.
+func (l *loader) finishProfile(t *rawTable) error {
+	t.stacked = true
+	hasSpecies := slices.ContainsFunc(t.values.Features, func(id string) bool { return slices.Contains([]string{"species", "strain"}, lastRank(id)) })
+	switch total := t.values.Depths()[0]; {
+	case t.stack() == nil && hasSpecies && math.Abs(total-100) > 1:
+		return fmt.Errorf("its rows add up to %.4g%% and not to 100%%, so some are missing; give the whole profile", total)
+	case t.stack() == nil:
+		return nil
+	case !hasSpecies:
+		return errors.New("it ends above the species, so rows are missing; give the whole profile")
+	}
+	return l.keepLowestRank(t)
+}
+
+func lastRank(path string) string {
+	rank, _ := cutPrefix(strings.TrimSpace(path[strings.LastIndexAny(path, "|;")+1:]))
+	return rank
+}
+
+// keepLowestRank is for profilers that measure only the lowest rank. The rows above it are sums, and in
+// MetaPhlAn 4 they are not even its sums: a genus may stand under another phylum than its species does.
+func (l *loader) keepLowestRank(t *rawTable) error {
+	s := t.stack()
+	if s == nil {
+		return nil
+	}
+	others := s.takeOthers()
+	rows, err := s.lowest()
+	if err != nil {
+		return err
+	}
+	kept := make([]bool, len(s.paths))
+	for _, i := range rows {
+		kept[i] = true
+	}
+	t.dropFeatures(func(i int) bool { return !kept[i] || others[i] })
+	t.tell("it lists every rank, of which the lowest was read")
+	return l.finishStack(t)
+}
+
+// lowest returns the rows of the lowest rank, and what no taxon holds, if they add up to the top rows.
+func (s *stack) lowest() (rows []int, err error) {
+	rank := ""
+	for _, path := range s.paths {
+		if other := lastRank(path); compareRanks(other, rank) > 0 {
+			rank = other
+		}
+	}
+	var unnamed []int // in MetaPhlAn 2 these end a lineage early
+	for i, path := range s.paths {
+		if _, isRoot := slices.BinarySearch(s.roots, i); s.children[i] != nil {
+			continue
+		} else if lastRank(path) == rank || isRoot && lastRank(path) == "" {
+			rows = append(rows, i)
+		} else if strings.HasSuffix(path, "_unclassified") {
+			unnamed = append(unnamed, i)
+		}
+	}
+	if err = s.addsUp(s.values, rows); err != nil && s.addsUp(s.values, append(rows, unnamed...)) == nil {
+		return append(rows, unnamed...), nil
+	}
+	return rows, err
+}
+
+// addsUp holds some rows of v to the total of the stack's top rows.
+func (s *stack) addsUp(v *study.Values, rows []int) error {
+	whole, parts := make([]float64, len(v.Samples)), make([]float64, len(v.Samples))
+	sumRows(whole, s.values, s.roots)
+	sumRows(parts, v, rows)
+	for j, total := range whole {
+		if math.Abs(parts[j]-total) > 1e-4*total+s.rounding*float64(len(s.paths)) {
+			return fmt.Errorf("it lists every rank, but sample %.80q adds up to %.6g at the top and to %.6g below; give the whole file, or the rows of one rank alone",
+				v.Samples[j], total, parts[j])
+		}
+	}
+	return nil
+}
+
+// takeOthers finds the rows that are no part of the tree and name no unclassified reads, such as totals.
+func (s *stack) takeOthers() map[int]bool {
+	others, ranked := map[int]bool{}, s.lineages == nil && most(s.paths, func(path string) bool { return lastRank(path) != "" })
+	var names []string
+	s.roots = slices.DeleteFunc(s.roots, func(i int) bool {
+		id := s.values.Features[i]
+		if s.children[i] == nil && (totalHeadings.has(id) || ranked && lastRank(id) == "" && taxonName(id) != "") {
+			others[i], names = true, append(names, id)
+		}
+		return others[i]
+	})
+	if names != nil {
+		s.caveat("left out the rows that are no clade: %s", some(names))
+	}
+	return others
+}
+
+// keepRemainders leaves to each clade only what its subclades do not hold, and removes those that have
+// nothing left. Every read then counts once, and adding up at any rank gives the file's own figures.
+func (l *loader) keepRemainders(t *rawTable) error {
+	if s := t.stack(); s != nil {
+		return l.subtract(s)
+	}
+	return nil
+}
+
+func (l *loader) subtract(s *stack) error {
+	v, others := s.values, s.takeOthers()
+	own, below := make([]float64, len(v.Samples)), make([]float64, len(v.Samples))
+	var b study.Builder
+	var rows []int
+	for i, row := range v.Rows {
+		row.Dense(own)
+		sumRows(below, v, s.children[i])
+		for j, x := range own {
+			if left := x - below[j]; s.children[i] == nil || left > s.rounding*float64(len(s.children[i])+1) {
+				b.Add(j, left)
+			}
+		}
+		if b.EndRow(""); !others[i] {
+			rows = append(rows, i)
+		}
+	}
+	left := b.Values(v.Samples)
+	if err := s.addsUp(left, rows); err != nil { // some subclades hold more than their clade
+		if _, lowestErr := s.lowest(); lowestErr != nil {
+			return err
+		}
+		s.dropFeatures(func(i int) bool { return others[i] })
+		return l.keepLowestRank(s.rawTable)
+	}
+	v.Rows = left.Rows
+	gone := s.dropFeatures(func(i int) bool { return others[i] || s.children[i] != nil && len(v.Rows[i].Values) == 0 })
+	s.hasRemainders = len(gone) < len(s.children)+len(others)
+	s.tell("it lists every rank, so each clade kept only what none of its subclades holds")
+	return l.finishStack(s.rawTable)
+}
+
+func (l *loader) finishStack(t *rawTable) error {
+	t.stacked = true
+	if err := l.dropTotalSamples(t); err != nil {
+		return err
+	}
+	if t.proportions == "" && roundingOf(t.values) > 0 && slices.Max(t.values.Depths()) <= 101 {
+		t.proportions = percentages
+	}
+	return nil
 }
 
 func sumRows(dst []float64, c *study.Values, rows []int) {
@@ -118,73 +265,6 @@ func sumRows(dst []float64, c *study.Values, rows []int) {
 			dst[j] += c.Rows[i].Values[k]
 		}
 	}
-}
-
-// taxpasta writes MetaPhlAn's percentages, which have five decimals, times a million.
-const (
-	taxpastaTotal = 1e8
-	taxpastaSign  = "they are MetaPhlAn's percentages, which taxpasta multiplies by a million"
-)
-
-func (t *rawTable) isTaxpastaProfile() bool {
-	if key(t.corner) != "taxonomyid" {
-		return false
-	}
-	tens, values := 0, 0
-	for _, row := range t.values.Rows {
-		values += len(row.Values)
-		tens += countFunc(row.Values, func(v float64) bool { return v < 1.001*taxpastaTotal && math.Mod(v+1, 10) <= 1 }) // or one short, cut off
-	}
-	return 10*tens > 9*values && slices.Min(t.values.Depths()) > taxpastaTotal/2
-}
-
-// unstackTaxpasta keeps one rank of a MetaPhlAn profile that has taxonomy IDs and no lineages.
-func (t *rawTable) unstackTaxpasta(rank string) error {
-	if !t.isTaxpastaProfile() {
-		return nil
-	}
-	t.proportions = taxpastaSign
-	c := t.values
-	if slices.Max(c.Depths()) < 1.01*taxpastaTotal {
-		return nil
-	}
-	if t.ranks != nil {
-		if rank == "" {
-			rank = slices.MaxFunc(t.ranks, compareRanks)
-		}
-		t.dropFeatures(func(i int) bool { return !strings.EqualFold(t.ranks[i], rank) && c.Features[i] != "0" })
-		t.atRank = true
-		t.tell("it lists every rank, of which %s was read", rank)
-		return nil
-	}
-	isParent := parentsBySums(c)
-	t.dropFeatures(func(i int) bool { return isParent[i] })
-	if slices.Max(c.Depths()) > 1.001*taxpastaTotal {
-		return errors.New("it stacks every rank of a MetaPhlAn profile, and does not say which row has which; run taxpasta with --add-lineage --add-rank-lineage")
-	}
-	t.tell("it lists every rank, so the rows that add up those below them were left out")
-	return nil
-}
-
-// parentsBySums finds the rows that are the sum of the next few clades, reading from the end.
-func parentsBySums(c *study.Values) []bool {
-	isParent := make([]bool, len(c.Rows))
-	own, below := make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
-	var clades []int // that have no parent yet
-	for i, row := range slices.Backward(c.Rows) {
-		row.Dense(own)
-		clear(below)
-		for k := len(clades) - 1; k >= max(len(clades)-1000, 0) && floats.Sum(below) < row.Total() && !isParent[i]; k-- {
-			for at, j := range c.Rows[clades[k]].Samples {
-				below[j] += c.Rows[clades[k]].Values[at]
-			}
-			if isParent[i] = floats.Distance(own, below, math.Inf(1)) <= 10*float64(len(clades)-k); isParent[i] {
-				clades = clades[:k]
-			}
-		}
-		clades = append(clades, i)
-	}
-	return isParent
 }
 
 // lowestRank is the lowest of the usual ranks that any lineage names, or "".

@@ -19,14 +19,13 @@ type rawTable struct {
 	names, ranks []string // likewise
 	quantities
 	sheet      *sheet // the samples' metadata, if the file carries it
-	program    string
+	by         reader
 	corner     string // the heading of the IDs
 	headerLine int
 	lines      []int // of each row; nil if the format has no lines
 
 	proportions   string // how the file shows that its values are no reads, if it does
 	namedRates    bool   // its headings speak of rates
-	hadSummaries  bool
 	hadBlanks     bool
 	lengthScaled  bool
 	stacked       bool // it listed clades at every rank
@@ -42,25 +41,21 @@ func (l *loader) readTable(ctx context.Context, name string) (t *rawTable, err e
 		if t, err = l.readMatrix(ctx, in); err != nil {
 			return err
 		}
-		t.dropSummaries()
-		switch t.program {
-		case star:
-			l.chooseStrand(t)
-		case quantifier:
-			t.splitQuantities()
-		case "":
-			t.dropStrata()
-			fallthrough
-		case metaphlan:
-			if err := t.unstack(l.Rank); err != nil {
+		if t.by.name == "" {
+			if t.by = findReader(func(r reader) bool { return r.rows != nil && r.rows(t) }); t.by.name != "" {
+				t.Format = t.by.name + " " + t.Format
+			}
+		}
+		if t.by.name != "" {
+			t.dropNamedTotals()
+		}
+		if t.proportions = cmp.Or(t.by.proportions, t.proportions); t.by.finish != nil {
+			if err := t.by.finish(l, t); err != nil {
 				return err
 			}
 		}
 		if len(t.values.Features) == 0 {
 			return errNoRows
-		}
-		if t.program == "" {
-			t.dropTotals(cmp.Or(l.samples, t.sheet))
 		}
 		l.nameSamples(t, name)
 		return l.findKind(t)

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -70,4 +71,14 @@ func TestNames(t *testing.T) {
 	equal(t, strings.Join(s.Names(), ","), "TP53,,7")
 	bracken := "name→taxonomy_id→taxonomy_lvl→a_num→a_frac\nHomo→9605→G→5→0.5\nBlautia→7→G→5→0.5\n"
 	equal(t, show(files{"counts": bracken}.mustLoad(t, Request{Selection: study.Selection{ExcludeTaxa: []string{"homo"}}}).Study.Counts()), "a | Blautia 5")
+}
+
+func TestAFewLongerLineagesKeepTheRanks(t *testing.T) {
+	text := "id→a→taxonomy\nlong→5→B;P;C;O;F;G;Other name;G long\n"
+	for i := range 9 {
+		text += fmt.Sprintf("x%d→1→B;P;C;O;F;G;G short\n", i)
+	}
+	for rank, want := range map[string]string{"genus": "a | G 14", "species": "a | G long 5 | G short 9"} {
+		equal(t, show(files{"counts": text}.mustLoad(t, Request{Selection: study.Selection{Rank: rank}}).Study.Counts()), want)
+	}
 }

@@ -3,7 +3,6 @@ package format
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -17,21 +16,23 @@ func (l *loader) readText(ctx context.Context, in input) (*rawTable, error) {
 	if err != nil {
 		return nil, err
 	}
-	if at := slices.IndexFunc(r.Head, isKrakenRow); at >= 0 && most(r.Head[at:], isKrakenRow) && (at == 0 || strings.HasPrefix(r.Head[at-1].Cells[0], "#")) {
-		return readKraken(r, at, in)
+	if by := findReader(func(by reader) bool { return by.records != nil && by.records(r.Head) }); by.parse != nil {
+		t, err := by.parse(l, ctx, r, in)
+		if err == nil {
+			t.by = by
+		}
+		return t, err
 	}
-	var columns *layout
-	var parts []*part
-	if at := slices.IndexFunc(r.Head, isSharedHeader); at >= 0 {
-		r.StartAt(at)
-		columns, parts, err = l.parseShared(r, in)
-	} else if columns, err = l.findLayout(r.Head, in.account); err == nil {
-		r.StartAt(columns.firstRow)
-		parts = parseBlocks(ctx, r, columns, l.Threads, in.Spend)
-	}
+	columns, err := l.findLayout(r.Head, in.account)
 	if err != nil {
 		return nil, err
 	}
+	r.StartAt(columns.firstRow)
+	return l.tableOf(parseBlocks(ctx, r, columns, l.Threads, in.Spend), columns, r.Separator, in)
+}
+
+// tableOf joins the parsed parts of a text, and settles what its numbers mean and where its samples are.
+func (l *loader) tableOf(parts []*part, columns *layout, separator byte, in input) (*rawTable, error) {
 	t, numbers, err := assemble(parts, columns)
 	t.account = in.account
 	if fault, ok := errors.AsType[*rowError](err); ok {
@@ -54,10 +55,10 @@ func (l *loader) readText(ctx context.Context, in input) (*rawTable, error) {
 		numbers[point].decimal = true // a workbook stores numbers, not their spelling
 	}
 	declared := l.Values
-	if t.proportions != "" || t.namedRates || t.program == quantifier {
+	if t.proportions != "" || t.namedRates || t.by.name == quantifier || t.by.proportions != "" {
 		declared = new(study.Proportions)
 	}
-	if err := numbers.settle(t.values.Rows, r.Separator, declared, in.account); err != nil {
+	if err := numbers.settle(t.values.Rows, separator, declared, in.account); err != nil {
 		return nil, err
 	}
 	var why string

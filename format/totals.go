@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -9,30 +10,45 @@ import (
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// dropTotals removes the features and samples that only sum up the others. A sample of the metadata is always a sample.
-func (t *rawTable) dropTotals(samples *sheet) {
-	c := t.values
-	sums := rowTotals(c.Rows)
-	// At either end, a feature's name is enough.
-	isNamed := func(i int) bool {
-		return (i == 0 || i == len(sums)-1) && len(sums) > 1 && totalHeadings.has(c.Features[i])
+// dropTotals removes the features and samples that only sum up the others.
+func (l *loader) dropTotals(t *rawTable) error {
+	v := t.values
+	if len(v.Rows) == 0 {
+		return errNoRows
 	}
-	total := findTotals(c.Features, sums, func() *study.Values { return c })
-	if total != nil || isNamed(0) || isNamed(len(sums)-1) {
+	t.dropTotalRows(findTotals(v.Features, rowTotals(v.Rows), func() *study.Values { return v }))
+	return l.dropTotalSamples(t)
+}
+
+// dropNamedTotals is for tables in which no row can be told for a total by its values.
+func (t *rawTable) dropNamedTotals() { t.dropTotalRows(nil) }
+
+// dropTotalRows removes those rows, and a first or last one that is named as a total.
+func (t *rawTable) dropTotalRows(total map[int]bool) {
+	ids := t.values.Features
+	isNamed := func(i int) bool { return (i == 0 || i == len(ids)-1) && len(ids) > 1 && totalHeadings.has(ids[i]) }
+	if total != nil || isNamed(0) || isNamed(len(ids)-1) {
 		gone := t.dropFeatures(func(i int) bool { return total[i] || isNamed(i) })
 		t.tell("left out %s, as a total or mean of the other features", some(gone))
 	}
-	total = findTotals(c.Samples, c.Depths(), c.Transposed)
-	keep := make([]bool, len(c.Samples))
+}
+
+// dropTotalSamples never takes a sample of the metadata for a total.
+func (l *loader) dropTotalSamples(t *rawTable) error {
+	v, samples := t.values, cmp.Or(l.samples, t.sheet)
+	total := findTotals(v.Samples, v.Depths(), v.Transposed)
 	var gone []string
-	for j, id := range c.Samples {
-		if keep[j] = !total[j] || samples.knows(id); !keep[j] {
-			gone = append(gone, id)
+	v.KeepSamples(func(j int) bool {
+		isTotal := total[j] && !samples.knows(v.Samples[j])
+		if isTotal {
+			gone = append(gone, v.Samples[j])
 		}
-	}
-	if c.KeepSamples(func(j int) bool { return keep[j] }); gone != nil {
+		return !isTotal
+	})
+	if gone != nil {
 		t.tell("left out %s, as a total or mean of the other samples", some(gone))
 	}
+	return nil
 }
 
 // findTotals returns the rows of a table that are the sum of the others, with the rows of means or

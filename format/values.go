@@ -3,7 +3,6 @@ package format
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,16 +11,13 @@ import (
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// functionID matches the IDs of KEGG, EC, MetaCyc, COG, Pfam and TIGRFAM, which PICRUSt2 predicts.
-var functionID = regexp.MustCompile(`^(ko:)?K\d{5}$|^EC:\d|PWY|^(COG|PF|TIGR)\d{4}`)
-
 // findKind takes the user's word for what the values are, or else the file's, or else asks package study.
 func (l *loader) findKind(t *rawTable) (err error) {
 	if l.Values != nil {
 		t.kind = *l.Values
 		return nil
 	}
-	if t.program == quantifier {
+	if t.by.name == quantifier {
 		t.kind = study.EstimatedCounts
 		return nil
 	}
@@ -33,10 +29,6 @@ func (l *loader) findKind(t *rawTable) (err error) {
 	words := strings.FieldsFunc(strings.ToLower(filepath.Base(t.Name)), func(r rune) bool { return r < 'a' || r > 'z' })
 	switch estimated := t.kind == study.EstimatedCounts; {
 	case t.proportions != "":
-	case estimated && most(t.values.Features, functionID.MatchString):
-		t.proportions = "it has fractions of gene families or pathways, as PICRUSt2 predicts them"
-	case estimated && t.stacked && slices.Max(t.values.Depths()) <= 101:
-		t.proportions = "it holds MetaPhlAn's percentages"
 	// A name is no proof of what the values are, but it is a reason to ask.
 	case t.namedRates || estimated && slices.ContainsFunc(words, isRate):
 		return note.Errorf("its values could be numbers of reads, but its name or headings speak of rates such as TPM; give %v or %v",
@@ -63,14 +55,15 @@ func (l *loader) settleValues(t *rawTable) (*study.Counts, error) {
 		return nil, err
 	}
 	if t.lengthScaled {
-		l.result.Notes = append(l.result.Notes, note.Remarkf("Scaled the counts for transcript length, as tximport's lengthScaledTPM does."))
-	} else if t.kind == study.EstimatedCounts && t.lineages == nil && !isNamedScaled(t.Name) {
+		l.result.Notes = append(l.result.Notes, note.Remarkf("Scaled the counts for transcript length, as tximport's lengthScaledTPM does. "+
+			"For 3' tags and long reads, whose numbers do not rise with length, give %v.", optLengths.Is(NoLengths)))
+	} else if t.kind == study.EstimatedCounts && t.lineages == nil && l.Lengths == "" && !isNamedScaled(t.Name) {
 		cure := optLengths
-		if t.program == quantifier {
+		if t.by.name == quantifier {
 			cure = optTx2Gene
 		}
 		l.caveat("These estimated counts come without lengths, so a gene that switches to a longer transcript seems to rise. "+
-			"Unless they are scaled for length already, give %v.", cure)
+			"Unless they are scaled for length already, give %v; for 3' tags and long reads, give %v.", cure, optLengths.Is(NoLengths))
 	}
 	depths := c.Depths()
 	for _, depth := range depths {

@@ -3,6 +3,7 @@ package study
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -73,6 +74,14 @@ func (s survey) near(total, tolerance float64) bool {
 	return s.low() >= total*(1-tolerance) && s.high() <= total*(1+tolerance)
 }
 
+// mostPercent is the most that percentages add up to. Printed with one decimal, each may have gained 0.05.
+func (s survey) mostPercent() float64 {
+	if s.least > 0.1 { // as it is in the logarithms of counts
+		return 102
+	}
+	return min(max(100+s.least/2*float64(len(s.Rows)), 102), 110)
+}
+
 func (s survey) hasZeros() bool { return s.values < len(s.Rows)*len(s.Samples) }
 
 func (s survey) whyNoAmounts() string {
@@ -82,7 +91,7 @@ func (s survey) whyNoAmounts() string {
 	case s.largest == 1 && s.fractions == 0 && s.values >= 100:
 		return "every value is 0 or 1, so it only says what is present; give the counts"
 	// 2^32 reads of one feature would be a whole run, and percentages add up to 100 at most.
-	case s.values >= 100 && s.largest > 1 && s.largest < 32 && 2*s.fractions > s.values && s.high() > 102 && !s.near(s.high(), 1e-4):
+	case s.values >= 100 && s.largest > 1 && s.largest < 32 && 2*s.fractions > s.values && s.high() > s.mostPercent() && !s.near(s.high(), 1e-4):
 		return "most of its values are fractions and all are small, as logarithms are; give the values from before that step"
 	case s.areLengths():
 		return "no value is 0 and each row is nearly constant, as in a matrix of gene lengths; give the counts that belong to it"
@@ -105,9 +114,9 @@ func (s survey) areDistances() bool {
 	return true
 }
 
-// hasPseudocount looks for what zeros become. Where counts come down to a common
-// lowest value they come down to 0 as well, unless the rows with zeros were
-// removed; and that takes more of the lowest value than of the next.
+// hasPseudocount looks for what zeros become. Where counts come down to a common lowest value they
+// come down to 0 as well. A few features can miss 0 by chance, or were chosen because they do; but
+// that takes more of the lowest value than of the next, and leaves it rare in each of them.
 func (s survey) hasPseudocount() bool {
 	// A file of one sample lists only what it saw, and the next two make a lowest value common.
 	const minSamples, common = 3, 10
@@ -124,7 +133,11 @@ func (s survey) hasPseudocount() bool {
 		return false
 	}
 	first, second := float64(lowest[0].times), float64(lowest[1].times)
-	return s.least <= 1 && first >= second || first-second > 3*math.Sqrt(first+second)
+	// A feature that is 0 as often as it is 1 shows ten ones and no zero once in a thousand times.
+	isCommonIn := func(row Row) bool {
+		return len(kept(row.Values, func(k int) bool { return row.Values[k] == s.least })) >= common
+	}
+	return s.least <= 1 && first >= second && slices.ContainsFunc(s.Rows, isCommonIn) || first-second > 3*math.Sqrt(first+second)
 }
 
 // areLengths knows genes' lengths: around a few thousand bases, and all but equal in
@@ -144,6 +157,9 @@ func (s survey) areLengths() bool {
 	return 2*steady > len(means) && means[len(means)/2] > 200 && means[len(means)/2] < 1e4
 }
 
+// functionID matches the IDs of KEGG, EC, MetaCyc, COG, Pfam, TIGRFAM and UniRef.
+var functionID = regexp.MustCompile(`^(ko:)?K\d{5}\b|^EC:\d|PWY|RXN|^(COG|PF|TIGR)\d{4}|^UniRef\d`)
+
 // whyScaled returns the sign that the values are not numbers of reads, or "".
 func (s survey) whyScaled() string {
 	switch {
@@ -159,12 +175,14 @@ func (s survey) whyScaled() string {
 	switch {
 	case s.near(1, 0.02) || s.largest <= 1:
 		return "each sample adds up to 1 or less"
-	case s.near(100, 0.02) || s.high() <= 102 && 2*s.fractions > s.values:
+	case s.near(100, 0.02) || s.high() <= s.mostPercent() && 2*s.fractions > s.values:
 		return "each sample adds up to 100 or less, as percentages do"
 	case s.near(1e6, 0.001) || fewWhole && s.near(0.96e6, 0.045):
 		return "every sample adds up to about a million, as TPM and CPM do"
 	case len(s.totals) > 2 && s.near(s.high(), 1e-4):
 		return fmt.Sprintf("it has fractions and every sample adds up to %.6g", s.high())
+	case 2*len(kept(s.Features, func(i int) bool { return functionID.MatchString(s.Features[i]) })) > len(s.Features):
+		return "it has fractions of gene families or pathways, as PICRUSt2 and HUMAnN give them"
 	case !fewWhole:
 	case s.values >= 100 && 10*s.tiny > s.values:
 		return "nearly all are fractions, many of them far below one read, as in FPKM and TPM"

@@ -20,8 +20,8 @@ func (t *Tree) Branches(counts *study.Counts) iter.Seq2[float64, study.Row] {
 		// Each node waits for its children, so no read is held at two nodes at once.
 		waiting, reached := map[int][]branch{}, make([]bool, len(t.nodes))
 		for i, id := range counts.Features() {
-			if tip, found := t.tips[id]; found && len(counts.Rows()[i].Samples) > 0 {
-				waiting[tip], reached[tip] = []branch{{0, counts.Rows()[i]}}, true
+			if tip, found := t.tip(id); found && len(counts.Rows()[i].Samples) > 0 {
+				waiting[tip], reached[tip] = append(waiting[tip], branch{0, counts.Rows()[i]}), true
 			}
 		}
 		sum := newRowSum(len(counts.Samples()))

@@ -14,7 +14,7 @@ import (
 // built from the table loses only the few sequences that would not align.
 const MaxMissingShare = 0.1
 
-// Cover says how much of a table a tree has. Tips join to features by exact ID.
+// Cover says how much of a table a tree has. Tips join to features by exact ID, or as MetaPhlAn's do.
 type Cover struct {
 	Missing []string  // the features that have a read and no tip, the most abundant first
 	Share   float64   // their share of all reads
@@ -34,7 +34,7 @@ func (t *Tree) Cover(counts *study.Counts) Cover {
 		row := counts.Rows()[i]
 		total := row.Total()
 		all += total
-		if _, found := t.tips[id]; found {
+		if _, found := t.tip(id); found {
 			for k, j := range row.Samples {
 				c.Totals[j] += row.Values[k]
 			}

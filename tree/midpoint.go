@@ -26,7 +26,7 @@ func (t *Tree) RootedAtMidpoint() *Tree {
 			add(k, moved[node.Parent], node.Length)
 		}
 	}
-	rooted := &Tree{nodes, make(map[string]int, len(t.tips))}
+	rooted := &Tree{nodes, make(map[string]int, len(t.tips)), t.species}
 	for name, k := range t.tips {
 		rooted.tips[name] = moved[k]
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 )
 
 // Node is a tip or a fork, with the branch that leads to it.
@@ -17,8 +18,9 @@ type Node struct {
 
 // Tree is a validated phylogeny. It never changes, so it is safe for concurrent use.
 type Tree struct {
-	nodes []Node
-	tips  map[string]int // the named ones
+	nodes   []Node
+	tips    map[string]int    // the named ones
+	species map[string]string // the names of MetaPhlAn 3's tips, by their last step
 }
 
 // NodeError says which of the nodes given to New is at fault.
@@ -53,7 +55,7 @@ func New(nodes []Node) (*Tree, error) {
 	case total+nodes[0].Length > maxLength:
 		return nil, fmt.Errorf("the tree's branches add up to more than %g: rescale them", maxLength)
 	}
-	t := &Tree{nodes, make(map[string]int, len(nodes)-forks)}
+	t := &Tree{nodes, make(map[string]int, len(nodes)-forks), map[string]string{}}
 	for k, node := range nodes {
 		if isFork[k] || node.Name == "" {
 			continue
@@ -62,8 +64,26 @@ func New(nodes []Node) (*Tree, error) {
 		if t.tips[node.Name] = k; len(t.tips) == before {
 			return nil, &NodeError{k, fmt.Sprintf("the tip %q is in the tree twice: remove or rename one", node.Name)}
 		}
+		if _, species, found := strings.Cut(node.Name, "|s__"); found {
+			t.species[species] = node.Name
+		}
 	}
 	return t, nil
+}
+
+// tip returns the tip of a feature: the one with its ID, or for MetaPhlAn's lineages the one in MetaPhlAn's
+// own tree. That is "1814" for "...|t__SGB1814" and "...|t__SGB1814_group", and in version 3 ends in the species.
+func (t *Tree) tip(id string) (node int, found bool) {
+	if node, found = t.tips[id]; found {
+		return node, true
+	}
+	last := id[strings.LastIndexByte(id, '|')+1:]
+	if number, isSGB := strings.CutPrefix(last, "t__SGB"); isSGB {
+		node, found = t.tips[strings.TrimSuffix(number, "_group")]
+	} else if species, isSpecies := strings.CutPrefix(last, "s__"); isSpecies {
+		node, found = t.tips[t.species[species]]
+	}
+	return node, found
 }
 
 // maxLength is far above any unit of length, and keeps products of lengths and counts finite.

@@ -96,6 +96,24 @@ func TestWhatIsNoTreeIsRefused(t *testing.T) {
 	}
 }
 
+func TestMetaPhlAnsLineagesJoinItsTrees(t *testing.T) {
+	tree := studytest.Must(New([]Node{{}, {0, 1, "1814"}, {0, 2, "GCA_1|k__B|s__G_x"}}))
+	ids := []string{"k__B|s__F|t__SGB1814", "k__C|s__F|t__SGB1814_group", "k__B|g__G|s__G_x", "k__B|s__F|t__SGB18"}
+	counts := studytest.Reads(ids, []string{"s"}, [][]float64{{1}, {2}, {4}, {8}})
+	for _, tree := range []*Tree{tree, tree.RootedAtMidpoint()} {
+		if cover := tree.Cover(counts); cover.Totals[0] != 7 || !slices.Equal(cover.Missing, ids[3:]) {
+			t.Errorf("%+v", cover)
+		}
+	}
+	weighted := 0.0
+	for length, reads := range tree.Branches(counts) {
+		weighted += length * reads.Total()
+	}
+	if weighted != 1*3+2*4 {
+		t.Errorf("the branches hold %v", weighted)
+	}
+}
+
 func ExampleTree_Branches() {
 	// ((a:1,b:2):3,c:4);
 	t, _ := New([]Node{{}, {Length: 3}, {1, 1, "a"}, {1, 2, "b"}, {0, 4, "c"}})

@@ -12,6 +12,7 @@ bases <- round(runif(length(ids), 400, 5000))
 for (s in samples) {
   reads <- round(rexp(length(ids)) * 300, 3)
   reads[genes == "G5" | genes == "G3" & s == "s2"] <- 0
+  reads[genes == "G6"] <- reads[genes == "G6"] / 10 # the map lacks it
   effective <- round(bases - runif(length(ids), 150, 250), 3)
   tpm <- round(1e6 * reads / effective / sum(reads / effective), 6)
   save(data.frame(Name = paste0(ids, ".1"), Length = bases, EffectiveLength = effective, TPM = tpm, NumReads = reads), s, "quant.sf")
