@@ -133,9 +133,10 @@ func (s survey) hasPseudocount() bool {
 		return false
 	}
 	first, second := float64(lowest[0].times), float64(lowest[1].times)
-	// A feature that is 0 as often as it is 1 shows ten ones and no zero once in a thousand times.
+	// Of features that are 0 as often as 1, one in 30,000 shows this many ones and no zero. Few are chosen from so many.
+	const often = 15
 	isCommonIn := func(row Row) bool {
-		return len(kept(row.Values, func(k int) bool { return row.Values[k] == s.least })) >= common
+		return len(kept(row.Values, func(k int) bool { return row.Values[k] == s.least })) >= often
 	}
 	return s.least <= 1 && first >= second && slices.ContainsFunc(s.Rows, isCommonIn) || first-second > 3*math.Sqrt(first+second)
 }
