@@ -35,7 +35,8 @@ type Options struct {
 	Tree      *tree.Tree           // adds both UniFrac distances to them, and Faith's diversity
 	Depth     float64              // the common depth of the communities and the transform; 0 chooses one
 
-	CheckRuns int // as check.Options.Runs, but 0 leaves the check out
+	CheckRuns int             // as check.Options.Runs, but 0 leaves the check out
+	Next      check.NextStudy // as in check.Options
 	Seed      uint64
 	Threads   int // 0 means all cores; never changes the result
 	// Stage, if set, is called as each slow part starts. It returns the callback for
@@ -45,7 +46,10 @@ type Options struct {
 
 // Validate returns the error that Run gives for these options on any study.
 func (o Options) Validate() error {
-	faults := []error{o.test().Validate(), check.Options{Methods: o.Compare, Runs: o.CheckRuns, FDR: o.FDR}.Validate()}
+	faults := []error{o.test().Validate(), check.Options{Methods: o.Compare, Runs: o.CheckRuns, FDR: o.FDR, Next: o.Next}.Validate()}
+	if o.Next.Samples != nil && o.CheckRuns == 0 {
+		faults = append(faults, note.Errorf("%v needs the check, which %v switches off", note.Option("samples"), optCheckRuns.Is(0)))
+	}
 	for _, distance := range o.distances() {
 		faults = append(faults, community.Options{Distance: distance, Depth: o.Depth, Tree: o.Tree}.Validate())
 	}
@@ -133,7 +137,7 @@ const maxPairs = 66
 // Run analyses the samples of s that the question is about. It fails where diff.Run would, where
 // a tree, distance or depth that opts asks for does not suit the table, and if ctx ends.
 func Run(ctx context.Context, s *study.Study, q *design.Question, opts Options) (*Result, error) {
-	if err := cmp.Or(opts.Validate(), diff.Accepts(opts.Method, q)); err != nil {
+	if err := cmp.Or(opts.Validate(), diff.Accepts(opts.Method, q), opts.Next.Accepts(s, q)); err != nil {
 		return nil, err
 	}
 	opts.Method, opts.FDR = cmp.Or(opts.Method, diff.DefaultMethod), cmp.Or(opts.FDR, check.Level)
@@ -227,7 +231,7 @@ func (r *Result) check(ctx context.Context, asked *design.Question) {
 	progress, end := o.stage("Checking")
 	defer end()
 	r.Check = partOf(check.Run(ctx, r.Study, q, check.Options{
-		Methods: o.methods(), Baseline: o.Baseline, MinFold: o.MinFold, FDR: o.FDR, Runs: o.CheckRuns,
+		Methods: o.methods(), Baseline: o.Baseline, MinFold: o.MinFold, FDR: o.FDR, Runs: o.CheckRuns, Next: o.Next,
 		MaxFeatures: max(minCheckedFeatures, maxCheckedCells/len(q.Samples)/len(q.Contrasts)),
 		Seed:        o.Seed, Threads: o.Threads, Progress: progress,
 	}))

@@ -45,6 +45,7 @@ type Options struct {
 	// MaxFeatures, if positive, saves time on a larger table: only so many features are changed and
 	// scored, or more if most are rare. The reads of the others still count towards depth.
 	MaxFeatures int
+	Next        NextStudy // adds an Outlook to each Method
 	Seed        uint64
 	Threads     int                   // 0 means all cores; never changes the result
 	Progress    func(done, total int) // optional; may be called from several goroutines
@@ -73,7 +74,7 @@ func (o Options) Validate() error {
 			return note.Errorf("a change of %v-fold is none to a test with %v: plant larger ones", fold, optMinFold.Is(o.MinFold))
 		}
 	}
-	return diff.Options{Baseline: o.Baseline, MinFold: o.MinFold}.Validate()
+	return cmp.Or(o.Next.validate(), diff.Options{Baseline: o.Baseline, MinFold: o.MinFold}.Validate())
 }
 
 func (o Options) withDefaults() Options {
@@ -94,7 +95,7 @@ func (o Options) withDefaults() Options {
 // comparisons. A method that cannot run is named in the notes; it is an error if none can.
 // The order of samples and of features does not change the result.
 func Run(ctx context.Context, s *study.Study, q *design.Question, opts Options) (*Result, error) {
-	if err := opts.Validate(); err != nil {
+	if err := cmp.Or(opts.Validate(), opts.Next.Accepts(s, q)); err != nil {
 		return nil, err
 	}
 	opts = opts.withDefaults()
@@ -143,6 +144,9 @@ func Run(ctx context.Context, s *study.Study, q *design.Question, opts Options) 
 	slices.SortStableFunc(result.Methods, func(a, b Method) int { return cmp.Compare(a.place, b.place) })
 	for _, refusal := range refusals {
 		result.Notes = append(result.Notes, note.Caveatf("Not checked: %v.", refusal))
+	}
+	if err := trial.forecast(ctx, result, uses); err != nil {
+		return nil, err
 	}
 	return result, nil
 }

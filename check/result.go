@@ -26,6 +26,7 @@ type Method struct {
 	NullHits   Rate     // the share of runs without a change that gave any hit
 	FDR        Rate     // the mean share of hits that were false, over all runs with changes
 	Changes    []Change // by rising fold change
+	Outlook    *Outlook // nil unless Options.Next asked for one
 	// Hits and FalseHits are summed over all runs with changes.
 	Hits, FalseHits int
 	AlongNumber     bool // a fold change spans the whole range of a number
@@ -72,15 +73,7 @@ func (r *Result) add(t *trial, use Use, outcomes []outcome) error {
 			method.Hits += int(o.scores[c].hits)
 			method.FalseHits += int(o.scores[c].falseHits)
 		}
-		for _, fold := range t.opts.Folds {
-			own := slices.DeleteFunc(slices.Clone(planted), func(o outcome) bool { return o.fold != fold })
-			method.Changes = append(method.Changes, Change{
-				Fold:        fold,
-				FDR:         falseDiscoveryRate(own, c),
-				Power:       power(own, func(o outcome) tally { return o.scores[c].all }),
-				CommonPower: power(own, func(o outcome) tally { return o.scores[c].common }),
-			})
-		}
+		method.Changes = changesOf(planted, t.opts.Folds, c)
 		r.Methods = append(r.Methods, method)
 	}
 	r.Notes = append(r.Notes, use.Notes(t.options())...)
@@ -89,6 +82,19 @@ func (r *Result) add(t *trial, use Use, outcomes []outcome) error {
 			use.Method, len(outcomes)-len(null)-len(planted), len(outcomes), failure))
 	}
 	return nil
+}
+
+func changesOf(planted []outcome, folds []float64, comparison int) (changes []Change) {
+	for _, fold := range folds {
+		own := slices.DeleteFunc(slices.Clone(planted), func(o outcome) bool { return o.fold != fold })
+		changes = append(changes, Change{
+			Fold:        fold,
+			FDR:         falseDiscoveryRate(own, comparison),
+			Power:       power(own, func(o outcome) tally { return o.scores[comparison].all }),
+			CommonPower: power(own, func(o outcome) tally { return o.scores[comparison].common }),
+		})
+	}
+	return changes
 }
 
 func labellings(outcomes []outcome) int {
@@ -128,13 +134,21 @@ func (r *Result) Table() *table.Table {
 		measure string
 		fold    float64
 		Rate
+		samples float64
 	}
 	var rows []row
+	own := math.NaN() // the size of the study as it is
 	for k := range r.Methods {
 		m := &r.Methods[k]
-		rows = append(rows, row{m, "null_runs_with_hit", 1, m.NullHits}, row{m, "fdr", math.NaN(), m.FDR})
+		rows = append(rows, row{m, "null_runs_with_hit", 1, m.NullHits, own}, row{m, "fdr", math.NaN(), m.FDR, own})
 		for _, c := range m.Changes {
-			rows = append(rows, row{m, "fdr", c.Fold, c.FDR}, row{m, "power", c.Fold, c.Power}, row{m, "power_common", c.Fold, c.CommonPower})
+			rows = append(rows, row{m, "fdr", c.Fold, c.FDR, own}, row{m, "power", c.Fold, c.Power, own}, row{m, "power_common", c.Fold, c.CommonPower, own})
+		}
+		for _, size := range cmp.Or(m.Outlook, new(Outlook)).Sizes {
+			for _, c := range size.Changes {
+				n := float64(size.Samples)
+				rows = append(rows, row{m, "power", c.Fold, c.Power, n}, row{m, "power_common", c.Fold, c.CommonPower, n})
+			}
 		}
 	}
 	return &table.Table{Rows: len(rows), Columns: []table.Column{
@@ -147,5 +161,6 @@ func (r *Result) Table() *table.Table {
 		table.Numbers("runs", table.Integer, func(k int) float64 { return float64(rows[k].Runs) }),
 		table.Texts("run_as", func(k int) string { return rows[k].method.RunAs.String() }),
 		table.Texts("comparison", func(k int) string { return rows[k].method.Comparison }),
+		table.Numbers("samples", table.Integer, func(k int) float64 { return rows[k].samples }),
 	}}
 }

@@ -22,11 +22,12 @@ const candidates = 32
 // labels. A plain shuffle may resemble them, in a small study often does, and a
 // method would then be blamed for finding real differences.
 type shuffler struct {
-	observed *design.Question // with any subject as Subjects
-	exchange *design.Exchange // of observed
-	written  *design.Exchange // moves the same variable in the design as it was written
-	moved    []int            // the columns of observed that a shuffle changes
-	effects  linalg.Basis     // what the real labels explain beyond the covariates
+	asWritten *design.Question
+	observed  *design.Question // with any subject as Subjects
+	exchange  *design.Exchange // of observed
+	written   *design.Exchange // moves the same variable in the design as it was written
+	moved     []int            // the columns of observed that a shuffle changes
+	effects   linalg.Basis     // what the real labels explain beyond the covariates
 }
 
 // shuffle is the design under one rearrangement.
@@ -37,7 +38,7 @@ type shuffle struct {
 
 func newShuffler(written *design.Question) (*shuffler, error) {
 	q := written.Repeated()
-	s := &shuffler{observed: q, exchange: q.Exchange(), written: written.Exchange()}
+	s := &shuffler{asWritten: written, observed: q, exchange: q.Exchange(), written: written.Exchange()}
 	if s.exchange.Arrangements() <= 2 {
 		return nil, errors.New("the design allows no labelling but the real one and its mirror image, so there is nothing to shuffle")
 	}

@@ -19,6 +19,7 @@ type Design struct {
 	study   *study.Study
 	spec    Spec
 	leftOut []study.Exclusion // by New
+	cohorts []string          // before any sample was left out
 }
 
 // New leaves out each sample that lacks a value which spec needs, or has fewer than two reads.
@@ -29,6 +30,9 @@ func New(s *study.Study, spec Spec) (*Design, error) {
 	}
 	reasons := reasonsOf(missing)
 	d, counts := &Design{spec: spec}, s.Counts()
+	if cohorts, _ := spec.cohorts(s.Metadata()); cohorts != nil { // Ask reports any fault
+		d.cohorts = cohorts.Levels
+	}
 	for j, depth := range counts.Depths() {
 		e := study.Exclusion{Sample: counts.Samples()[j], Reason: reasons[counts.Samples()[j]]}
 		switch proportions := counts.Kind() == study.Proportions; {
@@ -71,6 +75,10 @@ func (d *Design) Terms() (names []string) {
 // model, less any sample with an extreme number, and any stray level of the tested term that has
 // no replicate. Beyond what Build refuses, it refuses samples whose counts show that they are not independent.
 func (d *Design) Ask(query Query) (*study.Study, *Question, error) {
+	d, lost, err := d.withUsableCohorts(query)
+	if err != nil {
+		return nil, nil, err
+	}
 	s, meta := d.study, d.study.Metadata()
 	var strays []study.Exclusion
 	q, err := Build(meta, d.spec, query)
@@ -89,6 +97,7 @@ func (d *Design) Ask(query Query) (*study.Study, *Question, error) {
 		return d.askWithout(extreme, query)
 	}
 	q.leftOut = slices.Concat(d.leftOut, strays)
+	q.Notes = append(q.Notes, lost...)
 	if err := q.diagnose(s); err != nil {
 		return nil, nil, err
 	}

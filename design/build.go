@@ -31,6 +31,9 @@ func Build(meta *study.Metadata, spec Spec, query Query) (*Question, error) {
 	if err := q.readTerms(meta); err != nil {
 		return nil, err
 	}
+	if err := q.readCohorts(meta); err != nil {
+		return nil, err
+	}
 	if err := q.readSubjects(meta); err != nil {
 		return nil, err
 	}
@@ -87,6 +90,9 @@ func (spec Spec) Columns(meta *study.Metadata) ([]string, error) {
 	var names []string
 	for _, i := range product(nil).times(slices.Concat(f.terms...)) {
 		names = append(names, f.atoms[i].column)
+	}
+	if spec.Cohort != "" {
+		names = append(names, spec.Cohort)
 	}
 	for _, a := range f.atoms { // a subtracted name must exist too
 		if _, err := meta.Column(a.column); err != nil {

@@ -21,6 +21,8 @@ type Spec struct {
 	OtherSubjects []string // levels that Subject is nested in or that are nested in it, in any order
 	// KeepExtremes keeps the samples that Ask would leave out for a number far from all others, such as an age of 999.
 	KeepExtremes bool
+	// Cohort is the column that names separate studies. Package diff tests each alone, and pools them.
+	Cohort string
 }
 
 // Query says what to ask of a model. The zero value tests the formula's last term.
@@ -88,6 +90,7 @@ type Term struct {
 	Columns   []int // of Question.Matrix
 
 	optional bool // to be dropped, not refused, if it adds nothing to the others
+	cohort   bool // it is Spec.Cohort
 }
 
 // Variable is a metadata column read as a factor or as a number.

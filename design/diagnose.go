@@ -78,6 +78,9 @@ func layoutFindings(groupings []grouping, depths sampleDepths) (findings []Findi
 
 // diagnose sets Findings. It is an error if the counts show that the samples are not independent.
 func (q *Question) diagnose(s *study.Study) (err error) {
+	if q.Cohorts() != nil {
+		return q.diagnoseCohorts(s)
+	}
 	groupings := findGroupings(s.Metadata())
 	if q.Findings, err = q.Repeated().checkIndependence(s.Counts(), groupings); err != nil {
 		return err

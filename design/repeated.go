@@ -39,7 +39,7 @@ func (q *Question) repeated() (*Question, error) {
 func (q *Question) mayBeSubject(term Term) bool {
 	v := term.Variables[0]
 	interacts := func(t Term) bool { return len(t.Variables) > 1 && t.has(v) }
-	return v.Factor != nil && !q.Term.has(v) && !slices.ContainsFunc(q.Terms, interacts)
+	return v.Factor != nil && !term.cohort && !q.Term.has(v) && !slices.ContainsFunc(q.Terms, interacts)
 }
 
 // isSubject tells a term that divides the samples as subjects do from a covariate with few, large

@@ -81,6 +81,10 @@ func (spec Spec) nestedSubjects(meta *study.Metadata) (levels []*Factor, err err
 	if len(names) > 0 && slices.ContainsFunc(append([]string{spec.Subject}, spec.OtherSubjects...), func(name string) bool { return strings.EqualFold(name, NoSubject) }) {
 		return nil, note.Errorf("%v contradicts %v: give one of them", optSubject.Is(NoSubject), optSubject.Is(names[0]))
 	}
+	cohorts, err := spec.cohorts(meta)
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range names {
 		columns, err := subjectColumns(meta, name)
 		if err != nil {
@@ -94,7 +98,7 @@ func (spec Spec) nestedSubjects(meta *study.Metadata) (levels []*Factor, err err
 			}
 			parts = append(parts, Variable{Factor: f})
 		}
-		levels = append(levels, cross(parts))
+		levels = append(levels, cross(parts).apart(cohorts))
 	}
 	slices.SortFunc(levels, func(a, b *Factor) int {
 		return cmp.Or(len(a.Levels)-len(b.Levels), cmp.Compare(a.Name, b.Name))

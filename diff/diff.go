@@ -69,7 +69,7 @@ func Accepts(name string, q *design.Question) error {
 	if q == nil || q.Matrix == nil {
 		return errors.New("there is no question to answer")
 	}
-	if err := m.tester.accepts(q); err != nil {
+	if err := m.testerFor(q).accepts(q); err != nil {
 		return fmt.Errorf("method %s: %w", m.Name, err)
 	}
 	return nil
@@ -81,10 +81,12 @@ func Run(ctx context.Context, s *study.Study, q *design.Question, opts Options) 
 	if err != nil {
 		return nil, err
 	}
-	if len(opts.Ranks) > 0 {
+	if len(opts.Ranks) > 0 && q.Cohorts() != nil {
+		return nil, note.Errorf("%v pools one rank at a time: give %v one rank", optCohort, optRank)
+	} else if len(opts.Ranks) > 0 {
 		return testRanks(ctx, m, s, q, opts)
 	}
-	result, err := m.tester.test(ctx, s.Counts(), q, opts)
+	result, err := m.testerFor(q).test(ctx, s.Counts(), q, opts)
 	if err != nil {
 		return nil, err
 	}

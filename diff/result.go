@@ -38,6 +38,10 @@ type Comparison struct {
 	Sloped bool // fold changes are per unit or step of a number, and Shift is not
 	// Trust is the weight of the typical feature in the baseline, from 0 to 1.
 	Trust float64
+
+	// Only where the question has cohorts, and Estimates pool them:
+	Cohorts     []Cohort
+	Replication []Replication // one per feature
 }
 
 // Estimate is what a method found for one feature. NaN stands for no value.

@@ -33,6 +33,9 @@ func Prepare(ctx context.Context, s *study.Study, q *design.Question, opts Optio
 	if err != nil {
 		return nil, err
 	}
+	if q.Cohorts() != nil {
+		return nil, errCohortsInSteps
+	}
 	tested, notes := AsTested(s.Counts(), q)
 	plan, err := defaultTest{}.prepare(ctx, tested, notes, q, opts)
 	if err != nil {

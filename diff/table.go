@@ -67,7 +67,7 @@ func (r *Result) Table() *table.Table {
 		return r.Clades.table(len(r.Comparisons))
 	}
 	s, q := r.Study, r.Question
-	counts := s.Counts()
+	counts, measured := s.Counts(), r.measuredSamples()
 	features := len(counts.Features())
 	at := func(row int) *Estimate { return &r.Comparisons[row/features].Estimates[row%features] }
 	effect, scale := "log2_fold_change", func(log2 float64) float64 { return log2 }
@@ -88,7 +88,7 @@ func (r *Result) Table() *table.Table {
 		table.Numbers("mean_abundance", table.Estimate, func(row int) float64 { return r.MeanAbundance(row % features) }),
 		table.Numbers("dispersion", table.Precise, func(row int) float64 { return at(row).Dispersion }), // p-values can be recomputed from it
 	)
-	columns = append(columns, prevalenceColumns(counts, q.Groups)...)
+	columns = append(columns, prevalenceColumns(counts, q.Groups, measured)...)
 	if s.Lineages() != nil {
 		columns = append(columns, table.Texts("taxonomy", func(row int) string { return s.Lineages()[row%features].String() }))
 	}
@@ -97,7 +97,7 @@ func (r *Result) Table() *table.Table {
 	}
 	columns = append(columns, table.Numbers("shrunken_"+effect, table.Estimate, func(row int) float64 { return scale(at(row).Shrunken) }))
 	columns = append(columns, table.Numbers("standard_error", table.Estimate, func(row int) float64 { return at(row).StandardError }))
-	columns = append(columns, meanColumns(counts, q.Groups)...)
+	columns = append(columns, meanColumns(counts, q.Groups, measured)...)
 	if r.Comparisons[0].Baseline != "" {
 		columns = append(columns,
 			table.Texts("baseline", func(row int) string { return string(r.Comparisons[row/features].Baseline) }),
@@ -106,14 +106,15 @@ func (r *Result) Table() *table.Table {
 		)
 		columns = append(columns, partColumns(at)...)
 	}
+	columns = append(columns, r.cohortColumns(effect, prefix, scale)...)
 	return &table.Table{Rows: features * len(r.Comparisons), Columns: columns}
 }
 
 // prevalenceColumns give the share of all samples, and of each group's, that have the feature.
-func prevalenceColumns(counts *study.Counts, groups *design.Factor) []table.Column {
+func prevalenceColumns(counts *study.Counts, groups *design.Factor, measured sampleCount) []table.Column {
 	features := len(counts.Rows())
 	columns := []table.Column{table.Numbers("prevalence", table.Estimate, func(row int) float64 {
-		return float64(len(counts.Rows()[row%features].Samples)) / float64(len(counts.Samples()))
+		return float64(len(counts.Rows()[row%features].Samples)) / measured(row%features, design.NoGroup)
 	})}
 	if groups == nil {
 		return columns
@@ -125,16 +126,16 @@ func prevalenceColumns(counts *study.Counts, groups *design.Factor) []table.Colu
 			present[i*len(sizes)+groups.Index[j]]++
 		}
 	}
-	for g, size := range sizes {
+	for g := range sizes {
 		columns = append(columns, table.Numbers("prevalence_"+groups.Levels[g], table.Estimate, func(row int) float64 {
-			return float64(present[row%features*len(sizes)+g]) / float64(size)
+			return float64(present[row%features*len(sizes)+g]) / measured(row%features, g)
 		}))
 	}
 	return columns
 }
 
 // meanColumns give the feature's mean share of a sample's total in each group, which no baseline or method changes.
-func meanColumns(counts *study.Counts, groups *design.Factor) (columns []table.Column) {
+func meanColumns(counts *study.Counts, groups *design.Factor, measured sampleCount) (columns []table.Column) {
 	if groups == nil {
 		return nil
 	}
@@ -145,12 +146,12 @@ func meanColumns(counts *study.Counts, groups *design.Factor) (columns []table.C
 			sums[i*len(sizes)+groups.Index[j]] += row.Values[k] / depths[j]
 		}
 	}
-	for g, size := range sizes {
+	for g := range sizes {
 		name := "mean_" + groups.Levels[g]
 		if name == "mean_abundance" {
 			name = "mean_level_abundance"
 		}
-		columns = append(columns, table.Numbers(name, table.Estimate, func(row int) float64 { return sums[row%features*len(sizes)+g] / float64(size) }))
+		columns = append(columns, table.Numbers(name, table.Estimate, func(row int) float64 { return sums[row%features*len(sizes)+g] / measured(row%features, g) }))
 	}
 	return columns
 }

@@ -22,6 +22,7 @@ type options struct {
 	seed             uint64
 	only             *regexp.Regexp
 	counts, taxonomy string // of a real study; without one, its cases are left out
+	studies          string // the folder of those that cohorts and pilots are drawn from; without one, they are simulated
 }
 
 func main() {
@@ -32,6 +33,7 @@ func main() {
 	flag.StringVar(&opts.counts, "counts", demo+"counts.tsv.gz", "a real table, for the cases of ranks and parts")
 	flag.StringVar(&opts.taxonomy, "taxonomy", demo+"taxonomy.tsv.gz", "its taxonomy, or nothing if the table has one")
 	only := flag.String("only", "", "regular expression for the cases to run")
+	flag.StringVar(&opts.studies, "studies", "evaluation/accuracy/trial/studies", "for cohorts and pilots: a folder of folders that each have a counts.tsv.gz, or nothing to simulate them")
 	flag.Parse()
 	var err error
 	if opts.only, err = regexp.Compile(*only); err != nil || opts.tables < 2 {
@@ -78,11 +80,15 @@ func run(ctx context.Context, w io.Writer, opts options) (missed []string, err e
 	if missed = append(missed, alsoMissed...); err != nil {
 		return nil, err
 	}
+	alsoMissed, drawn, err := runDrawn(ctx, w, opts)
+	if missed = append(missed, alsoMissed...); err != nil {
+		return nil, err
+	}
 	if opts.only.MatchString("PERMANOVA of two curves") {
 		more, err := communities(ctx, w, opts)
 		return append(missed, more...), err
 	}
-	if len(previous)+ran == 0 {
+	if len(previous)+ran == 0 && !drawn {
 		return nil, fmt.Errorf("no case matches -only %q; they have names such as \"4 pairs, heavy-tailed\"", opts.only)
 	}
 	return missed, nil

@@ -21,6 +21,8 @@ type checkCmd struct {
 	levelFlag
 	Runs  int       `default:"100" placeholder:"N" help:"Shuffled tables, and as many again with planted changes (default: 100)."`
 	Folds []float64 `placeholder:"FOLD" help:"Fold changes to plant (default: 1.5,2,4,8,16)."`
+	samplesFlag
+	Depth float64 `group:"The next study" placeholder:"READS" help:"Also give the power with so many reads in the median sample."`
 	seedFlag
 	outFileFlag
 }
@@ -31,7 +33,8 @@ func (*checkCmd) Help() string {
 Examples, on the files of "wastenot demo --out DIR":
 
   wastenot check counts.tsv --metadata samples.tsv --taxonomy taxonomy.tsv --rank genus --design diet --subject mouse --runs 20
-  wastenot check counts.tsv --metadata samples.tsv --taxonomy taxonomy.tsv --rank family --design diet --subject mouse --method default,rarefy --folds 2,10 --runs 20`
+  wastenot check counts.tsv --metadata samples.tsv --taxonomy taxonomy.tsv --rank family --design diet --subject mouse --method default,rarefy --folds 2,10 --runs 20
+  wastenot check counts.tsv --metadata samples.tsv --taxonomy taxonomy.tsv --rank family --design diet --where day=77 --samples 10,20 --folds 4 --runs 10`
 }
 
 // methodList names some of diff.Methods, or all of them.
@@ -48,6 +51,7 @@ func (l methodList) names() []string {
 func (c *checkCmd) Run(ctx context.Context, con *console) error {
 	opts := check.Options{
 		Methods: c.Method.names(), MinFold: c.MinFold, FDR: float64(c.FDR), Runs: c.Runs, Folds: c.Folds, Seed: c.Seed, Threads: con.threads,
+		Next: check.NextStudy{Samples: c.Samples, Depth: c.Depth},
 	}
 	if c.Runs == 0 {
 		return usageErrorf("--runs must be at least 1")
@@ -93,6 +97,7 @@ func summariseCheck(w io.Writer, result *check.Result) error {
 		for _, change := range m.Changes {
 			fmt.Fprintf(out, "  %g-fold\t%s\t%s\n", change.Fold, percent(change.Power), percent(change.CommonPower))
 		}
+		summariseOutlook(out, m.Outlook, percent)
 	}
 	fmt.Fprintln(out, "\nBrackets hold 95% intervals. Common features are present in at least half of the samples.")
 	return out.Flush()

@@ -5,9 +5,6 @@ import (
 
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/format"
-	"github.com/wastenot-bio/wastenot/internal/phrase"
-	"github.com/wastenot-bio/wastenot/note"
-	"github.com/wastenot-bio/wastenot/study"
 )
 
 type convertCmd struct {
@@ -16,10 +13,11 @@ type convertCmd struct {
 	prevalenceFlag
 	keepFlag
 	outFileFlag
+	Join joinFlags `embed:""`
 }
 
 func (*convertCmd) Help() string {
-	return `Several tables, such as HTSeq's or STAR's file for each sample, are merged by feature ID. With --metadata, only its samples are kept, and its columns are written only if --keep-columns names them. Proportions keep their values. --out may end in .tsv, .csv, .xlsx, .biom, .json or .qza; text may be compressed with .gz or .zst.
+	return `Several tables, such as HTSeq's or STAR's file for each sample, are merged by feature ID. With --metadata, only its samples are kept, and its columns are written only if --keep-columns names them. With --study, the tables are separate studies, to be tested with --cohort. Proportions keep their values. --out may end in .tsv, .csv, .xlsx, .biom, .json or .qza; text may be compressed with .gz or .zst.
 
 Examples, on the files of "wastenot demo --out DIR":
 
@@ -29,6 +27,9 @@ Examples, on the files of "wastenot demo --out DIR":
 }
 
 func (c *convertCmd) Run(ctx context.Context, con *console) error {
+	if c.Join.given() {
+		return c.join(ctx, con)
+	}
 	if err := c.checkOut(c.Out); err != nil {
 		return err
 	}
@@ -45,14 +46,9 @@ func (c *convertCmd) Run(ctx context.Context, con *console) error {
 	matrix.Metadata = matrix.Metadata.Beside(loaded.Carried)
 	con.tell(loaded.Notes...)
 	con.tellLeftOut(s)
-	if s.Counts().Kind() == study.Proportions {
-		if kind, _, _ := s.Counts().Values().Recognise(); kind != study.Proportions {
-			con.tell(note.Caveatf("These values do not show by themselves that they are proportions: give --values proportions when you read the new file."))
-		}
-	}
 	err = con.writeFile(c.Out, con.matrixFile(ctx, string(c.Out), matrix).write)
 	if err == nil {
-		con.notef("Wrote %s in %s.", phrase.Count(len(s.Counts().Features()), "feature"), phrase.Count(len(s.Counts().Samples()), "sample"))
+		con.sayWritten(s.Counts())
 	}
 	return err
 }

@@ -69,6 +69,7 @@ type designFlags struct {
 	Reference []reference  `group:"Design" sep:"none" placeholder:"COLUMN=LEVEL" help:"The level that others are compared with (default: the first). Repeatable."`
 	Levels    []levelOrder `group:"Design" sep:"none" placeholder:"COLUMN=A,B,..." help:"The order of a column's levels (default: sorted). Repeatable."`
 	Subjects  []string     `name:"subject" group:"Design" sep:"none" placeholder:"COLUMN" help:"Column that groups samples which are not independent: a patient, a mouse, a cage. Also A:B, or none. Repeat it for mice in cages."`
+	Cohort    string       `group:"Design" placeholder:"COLUMN" help:"Column that names separate studies. Each is tested alone, and the results are pooled."`
 	Contrast  []string     `group:"Design" sep:"none" placeholder:"SUM" help:"A comparison of the tested levels, such as '(A + B)/2 - C'. Repeatable."`
 	AllPairs  bool         `group:"Design" help:"Compare every pair of levels, not only each with the reference."`
 
@@ -104,7 +105,7 @@ func (r *reference) UnmarshalText(text []byte) error {
 }
 
 func (f *designFlags) given() bool {
-	return f.Design != "" || f.AllPairs || len(f.Terms)+len(f.At)+len(f.Reference)+len(f.Levels)+len(f.Subjects)+len(f.Contrast) > 0
+	return f.Design != "" || f.Cohort != "" || f.AllPairs || len(f.Terms)+len(f.At)+len(f.Reference)+len(f.Levels)+len(f.Subjects)+len(f.Contrast) > 0
 }
 
 // query is what the flags ask of the model, for the first term that they name.
@@ -129,7 +130,7 @@ func (f *designFlags) single() (design.Spec, error) {
 
 // spec is the model that the flags describe.
 func (f *designFlags) spec() (design.Spec, error) {
-	spec := design.Spec{Formula: f.Design, References: map[string]string{}, KeepExtremes: f.KeepExtremes}
+	spec := design.Spec{Formula: f.Design, Cohort: f.Cohort, References: map[string]string{}, KeepExtremes: f.KeepExtremes}
 	if strings.TrimSpace(f.Design) == "" {
 		return spec, usageErrorf("say what to compare with --design, as in --design '~ group'")
 	}

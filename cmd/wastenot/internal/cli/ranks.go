@@ -45,6 +45,6 @@ func summariseRanks(w io.Writer, c *diff.Clades, k int, effect diff.Effect, list
 		fmt.Fprintln(w, " ", sentence)
 	}
 	if findings := c.Findings(k); len(findings) > 0 {
-		listHits(w, c.Labels(), c.Comparison(k), effect, findings[:min(len(findings), listed)])
+		listHits(w, c.Labels(), c.Comparison(k), effect, c.Level, findings[:min(len(findings), listed)])
 	}
 }

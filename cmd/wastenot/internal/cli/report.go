@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/wastenot-bio/wastenot/analysis"
+	"github.com/wastenot-bio/wastenot/check"
 	"github.com/wastenot-bio/wastenot/cmd/wastenot/internal/report"
 	"github.com/wastenot-bio/wastenot/community"
 	"github.com/wastenot-bio/wastenot/design"
@@ -32,6 +33,7 @@ type reportCmd struct {
 	CheckRuns *int                 `placeholder:"N" help:"Runs of the check on shuffled labels (default: ${checkRuns}, and down to 20 in a large study); 0 leaves it out."`
 	Distance  []community.Distance `placeholder:"NAME" help:"A distance of the community command (default: expected-vst). Repeatable; --tree adds both UniFracs."`
 	Depth     float64              `placeholder:"READS" help:"The common depth of the community analysis and the transform (default: the smallest that is not an outlier)."`
+	samplesFlag
 	seedFlag
 	keepFlag
 	outFolderFlag
@@ -60,9 +62,9 @@ func (c *reportCmd) Run(ctx context.Context, con *console) error {
 	}
 	opts := analysis.Options{
 		Method: string(c.Test.Method), MinFold: c.Test.MinFold, FDR: float64(c.Test.FDR), Compare: c.Compare.names(),
-		Distances: c.Distance, Tree: phylogeny, Depth: c.Depth, Seed: c.Seed,
+		Distances: c.Distance, Tree: phylogeny, Depth: c.Depth, Seed: c.Seed, Next: check.NextStudy{Samples: c.Samples},
 	}
-	if c.CheckRuns != nil {
+	if opts.CheckRuns = defaultCheckRuns; c.CheckRuns != nil {
 		opts.CheckRuns = *c.CheckRuns
 	}
 	if err := opts.Validate(); err != nil {

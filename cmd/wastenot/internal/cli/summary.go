@@ -51,6 +51,9 @@ func summariseAnswer(out io.Writer, result analysis.Answer, level float64, liste
 		if labels == nil && len(hits)+len(inShareOnly) > 0 {
 			labels = result.Study.Labels()
 		}
+		if c.Cohorts != nil {
+			fmt.Fprintln(out, " ", c.DescribeReplication(level, labels))
+		}
 		if stories != "" {
 			fmt.Fprintln(out, " ", stories)
 		}
@@ -60,7 +63,7 @@ func summariseAnswer(out io.Writer, result analysis.Answer, level float64, liste
 		if result.Clades != nil {
 			summariseRanks(out, result.Clades, k, method.Effect, listed)
 		} else if len(hits) > 0 {
-			listHits(out, labels, c, method.Effect, hits[:min(len(hits), listed)])
+			listHits(out, labels, c, method.Effect, level, hits[:min(len(hits), listed)])
 		}
 	}
 }
@@ -77,7 +80,7 @@ func foldInWords(log2 float64, sloped bool) string {
 }
 
 // listHits writes tab-separated lines.
-func listHits(w io.Writer, labels []string, c diff.Comparison, effect diff.Effect, hits []int) {
+func listHits(w io.Writer, labels []string, c diff.Comparison, effect diff.Effect, level float64, hits []int) {
 	heading, layout, scale := "log2 fold change (95% CI)\t", "%+.3g", func(log2 float64) float64 { return log2 }
 	if c.Overall {
 		heading = ""
@@ -96,6 +99,9 @@ func listHits(w io.Writer, labels []string, c diff.Comparison, effect diff.Effec
 			fmt.Fprintf(w, layout+" (%.3g to %.3g)\t", scale(e.Log2FoldChange), scale(e.CILow), scale(e.CIHigh))
 		}
 		fmt.Fprintf(w, "%.2g", e.Q)
+		if c.Replication != nil && !(c.Replication[i].Q < level) {
+			fmt.Fprintf(w, "  [rests on %s]", c.Cohorts[c.Replication[i].Strongest].Name)
+		}
 		if e.Status != diff.StatusOK {
 			fmt.Fprintf(w, "  [%s]", e.Status)
 		}

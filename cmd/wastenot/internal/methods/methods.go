@@ -74,6 +74,7 @@ func Of(r Run) *Text {
 	if r.Diff != nil {
 		w.paragraph("")
 		w.test()
+		w.pooling()
 	}
 	if len(r.Communities) > 0 {
 		w.paragraph("")
@@ -82,6 +83,7 @@ func Of(r Run) *Text {
 	w.paragraph("")
 	if r.Check != nil {
 		w.check()
+		w.outlook()
 	}
 	w.add("All analyses used wastenot, version %s, with the random seed %s.", r.Version, fmt.Sprint(r.Seed))
 	slices.SortFunc(w.References, func(a, b diff.Source) int { return cmp.Compare(a.Authors, b.Authors) })

@@ -50,8 +50,16 @@ func (r *Report) Finding() []string {
 	if k := slices.IndexFunc(r.Diff.Comparisons, func(c diff.Comparison) bool { return c.Baseline.Absolute() }); k >= 0 {
 		sentences = append(sentences, r.baselineOf(r.Diff.Comparisons[k]))
 	}
+	if first.Cohorts != nil {
+		sentences = append(sentences, first.DescribeReplication(r.Options.FDR, r.Study.Labels()))
+	}
 	sentences = append(sentences, r.bothStories(first)...)
-	return append(sentences, r.communityFinding())
+	sentences = append(sentences, r.communityFinding())
+	if checked := r.Checked(r.Options.Method, first.Contrast); checked != nil && checked.Outlook != nil {
+		noun, _ := r.nouns()
+		sentences = append(sentences, checked.Outlook.Sentence(noun))
+	}
+	return sentences
 }
 
 // bothStories has no sentence unless the baseline matters.

@@ -38,6 +38,7 @@ type comparison struct {
 	Overall   bool     `json:"overall"`
 	Histogram []int    `json:"histogram"` // of p-values, in equal bins
 	Changes   []change `json:"changes"`   // nil without a check
+	Outlook   *outlook `json:"outlook"`
 
 	Of        *answer       `json:"-"`
 	Count     diff.Tally    `json:"-"`
@@ -130,9 +131,7 @@ func (p *page) comparisonOf(n, k int) comparison {
 		}
 	}
 	if shown.Checked != nil {
-		for _, c := range shown.Checked.Changes {
-			shown.Changes = append(shown.Changes, change{c.Fold, shareOf(c.Power), shareOf(c.CommonPower)})
-		}
+		shown.Changes, shown.Outlook = changesOf(shown.Checked.Changes), outlookOf(shown.Checked)
 	}
 	if c := r.Diff.Clades; c != nil {
 		shown.Taxa, shown.ByRank = cladesOf(c, k), c.DescribeFindings(k)

@@ -99,6 +99,8 @@ var remarks = map[diff.Status]string{
 	diff.StatusBaseline:        "taken as unchanged",
 	diff.StatusOutlier:         "one sample dominates",
 	diff.StatusNotConverged:    "the fit did not settle",
+	diff.StatusPartlyAbsent:    "some cohorts lack it in one group, so the size is unsure",
+	diff.StatusOneCohort:       "tested in one cohort only",
 }
 
 // measure explains an index of diversity.

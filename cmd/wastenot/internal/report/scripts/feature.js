@@ -4,6 +4,7 @@ import { $, element } from "dom";
 import { decimal, logarithm, percent, whole } from "numbers";
 import { evidence, inWords, interval, remark } from "wording";
 import { byDesign } from "bydesign";
+import { cohortFacts } from "cohorts";
 import { logAxis } from "axes";
 import { page } from "page";
 import { partSizes } from "parts";
@@ -42,6 +43,7 @@ export function describeFeature({ comparison, row, counts }) {
     [`log₂ ${page.effect}`]: size,
     "Its parts": row.hit && partSizes(row).join("\n"),
     Test: row.p !== null && evidence(row),
+    ...cohortFacts(row),
     "Found in": counts && foundIn(counts, comparison.answer.layout.groups),
     ID: row.feature.id !== row.feature.lineage && row.feature.id,
     Lineage: row.feature.lineage,

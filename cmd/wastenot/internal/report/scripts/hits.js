@@ -7,11 +7,13 @@ import { UNITS, describeFeature, featureChart, inUnit } from "feature";
 import { pValues, power } from "diagnostics";
 import { page, rowsOf, valuesOf } from "page";
 import { resultsTable, sharedTable } from "results";
+import { cohortForest } from "cohorts";
 import { figure } from "figure";
 import { forest } from "forest";
 import { onChoice } from "choice";
 import { parts } from "parts";
 import { showTaxonomy } from "taxonomy";
+import { powerCurves } from "outlook";
 import { volcano } from "volcano";
 
 export async function showHits() {
@@ -21,7 +23,9 @@ export async function showHits() {
   const drawVolcano = figure("volcano", (width) => volcano(width, view, $("shrunken").checked));
   const drawFeature = figure("feature", (width) => featureChart(width, view, unit()));
   const drawHeatmap = figure("heatmap", (width) => heatmap(width, view, view.top.map(({ row, counts }) => ({ row, values: inUnit(counts, unit(), view.comparison.answer) })), unit()));
+  const drawCohorts = $("by-cohort") && figure("by-cohort", (width) => cohortForest(width, view));
   const ofComparison = [
+    ...($("next-power") ? ["common", "power"] : []).map((key) => figure(`next-${key}`, (width) => powerCurves(width, view.comparison, key))),
     drawHeatmap,
     figure("forest", (width) => forest(width, view)),
     figure("parts", (width) => parts(width, view)),
@@ -39,6 +43,7 @@ export async function showHits() {
     Object.assign(view, { row, counts });
     describeFeature(view);
     drawFeature();
+    drawCohorts?.();
     drawVolcano();
   }
 

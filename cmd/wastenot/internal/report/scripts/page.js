@@ -1,6 +1,6 @@
 // The data that page.go describes. Large parts are unpacked when first needed.
 
-import { once, unpack } from "dom";
+import { $, once, unpack } from "dom";
 
 export const page = await unpack("data").json();
 for (const comparison of page.comparisons) comparison.answer = page.answers[comparison.answer];
@@ -8,8 +8,10 @@ for (const comparison of page.comparisons) comparison.answer = page.answers[comp
 // rowsOf resolves to the rows of a comparison, the clearest first.
 export const rowsOf = once(async (k) => {
   const rows = await unpack(`rows-${k}`).json();
+  const pooled = $(`cohorts-${k}`) && await unpack(`cohorts-${k}`).json();
+  const cohortsOf = (index) => pooled && { ...pooled.rows[index], all: pooled.cohorts };
   return rows.map(([index, fold, low, high, shrunken, p, q, fromPrevalence, wherePresent, hit, status, changeIn, others]) =>
-    ({ index, feature: page.features[index], fold, low, high, shrunken, p, q, fromPrevalence, wherePresent, hit, status, changeIn, others }));
+    ({ index, feature: page.features[index], cohorts: cohortsOf(index), fold, low, high, shrunken, p, q, fromPrevalence, wherePresent, hit, status, changeIn, others }));
 });
 
 const block = once(async (b) => {

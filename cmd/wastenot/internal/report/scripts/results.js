@@ -6,6 +6,7 @@ import { logarithm, measure, probability } from "numbers";
 import { partFields, partsInWords } from "parts";
 import { page } from "page";
 import { pagedTable } from "table";
+import { standing } from "cohorts";
 
 const FILTERS = {
   all: () => true,
@@ -43,7 +44,7 @@ export function resultsTable(view) {
     name: () => ["results", view.comparison.label, $("direction").selectedOptions[0].text],
     columns: () => [
       first,
-      { title: "Result", text: true, key: (row) => (row.hit ? -Math.abs(row.fold) : null), cell: (row) => [inWords(view.comparison, row), small(remark(row) || partsInWords(row))] },
+      { title: "Result", text: true, key: (row) => (row.hit ? -Math.abs(row.fold) : null), cell: (row) => [inWords(view.comparison, row), small(standing(row)), small(remark(row) || partsInWords(row))] },
       !view.comparison.overall && { title: `log₂ ${page.effect}`, spare: true, key: (row) => row.fold, cell: (row) => [logarithm(row.fold), small(interval(row))] },
       { title: "q", key: (row) => row.q, cell: (row) => qValue(row.q, row.hit) },
       { title: page.meanName, spare: true, key: (row) => row.feature.mean, cell: (row) => measure(row.feature.mean) },
@@ -57,6 +58,7 @@ export function resultsTable(view) {
       [`shrunken_${effect}`]: (row) => row.shrunken,
       p_value: (row) => row.p,
       q_value: (row) => row.q,
+      ...($("by-cohort") && { q_replicated: (row) => row.cohorts.q }),
       status: (row) => row.status || "ok",
       mean_abundance: (row) => row.feature.mean,
       taxonomy: (row) => row.feature.lineage,
