@@ -172,7 +172,10 @@ func withoutWildest(null [][]float64, drop int) (kept [][]float64) {
 		}
 		sums[b] = sum
 	}
-	largest := vec.Select(slices.Clone(sums), len(sums)-1-drop)
+	// Dropping one that is the largest only by chance would trim the tail. A sum of n values of |T| varies by about 0.7·√n.
+	const standardErrors = 2
+	chance := vec.Select(slices.Clone(sums), (len(sums)-1)/2) + standardErrors*0.7*math.Sqrt(float64(len(null[0])))
+	largest := max(vec.Select(slices.Clone(sums), len(sums)-1-drop), chance)
 	for b, statistics := range null {
 		if sums[b] <= largest {
 			kept = append(kept, statistics)

@@ -1,6 +1,7 @@
 package scoretest
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/wastenot-bio/wastenot/dist"
@@ -16,5 +17,15 @@ func TestTwoStrayValuesDoNotSetATinyTablesCriticalValue(t *testing.T) {
 	h.add(90)
 	if tail := fitTail(&h, 48, 1, dist.F{DF1: 1, DF2: 6}); tail.p(3) < Level || tail.p(20) > Level {
 		t.Errorf("p is %g at 3, and %g at 20", tail.p(3), tail.p(20))
+	}
+}
+
+func TestAnArrangementIsDroppedOnlyIfItStandsOut(t *testing.T) {
+	usual, higher, wild := slices.Repeat([]float64{1}, 400), slices.Repeat([]float64{1.05}, 400), slices.Repeat([]float64{1.3}, 400)
+	if kept := withoutWildest([][]float64{usual, higher}, 1); len(kept) != 2 {
+		t.Errorf("%d of two similar arrangements are kept", len(kept))
+	}
+	if kept := withoutWildest([][]float64{wild, usual}, 1); len(kept) != 1 || kept[0][0] != 1 {
+		t.Errorf("%d are kept beside a wild one", len(kept))
 	}
 }
