@@ -54,6 +54,7 @@ def _sources() -> dict[str, bytes]:
 
 
 def _metadata() -> bytes:
+    extras = PROJECT["optional-dependencies"]
     return _fields(
         ("Metadata-Version", "2.1"),
         ("Name", PROJECT["name"]),
@@ -62,6 +63,8 @@ def _metadata() -> bytes:
         ("License", PROJECT["license"]["text"]),
         ("Requires-Python", PROJECT["requires-python"]),
         *(("Requires-Dist", name) for name in PROJECT["dependencies"]),
+        *(("Provides-Extra", extra) for extra in extras),
+        *(("Requires-Dist", f'{name}; extra == "{extra}"') for extra in extras for name in extras[extra]),
     )
 
 

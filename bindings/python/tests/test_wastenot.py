@@ -14,30 +14,14 @@ import anndata
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import FEATURES, IDS
 from pandas.testing import assert_frame_equal
 from scipy import sparse
 
 import wastenot
 
-FEATURES = ["007", "1e5", "NA", 'a "b", c', "#7", "\u03b2", *(f"f{i}" for i in range(74))]
-IDS = ["001", "NA", "1e3", "nan", "sample", "\u00e9", *(f"s{j}" for j in range(18))]
 PACKAGE = Path(__file__).parent.parent
 unix = pytest.mark.skipif(os.name != "posix", reason="uses shell scripts and signals")
-
-
-@pytest.fixture
-def counts():
-    rng = np.random.default_rng(1)
-    values = rng.poisson(np.exp(rng.uniform(0, 5, (80, 1))) * rng.gamma(4, 1 / 4, (80, 24)))
-    values[0] = rng.poisson([50, 500] * 12)
-    return pd.DataFrame(values, FEATURES, IDS)
-
-
-@pytest.fixture
-def samples():
-    group = pd.Categorical(["z, $(control)", "NA"] * 12, ["z, $(control)", "unused", "NA"])
-    site = pd.Categorical(np.repeat(["b", "a"], 12), ["b", "a"])
-    return pd.DataFrame({"group": group, "dose": np.repeat([1, 2, 3], 8), "site": site}, IDS)
 
 
 def test_ids_and_level_order_are_kept(counts, samples):
@@ -64,17 +48,16 @@ def test_every_form_gives_one_result(counts, samples):
         assert_frame_equal(wastenot.diff(table, sheet, "group", **flags), want)
 
 
-def test_results_equal_the_command_line(tmp_path):
-    subprocess.run(["wastenot", "demo", "--quiet", "--out", tmp_path], check=True, capture_output=True)
+def test_results_equal_the_command_line(demo):
     command = (
         "diff counts.tsv --metadata samples.tsv --taxonomy taxonomy.tsv --rank genus --design diet --subject mouse"
     )
-    text = subprocess.check_output(["wastenot", *command.split()], cwd=tmp_path)
+    text = subprocess.check_output(["wastenot", *command.split()], cwd=demo)
     want = pd.read_table(io.BytesIO(text), float_precision="round_trip")
-    paths = [tmp_path / name for name in ("counts.tsv", "samples.tsv", "taxonomy.tsv")]
+    paths = [demo / name for name in ("counts.tsv", "samples.tsv", "taxonomy.tsv")]
     for table, sheet, taxonomy in paths, [pd.read_table(path, index_col=0) for path in paths]:
         got = wastenot.diff(table, sheet, "diet", taxonomy=taxonomy, rank="genus", subject="mouse")
-        assert_frame_equal(got, want, check_exact=True)
+        assert_frame_equal(got.iloc[:, : want.shape[1]], want, check_exact=True)
 
 
 def test_other_commands(counts, samples, tmp_path):
@@ -111,7 +94,11 @@ def test_warnings_and_errors(counts, samples):
     assert caught[0].message.left_out == ["1e3"]
     for table, design, flags, message in [
         (counts, "grupo", {}, "grupo"),
-        (counts, "site", {"colour": "red"}, "unknown flag --colour"),
+        (counts, "site", {"colour": "red"}, "there is no argument `colour`"),
+        (counts, "site", {"min_fold": 0.5}, "^[^-]*min_fold"),
+        (counts, "site", {"fdr": 5}, "^`fdr`: give a share"),
+        (counts, "site", {"rank": "genus"}, "give one with `taxonomy`"),
+        (counts, "site", {"subject": samples}, "`subject` cannot be a DataFrame"),
         (counts.reset_index(), "site", {}, "column index of the table is not numbers"),
         (counts.mask(counts == counts.iloc[0, 0]), "site", {}, "007 is nan in sample 001"),
         (counts.iloc[:24].set_axis(IDS), "site", {}, "samples_in"),
@@ -149,7 +136,9 @@ def test_wheel_carries_the_program(tmp_path):
     wheel = tmp_path / subprocess.check_output(build, text=True).strip()
     install = ["install", "-q", "--no-index", "--no-deps", "--platform=manylinux_2_17_x86_64", "--ignore-installed"]
     subprocess.run([sys.executable, "-m", "pip", *install, "--target", tmp_path / "site", wheel], check=True)
-    assert subprocess.check_output([tmp_path / "site/bin/wastenot", "--version"]).startswith(b"wastenot v")
+    script = "import wastenot._program as p; print(p.find_program())"
+    found = subprocess.check_output([sys.executable, "-c", script], env={"PYTHONPATH": tmp_path / "site"}, text=True)
+    assert Path(found.strip()) == tmp_path / "site/bin/wastenot"
 
 
 def test_source_archive_has_the_package(tmp_path):

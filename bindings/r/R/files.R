@@ -1,9 +1,9 @@
 # The files through which R and the program talk. None of them needs a guess to be read.
 
-# Returns the table's path and the flags that name the other files.
+# Returns the table's path and the flags, in which each object has become a file.
 write_study <- function(study, folder) {
   written <- function(value, name, write) {
-    if (is.null(value) || is.character(value)) {
+    if (is.null(value) || is_path(value)) {
       return(if (!is.null(value)) path.expand(value))
     }
     connection <- file(file.path(folder, name), "wb")
@@ -11,13 +11,17 @@ write_study <- function(study, folder) {
     write(value, connection)
     file.path(folder, name)
   }
-  flags <- list(
-    metadata = written(study$metadata, "metadata", write_sheet),
-    tree = written(study$tree, "tree", write_newick),
-    lengths = written(if (is.null(study$flags[["lengths"]])) study$lengths, "lengths", write_lengths),
+  flags <- study$flags
+  flags[["metadata"]] <- written(study$metadata, "metadata", write_sheet)
+  flags[["tree"]] <- flags[["tree"]] %||% study$tree
+  flags[["lengths"]] <- flags[["lengths"]] %||% study$lengths
+  for (name in intersect(names(writers), names(flags))) {
+    flags[[name]] <- written(flags[[name]], name, writers[[name]])
+  }
+  if (is.data.frame(study$metadata)) {
     # A data frame marks what is missing itself, so no word stands for it.
-    missing = if (is.data.frame(study$metadata) && is.null(study$flags[["missing"]])) ""
-  )
+    flags[["missing"]] <- flags[["missing"]] %||% ""
+  }
   table <- written(study$counts, "table", function(counts, to) write_biom(counts, study$annotations, to))
   list(table = table, flags = flags)
 }
@@ -65,15 +69,37 @@ write_sheet <- function(sheet, connection) {
   ), connection)
 }
 
-write_lengths <- function(lengths, connection) {
-  write_text(tsv_lines(c("gene_id", colnames(lengths))), connection)
-  write_text(tsv_lines(data.frame(rownames(lengths), lengths)), connection)
+# Writes a matrix or a data frame, with its row names under the given heading, if there is one.
+write_frame <- function(frame, heading, connection) {
+  columns <- if (is.matrix(frame)) lapply(seq_len(ncol(frame)), function(k) frame[, k]) else as.list(frame)
+  write_text(tsv_lines(c(heading, colnames(frame))), connection)
+  write_text(tsv_lines(c(if (!is.null(heading)) list(rownames(frame)), columns)), connection)
+}
+
+# The transcripts are a vector's names or a column. They are row names only if no column repeats those.
+write_gene_map <- function(genes, connection) {
+  genes <- if (is.null(dim(genes))) data.frame(transcript_id = names(genes), gene_id = genes) else as.data.frame(genes)
+  named <- is.character(attr(genes, "row.names")) && !any(vapply(genes, function(x) any(x %in% rownames(genes)), NA))
+  write_frame(genes, if (named) "transcript_id", connection)
+}
+
+write_distances <- function(distances, connection) {
+  if (is.null(if (inherits(distances, "dist")) attr(distances, "Labels") else rownames(distances))) {
+    fail("`distances` must be a dist or a square matrix that has the samples' IDs, or a path")
+  }
+  write_frame(as.matrix(distances), "sample", connection)
 }
 
 tsv_lines <- function(columns) do.call(paste, c(unname(lapply(columns, function(x) quoted(as_text(x)))), sep = "\t"))
 
 # ape changes the spaces and punctuation in labels, so it writes numbers, which are then replaced.
 write_newick <- function(tree, connection) {
+  if (!inherits(tree, "phylo")) {
+    fail("`tree` must be a phylo object or a path, not a ", class(tree)[1])
+  }
+  if (is.null(tree$edge.length)) {
+    fail("the tree has no branch lengths, which UniFrac and Faith's diversity need: give a phylogeny that has them")
+  }
   labels <- quoted(as_text(tree$tip.label), "'")
   tree$tip.label <- paste0("@", seq_along(labels), "@")
   tree$node.label <- NULL
@@ -82,6 +108,15 @@ write_newick <- function(tree, connection) {
   pieces[tips] <- labels[as.integer(pieces[tips])]
   write_text(paste(pieces, collapse = ""), connection)
 }
+
+# The arguments that may be objects where the program takes a file.
+writers <- list(
+  tree = write_newick, distances = write_distances, tx2gene = write_gene_map,
+  lengths = function(lengths, connection) write_frame(lengths, "gene_id", connection),
+  taxonomy = function(ranks, connection) write_frame(as_taxonomy(ranks), "feature-id", connection)
+)
+
+is_path <- function(x) is.character(x) && length(x) == 1 && is.null(dim(x))
 
 write_text <- function(lines, connection) writeLines(enc2utf8(lines), connection, useBytes = TRUE)
 
@@ -102,6 +137,11 @@ read_typed <- function(path) {
   header <- cells(what = "", nlines = 1)
   types <- lapply(cells(what = "", nlines = 1), function(type) if (type == "text") character() else numeric())
   list2DF(stats::setNames(cells(what = types, multi.line = FALSE), header))
+}
+
+read_tables <- function(folder) {
+  files <- list.files(folder, "\\.tsv$")
+  stats::setNames(lapply(file.path(folder, files), read_typed), sub("\\.tsv$", "", files))
 }
 
 # Keeps the numbers of a table, with its first column as their row names.

@@ -1,24 +1,28 @@
-# Runs a command on a study. If out names a file or folder, it is written in the scratch folder and passed to read.
+# Runs a command on a study. If out names a file or folder, it is written in the scratch folder and passed to read,
+# with the story.
 run <- function(command, study, out = NULL, read = NULL) {
   program <- find_program()
   folder <- tempfile("wastenot")
   dir.create(folder, mode = "0700")
   on.exit(unlink(folder, recursive = TRUE))
   input <- write_study(study, folder)
-  flags <- c(input$flags, study$flags)
-  flags[["quiet"]] <- flags[["quiet"]] %||% TRUE
+  flags <- input$flags[names(input$flags) != "quiet"]
   if (!is.null(out)) {
     flags <- c(flags, list(out = file.path(folder, out), "typed-tables" = TRUE))
   }
-  arguments <- c(command, unlist(Map(as_arguments, names(flags), flags), use.names = FALSE), "--", input$table)
+  words <- c(command, unlist(Map(as_arguments, names(flags), flags), use.names = FALSE), "--", input$table)
   log <- file.path(folder, "log")
   notes <- file.path(folder, "notes")
   file.create(notes)
-  variables <- c("current", WASTENOT_NOTES = notes)
-  status <- wait_for(processx::process$new(program, arguments, stderr = log, env = variables))
+  variables <- c("current", WASTENOT_NOTES = notes, WASTENOT_CALLER = "r")
+  status <- wait_for(processx::process$new(program, words, stderr = log, env = variables))
   lines <- function(path) readLines(path, encoding = "UTF-8", warn = FALSE)
-  relay(lapply(lines(notes), jsonlite::fromJSON), lines(log), status, file.path(folder, ""))
-  if (!is.null(out)) read(file.path(folder, out))
+  story <- read_story(lapply(lines(notes), jsonlite::parse_json), file.path(folder, "attached"))
+  relay(story, quiet = !isFALSE(study$flags[["quiet"]]))
+  if (status != 0) {
+    fail(paste(c(paste("wastenot ended with status", status), lines(log)), collapse = "\n"))
+  }
+  if (!is.null(out)) read(file.path(folder, out), story)
 }
 
 # An interrupt in R is passed on, so that the program removes its unfinished files.
@@ -34,8 +38,11 @@ wait_for <- function(process) {
 
 # TRUE is the flag alone, a vector repeats it, and an element with a name is NAME=A,B.
 as_arguments <- function(flag, value) {
-  if (is.logical(value) && length(value) == 1 && !is.na(value)) {
+  if (isTRUE(value) || isFALSE(value)) {
     return(if (value) paste0("--", flag))
+  }
+  if (!is_values(value)) {
+    fail("`", chartr("-", "_", flag), "` cannot be a ", class(value)[1])
   }
   vapply(seq_along(value), function(k) {
     name <- names(value)[k] %||% ""
@@ -47,24 +54,24 @@ as_arguments <- function(flag, value) {
   }, "")
 }
 
-# Turns the program's notes into conditions, and shows its summary. Files in scratch are named without their folder.
-relay <- function(notes, printed, status, scratch) {
-  plain <- function(text) gsub(scratch, "", text, fixed = TRUE)
-  for (note in notes) {
-    left_out <- as.character(note$left_out)
-    if (note$kind == "error") {
-      fail(plain(note$text))
-    } else if (note$kind == "warning" || length(left_out) > 0) {
-      warning(warningCondition(plain(note$text), kind = note$kind, left_out = left_out, class = "wastenot_warning"))
-    } else {
-      inform(plain(note$text), note$kind)
-    }
+is_values <- function(x) length(dim(x)) < 2 && (is.atomic(x) || is.vector(x, "list"))
+
+# Turns the program's notes into conditions.
+relay <- function(story, quiet) {
+  notes <- story$notes[story$notes$kind != "remark" | lengths(story$notes$left_out) > 0 | !quiet, ]
+  Map(signal, notes$kind, notes$text, notes$left_out)
+  if (!quiet && nzchar(story$summary)) {
+    message(story$summary)
   }
-  if (length(printed) > 0) {
-    message(plain(paste(printed, collapse = "\n")))
-  }
-  if (status != 0) {
-    fail("wastenot ended with status ", status)
+}
+
+signal <- function(kind, text, left_out) {
+  if (kind == "error") {
+    fail(text)
+  } else if (kind == "warning" || length(left_out) > 0) {
+    warning(warningCondition(text, kind = kind, left_out = left_out, class = "wastenot_warning"))
+  } else {
+    inform(text, kind)
   }
 }
 

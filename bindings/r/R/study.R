@@ -1,21 +1,32 @@
 # A study is a list: counts with features in rows, metadata, annotations of the features, a tree, and
 # the flags. Its parts are R objects, except counts and metadata, which may be paths.
 
-as_study <- function(x, design, metadata, flags, with_tree = FALSE, own_design = TRUE, sized = TRUE) {
+# as_measured leaves out the object's own lengths and size factors, so that its counts stay as they are.
+as_study <- function(x, design, metadata, flags, with_tree = FALSE, own_design = TRUE, sized = TRUE,
+                     as_measured = FALSE) {
   if (length(flags) > 0 && (is.null(names(flags)) || !all(nzchar(names(flags))))) {
     fail("name each further argument as its flag is named, such as subject = \"mouse\"")
   }
   names(flags) <- chartr("_.", "--", names(flags))
-  study <- if (inherits(x, "phyloseq")) {
+  names(flags)[names(flags) == "group-sizes"] <- "samples"
+  study <- if (inherits(x, c("phyloseq", "otu_table"))) {
     from_phyloseq(x)
   } else if (inherits(x, "SummarizedExperiment")) {
     from_experiment(x, flags[["assay"]])
+  } else if (inherits(x, "DGEList")) {
+    from_dgelist(x)
   } else {
     list(counts = x)
   }
+  if (as_measured) {
+    study[c("lengths", "normalisation")] <- NULL
+  }
   study$flags <- flags[names(flags) != "assay"]
   study$metadata <- metadata %||% study$metadata
-  if (!is.character(study$counts) || !is.null(dim(study$counts))) {
+  if (!is.null(study$metadata) && !is_path(study$metadata)) {
+    study$metadata <- as_sheet(study$metadata)
+  }
+  if (!is_path(study$counts)) {
     study <- check_counts(study, oriented = !identical(study$counts, x))
   }
   study <- take_annotations(study, with_tree)
@@ -42,12 +53,13 @@ add_size_factors <- function(study, sized) {
     study <- normalise(study)
     factors <- study$size_factors
   }
-  if (!is.numeric(factors)) {
-    return(study)
-  }
+  if (is.numeric(factors)) with_factors_in_sheet(study, factors) else study
+}
+
+with_factors_in_sheet <- function(study, factors) {
   ids <- colnames(study$counts)
   if (is.character(study$metadata) || is.null(ids) || is.null(names(factors)) && length(factors) != length(ids)) {
-    fail("size factors need a table and metadata in memory, and a value for each sample; size_factors = FALSE drops them")
+    fail("size factors need a table and metadata in memory, and one for each sample; size_factors = FALSE drops them")
   }
   sheet <- study$metadata %||% data.frame(row.names = ids)
   column <- utils::tail(make.unique(c(names(sheet), "size_factor")), 1)
@@ -73,13 +85,13 @@ normalise <- function(study) {
 
 from_phyloseq <- function(x) {
   counts <- methods::as(phyloseq::otu_table(x), "matrix")
-  sheet <- phyloseq::sample_data(x, errorIfNULL = FALSE)
-  ranks <- phyloseq::tax_table(x, errorIfNULL = FALSE)
+  sheet <- phyloseq::access(x, "sam_data")
+  ranks <- phyloseq::access(x, "tax_table")
   list(
     counts = if (phyloseq::taxa_are_rows(x)) counts else t(counts),
     metadata = if (!is.null(sheet)) methods::as(sheet, "data.frame"),
     annotations = if (!is.null(ranks)) as_taxonomy(methods::as(ranks, "matrix")),
-    tree = phyloseq::phy_tree(x, errorIfNULL = FALSE)
+    tree = phyloseq::access(x, "phy_tree")
   )
 }
 
@@ -92,7 +104,7 @@ from_experiment <- function(x, assay) {
   lengths <- intersect(c("avgTxLength", if (!scaled) "length"), assays)
   plain <- function(frame) list2DF(Filter(is_column, as.list(frame)), nrow(frame))
   list(
-    counts = SummarizedExperiment::assay(x, assay),
+    counts = SummarizedExperiment::assay(x, assay), assay = assay,
     metadata = `rownames<-`(plain(SummarizedExperiment::colData(x)), colnames(x)),
     annotations = plain(SummarizedExperiment::rowData(x)),
     lengths = if (counted && length(lengths) > 0) SummarizedExperiment::assay(x, lengths[1]),
@@ -103,9 +115,26 @@ from_experiment <- function(x, assay) {
   )
 }
 
+# edgeR's offsets, or else the effective library sizes, are its size factors once the user has normalised.
+from_dgelist <- function(x) {
+  sizes <- x$samples$lib.size * x$samples$norm.factors
+  list(
+    counts = x$counts, metadata = x$samples, annotations = x$genes,
+    normalisation = if (!is.null(x$offset)) {
+      exp(edgeR::expandAsMatrix(x$offset, dim(x)))
+    } else if (any(x$samples$norm.factors != 1)) {
+      sizes / exp(mean(log(sizes)))
+    }
+  )
+}
+
+as_sheet <- function(x) {
+  if (inherits(x, "sample_data")) methods::as(x, "data.frame") else as.data.frame(x, optional = TRUE)
+}
+
 # Columns such as Rank1 and Rank2 name no ranks, so they become one lineage.
 as_taxonomy <- function(ranks) {
-  ranks <- as.data.frame(ranks)
+  ranks <- as.data.frame(if (inherits(ranks, "taxonomyTable")) methods::as(ranks, "matrix") else ranks)
   if (any(grepl("^(phylum|family|genus|taxon|taxonomy)$", names(ranks), ignore.case = TRUE))) {
     return(ranks)
   }
@@ -118,13 +147,14 @@ check_counts <- function(study, oriented) {
   if (is.null(rownames(counts)) || is.null(colnames(counts)) || !is_sparse(counts) && !is.numeric(counts)) {
     fail("the table must hold only numbers, and have the IDs as its row and column names")
   }
-  if (!is.character(study$metadata) && !is.null(study$metadata)) {
-    study$metadata <- with_sample_ids(as.data.frame(study$metadata, optional = TRUE), dimnames(counts))
+  if (is.data.frame(study$metadata)) {
+    study$metadata <- with_sample_ids(study$metadata, dimnames(counts))
   }
   side <- study$flags[["samples-in"]] %||% if (oriented) "columns" else side_of_samples(counts, study$metadata)
   if (identical(side, "rows")) {
     counts <- Matrix::t(counts)
     side <- "columns"
+    study$transposed <- TRUE
   }
   study$flags[["samples-in"]] <- side
   study$counts <- counts
@@ -161,22 +191,20 @@ side_of_samples <- function(counts, sheet) {
   if (found[1] > found[2]) "rows" else "columns"
 }
 
-# Moves a taxonomy or a tree that is an R object out of the flags. A path stays, and replaces the object's own.
+# Moves a taxonomy into a table that is in memory, and drops the object's own tree where it has no use.
 take_annotations <- function(study, with_tree) {
   taxonomy <- study$flags[["taxonomy"]]
-  if (!is.null(dim(taxonomy))) {
+  if (!is.null(dim(taxonomy)) && !is_path(study$counts)) {
     taxonomy <- as_taxonomy(taxonomy)
     rows <- match(rownames(study$counts), rownames(taxonomy))
     if (all(is.na(rows))) {
-      fail("the taxonomy's row names must be the row names of a table in memory")
+      fail("the taxonomy's row names must be the features' IDs")
     }
     study$annotations <- taxonomy[rows, , drop = FALSE]
     study$flags[["taxonomy"]] <- NULL
   }
-  if (inherits(study$flags[["tree"]], "phylo")) {
-    study$tree <- study$flags[["tree"]]
-    study$flags[["tree"]] <- NULL
-  } else if (!with_tree || !is.null(study$flags[["tree"]]) || is.null(study$tree$edge.length)) {
+  needed <- any(grepl("unifrac", study$flags[["distance"]], ignore.case = TRUE))
+  if (!with_tree || !needed && is.null(study$tree$edge.length)) {
     study$tree <- NULL
   }
   study
@@ -191,6 +219,7 @@ add_design <- function(study, design) {
     fail("design must be a formula, such as ~ batch + group")
   }
   text <- if (is.character(design)) design else deparse1(design)
+  text <- gsub("\\b(base|splines|stats)::(\\w+[.\\w]*\\()", "\\2", text, perl = TRUE)
   if (is.data.frame(study$metadata)) {
     study$metadata[] <- Map(as_modelled, study$metadata, names(study$metadata), text)
   }

@@ -1,7 +1,8 @@
 library(wastenot)
 
 failure <- function(call) tryCatch(call, wastenot_error = conditionMessage)
-same <- function(got, want) stopifnot(all.equal(got, want))
+plain <- function(x) if (is.data.frame(x)) as.data.frame(x) else x
+same <- function(got, want) stopifnot(all.equal(plain(got), plain(want)))
 
 set.seed(1)
 features <- c("007", "1e5", "NA", "a \"b\", c", "it's (x):y", "\u03b2", "#7", paste0("f", 1:73))
@@ -122,7 +123,7 @@ got <- wastenot_diff(
   read("counts.tsv"), ~diet, read("samples.tsv"),
   taxonomy = read("taxonomy.tsv"), rank = "genus", subject = "mouse"
 )
-same(got, want)
+same(got[seq_along(want)], want)
 
 # The other commands.
 community <- wastenot_community(counts, ~group, samples, permutations = 99)
@@ -134,6 +135,93 @@ same(wastenot_transform(sparse, method = "proportion"), Matrix::Matrix(shares, s
 stopifnot(identical(wastenot_transform(sparse, method = "size-factors")$sample, ids))
 stopifnot("fdr" %in% wastenot_check(counts, ~group, samples, runs = 2, folds = c(2, 4))$measure)
 stopifnot(file.exists(wastenot_report(counts, ~group, samples, check_runs = 0, out = tempfile())))
+
+# A result prints as its summary, until its rows are chosen or sorted.
+shown <- function(x) paste(capture.output(print(x)), collapse = "\n")
+strict <- wastenot_diff(counts, ~group, samples, fdr = 0.01, baseline = "proportion")
+story <- wastenot_story(strict)
+stopifnot(grepl(paste("Used 24 samples.*", sum(strict$q_value < 0.01, na.rm = TRUE), "hit"), shown(strict)))
+stopifnot(grepl("share of a sample", story$baseline), grepl("wastenot", story$methods), story$fdr == 0.01)
+stopifnot("remark" %in% story$notes$kind, grepl("PERMANOVA", shown(community)))
+for (rows in list(head(strict), strict[80:1, ], strict[c("feature", "q_value")])) {
+  stopifnot(grepl("q_value", shown(rows)), !grepl("Used 24 samples", shown(rows)))
+}
+
+# Each named argument is a flag of its command.
+for (command in c("diff", "check", "community", "screen", "transform", "convert", "report")) {
+  usage <- processx::run("wastenot", c(command, "--help"))$stdout
+  named <- setdiff(names(formals(paste0("wastenot_", command))), c("x", "...", "assay"))
+  stopifnot(vapply(paste0("--", chartr("_", "-", sub("group_sizes", "samples", named))), grepl, NA, usage))
+}
+
+stopifnot(setequal(wastenot_diff(counts, ~ site + group, samples, term = "all")$term, c("site", "group")))
+times <- wastenot_diff(counts, ~ group * dose, samples, at = list(dose = c(1, 2.5)))
+stopifnot(sum(endsWith(times$comparison, "at dose=2.5")) == 80)
+clades <- wastenot_diff(counts, ~group, samples, taxonomy = ranks, rank = c("phylum", "genus"))
+stopifnot(identical(sort(clades$Phylum[clades$rank == "phylum"]), c("P", "Q")), "G3" %in% clades$Genus)
+soiled <- rbind(cbind(counts, b1 = 0, b2 = 0), reagent = rep(c(40, 2000), c(24, 2)))
+types <- data.frame(type = rep(c("mouse", "blank"), c(24, 2)), row.names = colnames(soiled))
+cleaned <- suppressWarnings(wastenot_convert(soiled, types, blanks = c(type = "blank")))
+stopifnot(!"reagent" %in% rownames(cleaned), identical(cleaned[1:7, ], counts[1:7, ]))
+evidence <- suppressWarnings(wastenot_screen(soiled, metadata = types, blanks = "type=blank"))
+stopifnot("reagent" %in% evidence$contaminants$feature)
+
+# Objects go in where the program takes files, and come back as what they were.
+same(wastenot_diff(counts, ~ splines::ns(dose, 2), samples), wastenot_diff(counts, ~ ns(dose, 2), samples))
+same(
+  wastenot_community(counts, ~group, samples, permutations = 99, distances = community$distances)$permanova,
+  community$permanova
+)
+genes <- stats::setNames(paste0("g", 0:79 %/% 2), features)
+for (map in list(genes, data.frame(gene = genes), data.frame(TXNAME = features, GENEID = genes))) {
+  same(wastenot_convert(counts, samples, tx2gene = map), rowsum(counts, genes, reorder = FALSE))
+}
+odd <- seq(1, 80, by = 2)
+same(wastenot_convert(Matrix::t(sparse), samples, taxonomy = ranks, exclude_taxa = "Q"), Matrix::t(sparse[odd, ]))
+if (requireNamespace("phyloseq", quietly = TRUE)) {
+  same(wastenot_diff(phyloseq::otu_table(t(counts), FALSE), ~ dose + group, phyloseq::sample_data(samples)), result)
+  in_p <- c(methods::as(phyloseq::tax_table(object), "matrix")[, "Phylum"] == "P")
+  stopifnot(identical(wastenot_convert(object, exclude_taxa = "Q"), phyloseq::prune_taxa(in_p, object)))
+  prefixed <- sub("^G", "g__G", methods::as(phyloseq::tax_table(object), "matrix"))
+  phyloseq::tax_table(object) <- prefixed
+  genera <- wastenot_diff(object, ~group, rank = "genus")
+  collapsed <- wastenot_convert(object, rank = "genus", where = "dose<3")
+  stopifnot(setequal(genera$Genus, prefixed[, "Genus"]))
+  same(phyloseq::taxa_names(collapsed), genera$feature)
+  same(c(phyloseq::otu_table(collapsed)[, "G3"]), unname(colSums(counts[ranks[, "Genus"] %in% "G3", 1:16])))
+  same(phyloseq::sample_data(collapsed)$dose, samples$dose[1:16])
+  object@phy_tree$edge.length <- NULL
+  stopifnot(grepl("no branch lengths", failure(wastenot_community(object, distance = "weighted-unifrac"))))
+  stopifnot(inherits(wastenot_community(object)$distances, "dist"))
+}
+if (requireNamespace("DESeq2", quietly = TRUE)) {
+  dataset <- suppressMessages(DESeq2::DESeqDataSetFromMatrix(counts, samples, ~site, rowData = ranks))
+  same(DESeq2::counts(wastenot_convert(dataset, exclude_taxa = "Q")), counts[odd, ])
+  phyla <- wastenot_convert(dataset, rank = "phylum")
+  same(DESeq2::counts(phyla), rowsum(counts, ranks[, "Phylum"]))
+  same(DESeq2::design(phyla), ~site)
+}
+if (requireNamespace("edgeR", quietly = TRUE)) {
+  dge <- edgeR::DGEList(counts, samples = samples[-1], group = samples$group)
+  same(wastenot_diff(dge, ~ dose + group), result)
+  same(wastenot_convert(dge, where = "dose<3"), dge[, 1:16])
+  dge$samples$norm.factors <- c(0.5, 2) * 1000 / dge$samples$lib.size # the second group is declared four times as deep
+  stopifnot(abs(median(wastenot_diff(dge, ~group)$log2_fold_change, na.rm = TRUE) + 2) < 0.3)
+}
+
+# The plots show the result's and the table's own numbers.
+if (requireNamespace("ggplot2", quietly = TRUE)) {
+  volcano <- wastenot_plot_volcano(strict)
+  same(max(ggplot2::layer_data(volcano, 2)$y), -log10(strict$p_value[1]))
+  same(trimws(ggplot2::layer_data(volcano, 3)$label[1]), "007")
+  for (by in c("site", "dose")) {
+    one <- wastenot_plot_feature(counts, "G3", by, samples, colour = "group", taxonomy = ranks, rank = "genus")
+    stopifnot(all.equal(one$data$y, 100 * unname(colSums(shares[ranks[, "Genus"] %in% "G3", ])), tolerance = 1e-6))
+    stopifnot(nrow(ggplot2::layer_data(one, 2)) == 2 * length(unique(samples[[by]])))
+  }
+  same(ggplot2::layer_data(wastenot_plot_ordination(community))$x, community$ordination$PCo1)
+  same(wastenot_plot_ordination(community, "dose", samples[24:1, ])$data$colour, samples$dose)
+}
 
 # A sparse table is never made dense, which here would take 3,000 MB.
 n <- 20000
@@ -154,7 +242,9 @@ samples$group[3] <- NA
 stopifnot(grepl("1e3", tryCatch(wastenot_diff(counts, ~group, samples), wastenot_warning = conditionMessage)))
 same(tryCatch(wastenot_diff(counts, ~group, samples), wastenot_warning = function(w) w$left_out), "1e3")
 stopifnot(grepl("grupo", failure(wastenot_diff(counts, ~grupo, samples))))
-stopifnot(grepl("unknown flag --colour", failure(wastenot_diff(counts, ~site, samples, colour = "red"))))
+stopifnot(grepl("no argument `colour`", failure(wastenot_diff(counts, ~site, samples, colour = "red"))))
+stopifnot(grepl("give one with `taxonomy`", failure(wastenot_diff(counts, ~site, samples, rank = "genus"))))
+stopifnot(grepl("`subject` cannot be a data.frame", failure(wastenot_diff(counts, ~site, samples, subject = samples))))
 numbered <- `colnames<-`(counts, 1:24)
 stopifnot(grepl("unclear where", failure(wastenot_diff(numbered, ~site, data.frame(id = 24:1, site = samples$site)))))
 counts[2, 3] <- NA

@@ -32,15 +32,21 @@ class Table:
             if not pd.api.types.is_numeric_dtype(dtype):
                 raise WastenotError(f"column {name} of the table is not numbers: the IDs belong in the index")
 
+        sparse = all(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes)
+        # From pandas 3, a frame made of a SciPy matrix shows that matrix's zeros as NaN. Where NaN
+        # does stand for a missing value, the zeros are stored.
+        gaps_are_zeros = sparse and all(column.array.sp_values.all() for _, column in frame.items())
+
         def column(k: int) -> tuple[Any, Any]:
             cells = frame.iloc[:, k].array
-            if isinstance(cells, pd.arrays.SparseArray) and cells.fill_value == 0:
+            if isinstance(cells, pd.arrays.SparseArray) and (
+                gaps_are_zeros if pd.isna(cells.fill_value) else cells.fill_value == 0
+            ):
                 return cells.sp_index.to_int_index().indices, cells.sp_values
-            return _not_zero(frame.iloc[:, k].astype(float))
+            return _not_zero(cells.to_numpy(float, na_value=np.nan))
 
         rows, columns = list(map(str, frame.index)), list(map(str, frame.columns))
         features, samples = (columns, rows) if samples_in_rows else (rows, columns)
-        sparse = all(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes)
         return cls(features, samples, column, lines_are_features=samples_in_rows, is_sparse=sparse)
 
     @classmethod
@@ -57,6 +63,9 @@ class Table:
             cells = slice(matrix.indptr[j], matrix.indptr[j + 1])
             return matrix.indices[cells], matrix.data[cells]
 
+        # scanpy and CELLxGENE have their own headings for the genes' names.
+        own = [name for name in ("gene_symbols", "feature_name") if name in var and "gene_symbol" not in var]
+        var = var.rename(columns=dict.fromkeys(own[:1], "gene_symbol"))
         features, samples = list(map(str, var.index)), list(map(str, obs.index))
         return cls(features, samples, row, lines_are_features=False, is_sparse=sparse, annotations=var)
 
@@ -120,6 +129,46 @@ def write_sheet(sheet: pd.DataFrame, path: Path) -> Path:
     return path
 
 
+def write_frame(frame: pd.DataFrame, path: Path, index: bool = True) -> Path:
+    frame.to_csv(path, sep="\t", index=index, quoting=csv.QUOTE_ALL)
+    return path
+
+
+def write_taxonomy(taxonomy: pd.DataFrame, path: Path) -> Path:
+    return write_frame(taxonomy.rename_axis("feature-id"), path)
+
+
+def write_lengths(lengths: pd.DataFrame, path: Path) -> Path:
+    return write_frame(lengths.rename_axis("gene_id"), path)
+
+
+def write_gene_map(genes: Any, path: Path) -> Path:
+    """The transcripts are a dict's keys or a frame's index, or if that only counts the rows, a column."""
+    if not isinstance(genes, pd.DataFrame):
+        genes = pd.Series(genes).rename("gene_id").rename_axis("transcript_id").reset_index()
+    return write_frame(genes, path, index=not pd.api.types.is_integer_dtype(genes.index) or genes.shape[1] == 1)
+
+
+def write_distances(distances: Any, path: Path) -> Path:
+    """Writes a square frame, or scikit-bio's DistanceMatrix."""
+    square = distances if isinstance(distances, pd.DataFrame) else distances.to_data_frame()
+    return write_frame(square.rename_axis("sample"), path)
+
+
+def write_tree(tree: Any, path: Path) -> Path:
+    """Writes scikit-bio's TreeNode as Newick. Its own writer would turn the spaces in a name into underscores."""
+    subtrees: list[str] = []
+    for node in tree.postorder():
+        if node.children:
+            text = "(" + ",".join(subtrees[-len(node.children) :]) + ")"
+            del subtrees[-len(node.children) :]
+        else:
+            text = "'" + str(node.name or "").replace("'", "''") + "'"
+        subtrees.append(text if node.length is None else f"{text}:{float(node.length)!r}")
+    path.write_text(subtrees[0] + ";\n", encoding="utf-8")
+    return path
+
+
 def read_typed(path: Path) -> pd.DataFrame:
     """Reads TSV whose second row gives the types, and in which only an empty cell is missing."""
     with path.open(encoding="utf-8", newline="") as file:
@@ -137,6 +186,10 @@ def read_typed(path: Path) -> pd.DataFrame:
     return table.set_axis(header, axis="columns")
 
 
+def read_tables(folder: Path) -> dict[str, pd.DataFrame]:
+    return {path.stem: read_typed(path) for path in sorted(folder.glob("*.tsv"))}
+
+
 def read_biom(path: Path) -> pd.DataFrame:
     """Reads sparse BIOM 1.0 as a sparse frame."""
     from scipy.sparse import csc_matrix  # pandas needs it for this, and a user with a sparse table has it
@@ -145,6 +198,11 @@ def read_biom(path: Path) -> pd.DataFrame:
     i, j, values = np.array(biom["data"], dtype=float).reshape(-1, 3).T
     matrix = csc_matrix((values, (i.astype(int), j.astype(int))), shape=biom["shape"])
     features, samples = ([entry["id"] for entry in biom[side]] for side in ("rows", "columns"))
+    return sparse_frame(matrix, pd.Index(features, name="feature"), pd.Index(samples))
+
+
+def sparse_frame(matrix: Any, rows: pd.Index, columns: pd.Index) -> pd.DataFrame:
     # DataFrame.sparse.from_spmatrix would fill with NaN in some versions of pandas.
-    columns = {sample: pd.arrays.SparseArray.from_spmatrix(matrix[:, [k]]) for k, sample in enumerate(samples)}
-    return pd.DataFrame(columns, index=pd.Index(features, name="feature"))
+    matrix = matrix.tocsc()
+    arrays = {k: pd.arrays.SparseArray.from_spmatrix(matrix[:, [k]]) for k in range(len(columns))}
+    return pd.DataFrame(arrays, index=rows).set_axis(columns, axis="columns")

@@ -5,55 +5,57 @@ from __future__ import annotations
 import os
 import re
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any
 
 import pandas as pd
 
-from ._files import Table, write_sheet
+from . import _files
+from ._files import Table
 from ._program import WastenotError, as_arguments, as_list, find_program, run
+from ._story import Story
 
-
-class AnnData(Protocol):
-    """What is used of an anndata.AnnData."""
-
-    @property
-    def X(self) -> Any: ...
-    @property
-    def layers(self) -> Any: ...
-    @property
-    def obs(self) -> Any: ...
-    @property
-    def var(self) -> Any: ...
-
-
-Counts: TypeAlias = "pd.DataFrame | AnnData | str | os.PathLike[str]"
-Samples: TypeAlias = "pd.DataFrame | str | os.PathLike[str] | None"
+# The arguments that may be objects where the program takes a file: how to tell such an object, and its writer.
+_OBJECTS: dict[str, tuple[Callable[[Any], bool], Callable[[Any, Path], Path]]] = {
+    "taxonomy": (lambda x: isinstance(x, pd.DataFrame), _files.write_taxonomy),
+    "lengths": (lambda x: isinstance(x, pd.DataFrame), _files.write_lengths),
+    "tx2gene": (lambda x: isinstance(x, pd.DataFrame | pd.Series | Mapping), _files.write_gene_map),
+    "distances": (lambda x: isinstance(x, pd.DataFrame) or hasattr(x, "to_data_frame"), _files.write_distances),
+    "tree": (lambda x: hasattr(x, "postorder"), _files.write_tree),
+}
 
 
 class Study:
-    """A table, a sample sheet and flags."""
+    """A table, a sample sheet and flags, from all the arguments of a public function."""
 
-    def __init__(self, counts: Counts, samples: Samples, design: str | None, flags: dict[str, Any]) -> None:
-        self.flags = {"quiet": True, "design": design} | flags
-        self.sheet = self.flags.pop("metadata", None) if samples is None else samples
+    def __init__(self, arguments: Mapping[str, Any]) -> None:
+        given = {**arguments, **arguments["flags"]}
+        self.flags = {name: value for name, value in given.items() if value is not None and name != "flags"}
+        self.given = counts = self.flags.pop("counts", None)
+        self.quiet = self.flags.pop("quiet", True)
+        self.sheet = self.flags.pop("samples", self.flags.pop("metadata", None))
+        if "design" in arguments and "design" not in self.flags and _is_formula(self.sheet, counts):
+            self.sheet, self.flags["design"] = None, self.sheet
+        if "group_sizes" in self.flags:  # samples is the sheet here
+            self.flags["samples"] = self.flags.pop("group_sizes")
+        self.layer = self.flags.pop("layer", None)
+        if self.layer is not None and not hasattr(counts, "layers"):
+            raise WastenotError("only an AnnData has a `layer`")
+        self.samples_in_rows = False
         self.table: Table | str
         if isinstance(counts, str | os.PathLike):
             self.table = os.fspath(counts)
         elif isinstance(counts, pd.DataFrame):
             self.table = self._from_frame(counts)
         elif hasattr(counts, "obs"):
-            layer = self.flags.pop("layer", None)
-            self.table = Table.from_anndata(counts.X if layer is None else counts.layers[layer], counts.obs, counts.var)
+            self.table = Table.from_anndata(_layer(counts, self.layer), counts.obs, counts.var)
             self.sheet = counts.obs if self.sheet is None else self.sheet
             self.flags["samples_in"] = "columns"
         else:
             raise WastenotError(f"counts must be a DataFrame, an AnnData or a path, not {type(counts).__name__}")
-        if isinstance(self.flags.get("taxonomy"), pd.DataFrame):
-            if isinstance(self.table, str):
-                raise WastenotError("beside a table in a file, the taxonomy must be a file too")
+        if isinstance(self.flags.get("taxonomy"), pd.DataFrame) and isinstance(self.table, Table):
             self.table.annotate(self.flags.pop("taxonomy"))
         if isinstance(self.sheet, pd.DataFrame):
             self.flags.setdefault("missing", "")  # a frame marks what is missing itself, so no word stands for it
@@ -74,7 +76,8 @@ class Study:
                 )
             side = side or ("rows" if len(ids & rows) > len(ids & columns) else "columns")
         self.flags["samples_in"] = "columns" if side == "rows" else side
-        return Table.from_frame(counts, samples_in_rows=side == "rows")
+        self.samples_in_rows = side == "rows"
+        return Table.from_frame(counts, self.samples_in_rows)
 
     def _level_orders(self) -> dict[str, list[Any]]:
         """Returns the order of each categorical column in the formula, unless a flag gives it."""
@@ -85,23 +88,53 @@ class Study:
         return {
             str(name): [level for level in column.cat.remove_unused_categories().cat.categories if level != ""]
             for name, column in self.sheet.select_dtypes("category").items()
-            if name not in stated and _is_factor_in(self.flags["design"] or "", str(name), self.sheet.columns)
+            if name not in stated and _is_factor_in(self.flags.get("design", ""), str(name), self.sheet.columns)
         }
 
+    def _with_times_as_days(self) -> pd.DataFrame:
+        """Durations are numbers, and so are dates in the formula. Other dates stay text, which where can compare."""
+        sheet, formula = self.sheet.copy(deep=False), self.flags.get("design", "")
+        formula = re.sub(r"\b(factor|ordered)\s*\([^)]*\)", "", formula)
+        for name, column in self.sheet.select_dtypes(["datetime", "datetimetz", "timedelta"]).items():
+            if pd.api.types.is_timedelta64_dtype(column):
+                sheet[name] = column / pd.Timedelta(days=1)
+            elif re.search(rf"(?<![\w.]){re.escape(str(name))}(?![\w.])", formula, re.IGNORECASE):
+                sheet[name] = (column - pd.Timestamp(0, tz=column.dt.tz)) / pd.Timedelta(days=1)
+        return sheet
+
     @contextmanager
-    def result(self, command: str, out: str | None) -> Iterator[Path]:
+    def result(self, command: str, out: str | None) -> Iterator[tuple[Path, Story]]:
         """Runs a command, and lends the file or folder out, which it wrote in a scratch folder."""
         program = find_program()
         with tempfile.TemporaryDirectory(prefix="wastenot") as scratch:
             own: dict[str, Any] = {"metadata": self.sheet, "levels": self._level_orders()}
             if isinstance(self.sheet, pd.DataFrame):
-                own["metadata"] = write_sheet(self.sheet, Path(scratch, "metadata"))
+                own["metadata"] = _files.write_sheet(self._with_times_as_days(), Path(scratch, "samples"))
             if out is not None:
                 own |= {"out": Path(scratch, out), "typed_tables": True}
+            written = {
+                name: write(self.flags[name], Path(scratch, name))
+                for name, (is_object, write) in _OBJECTS.items()
+                if is_object(self.flags.get(name))
+            }
             table = self.table if isinstance(self.table, str) else str(self.table.write(Path(scratch, "table")))
-            arguments = [*as_arguments(own), *as_arguments(self.flags)]
-            run([program, command, *arguments, "--", table], scratch + os.sep)
-            yield Path(scratch, out or "")
+            arguments = [*as_arguments(own), *as_arguments(self.flags | written)]
+            story = run([program, command, *arguments, "--", table], scratch, self.quiet)
+            story.tables = _files.read_tables(Path(scratch, "attached"))
+            yield Path(scratch, out or ""), story
+
+
+def _is_formula(second: object, counts: object) -> bool:
+    """A table that brings its own sample sheet may be followed by the design."""
+    if not isinstance(second, str) or os.path.exists(second):  # noqa: PTH110  # Path raises on a long formula
+        return False
+    return hasattr(counts, "obs") or (second.lstrip().startswith("~") and not second.startswith(("~/", "~\\")))
+
+
+def _layer(data: Any, name: str | None) -> Any:
+    if name is not None and name not in data.layers:
+        raise WastenotError(f"the AnnData has no layer {name!r}; its layers are {list(data.layers)}")
+    return data.X if name is None else data.layers[name]
 
 
 def _with_sample_ids(sheet: pd.DataFrame, *sides: set[str]) -> pd.DataFrame:

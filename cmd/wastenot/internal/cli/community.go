@@ -13,7 +13,6 @@ import (
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/internal/phrase"
-	"github.com/wastenot-bio/wastenot/study"
 	"github.com/wastenot-bio/wastenot/tree"
 )
 
@@ -79,17 +78,17 @@ func (c *communityCmd) Run(ctx context.Context, con *console) error {
 	if err := opts.Validate(); err != nil {
 		return usageError{err}
 	}
-	s, q, err := c.load(ctx, con)
+	loaded, q, err := c.load(ctx, con)
 	if err != nil {
 		return err
 	}
-	if len(s.Counts().Samples()) > manySamples {
+	if len(loaded.Study.Counts().Samples()) > manySamples {
 		// Memory is then mostly matrices, which cost the collector nothing, and by default it lets that double.
 		defer debug.SetGCPercent(debug.SetGCPercent(20))
 	}
 	update, erase := con.progress("Comparing communities")
 	opts.Threads, opts.Progress = con.threads, update
-	result, err := community.Run(ctx, s, q, opts)
+	result, err := community.Run(ctx, loaded.Study, q, opts)
 	erase()
 	if err != nil {
 		return err
@@ -105,7 +104,10 @@ func (c *communityCmd) Run(ctx context.Context, con *console) error {
 	if con.tell(result.Notes...); con.quiet {
 		return nil
 	}
-	return summariseCommunity(con.stderr, result, c.Out)
+	con.tellCommunity(loaded, result, c.Seed)
+	err = summariseCommunity(con.stderr, result)
+	con.sayWhere(c.Out)
+	return err
 }
 
 // loadDistances returns nil if none were given.
@@ -125,7 +127,7 @@ func (c *communityCmd) loadDistances(ctx context.Context) (*community.Distances,
 }
 
 // load returns a nil question if no design flag was given.
-func (c *communityCmd) load(ctx context.Context, con *console) (*study.Study, *design.Question, error) {
+func (c *communityCmd) load(ctx context.Context, con *console) (*format.Loaded, *design.Question, error) {
 	spec, err := c.Design.single()
 	if err != nil && c.Design.given() {
 		return nil, nil, err
@@ -136,10 +138,10 @@ func (c *communityCmd) load(ctx context.Context, con *console) (*study.Study, *d
 	}
 	if !c.Design.given() {
 		con.notef("Nothing is tested, since there is no --design.")
-		return loaded.Study, nil, nil
+		return loaded, nil, nil
 	}
 	q, err := con.ask(loaded, spec, c.Design.query())
-	return loaded.Study, q, err
+	return loaded, q, err
 }
 
 // communityFiles returns the tables of a result, for writeFolder.
@@ -165,7 +167,7 @@ func (c *console) communityArtifacts(ctx context.Context, r *community.Result) [
 	return append(files, output{"ordination.qza", func(w io.Writer) error { return format.WriteOrdinationArtifact(w, r.Samples, axes) }})
 }
 
-func summariseCommunity(w io.Writer, r *community.Result, folder outFolder) error {
+func summariseCommunity(w io.Writer, r *community.Result) error {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(out, "\nUsed %s.\n", phrase.Count(len(r.Samples), "sample"))
 	for k, axis := range r.Axes[:min(len(r.Axes), 2)] {
@@ -191,7 +193,6 @@ func summariseCommunity(w io.Writer, r *community.Result, folder outFolder) erro
 			summariseTest(out, index.Name, *index.Test)
 		}
 	}
-	fmt.Fprintf(out, "\nThe tables are in %s.\n", folder)
 	return out.Flush()
 }
 

@@ -103,7 +103,9 @@ func completeFish(w io.Writer, app *kong.Node) {
 func commandTree(node *kong.Node) []*kong.Node {
 	nodes := []*kong.Node{node}
 	for _, child := range node.Children {
-		nodes = append(nodes, commandTree(child)...)
+		if !child.Hidden {
+			nodes = append(nodes, commandTree(child)...)
+		}
 	}
 	return nodes
 }
@@ -115,7 +117,9 @@ func wordsAfter(node *kong.Node) string {
 	}
 	var names []string
 	for _, child := range node.Children {
-		names = append(names, child.Name)
+		if !child.Hidden {
+			names = append(names, child.Name)
+		}
 	}
 	return strings.Join(names, " ")
 }

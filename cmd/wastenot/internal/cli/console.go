@@ -9,13 +9,15 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/wastenot-bio/wastenot/cmd/wastenot/internal/caller"
 )
 
 // console is a command's contact with the user: results go to stdout or a file,
 // and everything else to stderr.
 type console struct {
 	stdout, stderr io.Writer
-	notes          io.Writer // the file of notesVariable, or nil
+	caller         *caller.Caller // the R or Python package, or nil
 	quiet          bool
 	force          bool // whether a folder's files may be replaced whoever wrote them
 	typedTables    bool

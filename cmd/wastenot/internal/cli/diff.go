@@ -50,6 +50,7 @@ func (c *diffCmd) Run(ctx context.Context, con *console) error {
 	if err := con.reviewHits(ctx, loaded, float64(c.Test.FDR), answers); err != nil {
 		return err
 	}
+	con.tellAnswers(loaded, answers, float64(c.Test.FDR), c.Seed)
 	return con.writeAnswers(ctx, c.Out, answers, c.Test.FDR)
 }
 
@@ -65,7 +66,7 @@ func (c *console) runDiff(ctx context.Context, s *study.Study, questions []*desi
 func (c *console) writeAnswers(ctx context.Context, out outFile, answers analysis.Answers, level fdrLevel) error {
 	buried := c.tableWouldBurySummary(out)
 	if !buried {
-		if err := c.writeTable(ctx, out, answers.Table()); err != nil {
+		if err := c.writeTable(ctx, out, c.withRanks(answers.Table(), answers[0].Study)); err != nil {
 			return err
 		}
 	}

@@ -44,6 +44,7 @@ type root struct {
 	Simulate   simulateCmd   `cmd:"" help:"Make a table with a known truth, from a real one or from the model."`
 	Shard      shardCmd      `cmd:"" help:"Run diff in pieces, for a cluster."`
 	Completion completionCmd `cmd:"" help:"Print a script for Tab completion in bash, zsh or fish."`
+	Unpack     unpackCmd     `cmd:"" hidden:"" help:"For the R and Python packages: write the prepared study as plain tables."`
 
 	Threads int         `placeholder:"N" help:"Cores to use (default: all). Never changes a result."`
 	Quiet   bool        `short:"q" help:"Print only results, errors, and what changes the meaning of a result."`
@@ -83,16 +84,13 @@ func Main(args []string) int {
 	defer runtime.KeepAlive(ballast)
 
 	con := &console{stdout: os.Stdout, stderr: os.Stderr}
-	if path := os.Getenv(notesVariable); path != "" {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-		if err != nil {
-			return con.exitStatus(err)
-		}
-		defer file.Close()
-		con.notes = file
-	}
 	var flags root
 	parser := newParser(&flags)
+	done, err := con.openCaller(parser.Model.Node)
+	if err != nil {
+		return con.exitStatus(err)
+	}
+	defer done()
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}

@@ -52,7 +52,8 @@ func (c *screenCmd) Run(ctx context.Context, con *console) (err error) {
 	if err := con.writeFolder(c.Out, files...); err != nil {
 		return err
 	}
-	con.notef("Found %s. The tables are in %s.", phrase.Count(len(suspects), "suspect sample"), c.Out)
+	con.notef("Found %s.", phrase.Count(len(suspects), "suspect sample"))
+	con.sayWhere(c.Out)
 	return nil
 }
 

@@ -16,11 +16,12 @@ import (
 // loadStudy reads a study, and tells the user how it was read and what was left out.
 func (c *console) loadStudy(ctx context.Context, input *inputFlags) (*format.Loaded, error) {
 	loaded, err := input.load(ctx, c.threads)
-	if err == nil {
-		c.tell(loaded.Notes...)
-		c.tellLeftOut(loaded.Study)
+	if err != nil {
+		return nil, err
 	}
-	return loaded, err
+	c.tell(loaded.Notes...)
+	c.tellLeftOut(loaded.Study)
+	return loaded, c.attach(c.evidenceFiles(ctx, loaded.Screening)...)
 }
 
 var errNoSheet = usageErrorf("give a sample sheet with --metadata, and say what to compare with --design")
