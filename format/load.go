@@ -150,6 +150,7 @@ func (l *loader) load(ctx context.Context) (*study.Study, error) {
 			return nil, err
 		}
 	}
+	ids := c.Samples() // c is not used after the join, so that its rows can go as they are copied
 	s, err := l.join(c, cmp.Or(l.samples, t.sheet))
 	if err != nil {
 		return nil, err
@@ -157,7 +158,7 @@ func (l *loader) load(ctx context.Context) (*study.Study, error) {
 	if l.result.Carried = s.Metadata(); l.samples != nil {
 		l.result.Carried = nil
 		if t.sheet != nil {
-			if l.result.Carried, err = t.sheet.metadata(c.Samples(), "", l.Missing); err != nil {
+			if l.result.Carried, err = t.sheet.metadata(ids, "", l.Missing); err != nil {
 				return nil, located(t.Name, err)
 			}
 		}
