@@ -115,7 +115,8 @@ func (t *trial) levelHits(observed *diff.Result) (err error) {
 		}
 	}
 	if n > 0 {
-		t.field.notes = append(t.field.notes, note.Remarkf("Features that differ under the real labels (%d) had that difference evened out first, so that they could take part.", n))
+		t.field.notes = append(t.field.notes, note.Remarkf("Features that differ under the real labels (%d) had that difference evened out first, so that they could take part.", n).
+			Doing("Differences that were significant under the real labels were evened out beforehand."))
 	}
 	return nil
 }

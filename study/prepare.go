@@ -156,7 +156,7 @@ func (s *Study) excludeTaxa(choice Selection) (*Study, error) {
 			return nil, err
 		}
 		if !slices.Contains(inside, true) {
-			s = s.recording(Step{}, "No feature belongs to a taxon named %q, so none was left out for it.", name)
+			s = s.recording(Step{Idle: true}, "No feature belongs to a taxon named %q, so none was left out for it.", name)
 		} else if s, err = s.dropFeatures(func(i int) bool { return inside[i] }, "in the taxon "+name); err != nil {
 			return nil, err
 		}
@@ -197,7 +197,7 @@ func (s *Study) excludeAndCollapse(choice Selection) (*Study, error) {
 	case len(absent) == len(choice.ExcludeFeatures):
 		return nil, fmt.Errorf("the table has no feature %s to leave out%s", phrase.Quoted(absent, 3), didYouMean(absent[0], s.counts.Features()))
 	}
-	return s.recording(Step{}, "The table lacks %d of the features to leave out: %s.", len(absent), phrase.Quoted(absent, 6)), nil
+	return s.recording(Step{Idle: true}, "The table lacks %d of the features to leave out: %s.", len(absent), phrase.Quoted(absent, 6)), nil
 }
 
 func (s *Study) dropRare(choice Selection) (*Study, error) {

@@ -92,7 +92,7 @@ func summariseCheck(w io.Writer, result *check.Result) error {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, m := range result.Methods {
 		fmt.Fprintf(out, "\n%s, run %s: %s\n", m.Name, m.RunAs, m.Comparison)
-		fmt.Fprintf(out, "  Can its hits be trusted? %s\n  Were there enough samples? %s\n", m.Trust().Text, m.Power().Text)
+		fmt.Fprintf(out, "  Does it keep false hits rare? %s\n  Were there enough samples? %s\n", m.Trust().Text, m.Power().Text)
 		fmt.Fprintln(out, "  change\tfound\tfound among common features")
 		for _, change := range m.Changes {
 			fmt.Fprintf(out, "  %g-fold\t%s\t%s\n", change.Fold, percent(change.Power), percent(change.CommonPower))

@@ -127,7 +127,8 @@ func (c *console) report(ctx context.Context, r *report.Report, loaded *format.L
 		}
 		r.Inputs[k].Name = filepath.Base(input.Name)
 	}
-	files = slices.Concat(c.analysisFiles(ctx, r.Result), c.evidenceFiles(ctx, r.Evidence), []output{{"methods.txt", r.WriteMethods}})
+	files = slices.Concat(c.analysisFiles(ctx, r.Result), c.evidenceFiles(ctx, r.Evidence))
+	files = append(files, c.resultFile(ctx, "left_out.tsv", r.LossTable()), output{"methods.txt", r.WriteMethods})
 	for _, file := range files {
 		r.Outputs = append(r.Outputs, file.name)
 	}

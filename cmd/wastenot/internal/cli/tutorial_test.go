@@ -26,7 +26,7 @@ func TestTutorial(t *testing.T) {
 		"exists bray/ordination.qza bray/distances.qza",
 		"grep '^faith_pd\\tdiet' unifrac/diversity_tests.tsv\n! stderr midpoint",
 		"grep 'Methods' results/report.html",
-		"stderr 'deseq2, run ignoring subjects.*\\n.*trusted\\? No\\.'\nstderr 'default, run as designed.*\\n.*trusted\\? Yes'",
+		"stderr 'deseq2, run ignoring subjects.*\\n.*rare\\? No,'\nstderr 'default, run as designed.*\\n.*rare\\? Yes'",
 	}
 	if len(blocks) != len(claims) {
 		t.Fatalf("the tutorial has %d blocks of commands, and this test expects %d", len(blocks), len(claims))

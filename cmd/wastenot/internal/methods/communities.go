@@ -10,8 +10,8 @@ import (
 )
 
 // wholes is what to call the samples, each taken as a whole.
-func (w *writer) wholes() string {
-	if w.Genes {
+func (r Run) wholes() string {
+	if r.Genes {
 		return "expression profiles"
 	}
 	return "communities"
@@ -33,12 +33,18 @@ func (w *writer) communities() {
 	} else {
 		w.add("The common depth was %.0f reads.", first.Depth)
 	}
+	for _, c := range w.Communities {
+		w.addDone(c.Notes)
+	}
 	if len(first.Axes) > 0 {
 		w.add("Distances were ordinated by principal coordinates analysis (%s).", gower1966)
 	}
 	if p := first.Permanova; p != nil && tested(&p.Tested) {
 		w.add("Differences were tested by PERMANOVA (%s), with a statistic that allows for unequal spread, over %s of the labels.",
 			anderson2001, count(p.Tested.Arrangements, "arrangement"))
+	}
+	if first.Constrained != nil {
+		w.add("The variation that %s explains beyond any other terms was ordinated by distance-based redundancy analysis (%s).", first.Question.Term.Name, mcardle2001)
 	}
 	if d := first.Dispersion; d != nil && tested(d.Test) {
 		w.add("The spread of the groups was compared by the samples’ distances to their group’s centre (%s).", anderson2006)

@@ -10,6 +10,7 @@ import (
 )
 
 func (w *writer) data() {
+	w.addDone(w.Reading)
 	for _, step := range w.Study.History().Steps {
 		if !step.Idle {
 			w.add("We %s", strings.ToLower(step.Text[:1])+step.Text[1:])
@@ -32,23 +33,65 @@ func (w *writer) data() {
 	}
 }
 
-func (w *writer) leftOut() {
-	w.leaveOut(w.Study.LeftOut(), "")
-	if w.Diff != nil {
-		var samples []string
-		for _, n := range w.Diff.Notes {
-			samples = append(samples, n.LeftOut...)
-		}
-		if _, nouns := w.nouns(); samples != nil {
-			w.add("We left %s out of the test of single %s only, since that method could not use so few reads.", count(len(samples), "sample"), nouns)
+// Loss is a sample that some or all of the analysis lacks.
+type Loss struct {
+	study.Exclusion
+	From string // the only part that lacks it, such as "the comparison of communities"; empty for all
+}
+
+// Losses lists the samples that were left out, beyond those that a condition did not choose.
+func (r Run) Losses() (losses []Loss) {
+	studies, lacking := []*study.Study{r.Study}, map[string]int{}
+	for _, result := range r.Further {
+		studies = append(studies, result.Study)
+	}
+	for _, s := range studies {
+		for _, e := range s.LeftOut() {
+			lacking[e.Sample]++
 		}
 	}
-	if len(w.Communities) > 0 {
-		of := " of the comparison of " + w.wholes()
-		if w.Diff != nil {
-			of += " only"
+	for k, s := range studies {
+		for _, e := range s.LeftOut() {
+			if lacking[e.Sample] < len(studies) {
+				losses = append(losses, Loss{e, "the tests of " + r.results()[k].Question.Term.Name})
+			} else if k == 0 {
+				losses = append(losses, Loss{Exclusion: e})
+			}
 		}
-		w.leaveOut(w.Communities[0].LeftOut, of)
+	}
+	if _, nouns := Nouns(r.Study, r.Genes); r.Diff != nil {
+		for _, n := range r.Diff.Notes {
+			for _, id := range n.LeftOut {
+				losses = append(losses, Loss{study.Exclusion{Sample: id, Reason: "too few reads for that method, or no partner with enough"}, "the test of single " + nouns})
+			}
+		}
+	}
+	if len(r.Communities) > 0 {
+		for _, e := range r.Communities[0].LeftOut {
+			losses = append(losses, Loss{e, "the comparison of " + r.wholes()})
+		}
+	}
+	return losses
+}
+
+// leftOut counts the losses, in one sentence for each part and reason.
+func (w *writer) leftOut() {
+	var kinds [][2]string
+	numbers := map[[2]string]int{}
+	for _, loss := range w.Losses() {
+		kind := [2]string{loss.From, loss.Reason}
+		if numbers[kind]++; numbers[kind] == 1 {
+			kinds = append(kinds, kind)
+		}
+	}
+	for _, kind := range kinds {
+		from := kind[0]
+		if from != "" && w.Diff != nil {
+			from = " of " + from + " only"
+		} else {
+			from = ""
+		}
+		w.add("We left %s out%s (%s).", count(numbers[kind], "sample"), from, kind[1])
 	}
 	switch {
 	case w.Topics[len(w.Topics)-1].Sentences != nil:
@@ -56,19 +99,5 @@ func (w *writer) leftOut() {
 		w.add("No other sample was left out.")
 	default:
 		w.add("No sample was left out.")
-	}
-}
-
-// leaveOut counts the samples, in one sentence for each reason.
-func (w *writer) leaveOut(samples []study.Exclusion, of string) {
-	var reasons []string
-	numbers := map[string]int{}
-	for _, e := range samples {
-		if numbers[e.Reason]++; numbers[e.Reason] == 1 {
-			reasons = append(reasons, e.Reason)
-		}
-	}
-	for _, reason := range reasons {
-		w.add("We left %s out%s (%s).", count(numbers[reason], "sample"), of, reason)
 	}
 }

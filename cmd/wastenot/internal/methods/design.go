@@ -20,6 +20,11 @@ func (w *writer) design() {
 	for _, v := range q.Term.Variables {
 		w.variable(v, subjects)
 	}
+	for _, result := range w.Further {
+		for _, v := range result.Question.Term.Variables {
+			w.variable(v, result.Question.Repeated().Subjects)
+		}
+	}
 	switch {
 	case subjects == nil:
 		w.add("Samples were treated as independent.")
@@ -28,6 +33,41 @@ func (w *writer) design() {
 		w.add("The %s (%s) entered the test of single %s as a fixed effect.", count(len(subjects.Levels), "subject"), subjects.Name, nouns)
 	default:
 		w.add("Samples with the same %s were treated as repeated measures of one subject (%s).", subjects.Name, count(len(subjects.Levels), "subject"))
+	}
+	w.addDone(q.Notes)
+}
+
+// results are those of the first term and then of the others.
+func (r Run) results() []*diff.Result {
+	if r.Diff == nil {
+		return nil
+	}
+	return append([]*diff.Result{r.Diff}, r.Further...)
+}
+
+// terms says which further terms were tested, and how a joint test was made.
+func (w *writer) terms() {
+	var names []string
+	for _, result := range w.Further {
+		names = append(names, result.Question.Term.Name)
+	}
+	if _, nouns := w.nouns(); names != nil {
+		w.add("Single %s were also tested for %s in the same model, with p-values adjusted within each comparison.", nouns, series(names))
+	}
+	for _, result := range w.results() {
+		q := result.Question
+		var joint, points []string
+		for _, term := range q.Joint {
+			joint = append(joint, term.Name)
+		}
+		for _, c := range q.Contrasts {
+			if c.At != "" && !slices.Contains(points, c.At) {
+				points = append(points, c.At)
+			}
+		}
+		if joint != nil && points != nil {
+			w.add("The overall test of %s was a joint one with %s, and its effect was estimated at %s.", q.Term.Name, series(joint), series(points))
+		}
 	}
 }
 

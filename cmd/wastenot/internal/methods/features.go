@@ -18,7 +18,7 @@ func (w *writer) test() {
 	noun, nouns := w.nouns()
 	w.cite("Each "+noun+" was tested with ", w.method())
 	if w.Study.Counts().Kind() != study.Proportions && !w.method().Rarefies {
-		w.add("The counts were not rarefied for this test.")
+		w.add("We did not rarefy the counts for this test.")
 	}
 
 	w.topic("Test")
@@ -43,6 +43,9 @@ func (w *writer) test() {
 		w.add("%s with q < %g were called significant (hits).", capital(nouns), w.FDR)
 	}
 	w.baselines()
+	for _, result := range w.results() {
+		w.addDone(result.Notes)
+	}
 
 	w.topic("")
 	if a := w.Agreement; a != nil {
@@ -52,6 +55,7 @@ func (w *writer) test() {
 			method.Sources = method.Sources[:strings.Count(method.Summary, "%s")]
 			w.cite("For comparison, each "+noun+" was also tested with ", method)
 		}
+		w.addDone(a.Notes)
 	}
 }
 
@@ -100,6 +104,10 @@ func (w *writer) comparisons() {
 	w.add("P-values were adjusted within each of these %d comparisons.", len(all))
 }
 
+var loadScales = map[diff.LoadScale]string{
+	diff.CtLoads: ", taken to double for each qPCR cycle less", diff.Log10Loads: ", converted from log₁₀", diff.Log2Loads: ", converted from log₂", diff.LnLoads: ", converted from natural logarithms",
+}
+
 // baselines says what changes were measured against. Where the data chose, it gives the rule, and the outcome if that was the same throughout.
 func (w *writer) baselines() {
 	noun, nouns := w.nouns()
@@ -109,6 +117,9 @@ func (w *writer) baselines() {
 			kinds = append(kinds, c.Baseline)
 		}
 	}
+	if kind := w.Diff.Baseline.Kind; kind == diff.SizeFactorBaseline { // which other methods take too
+		kinds = []diff.BaselineKind{kind}
+	}
 	if kinds == nil || w.method().Effect == diff.OddsRatio {
 		return
 	}
@@ -116,9 +127,9 @@ func (w *writer) baselines() {
 		diff.TypicalBaseline:    "relative to the typical " + noun + ", the mode of the common " + nouns + "’ changes",
 		diff.ProportionBaseline: "those of each " + noun + "’s share of a sample",
 		diff.BlendedBaseline:    "relative to a baseline between plain shares and the typical " + noun,
-		diff.SizeFactorBaseline: "relative to size factors that were estimated beforehand",
-		diff.TotalBaseline:      "absolute, since the table held absolute amounts and their totals were kept",
-		diff.LoadBaseline:       "absolute, since each share was multiplied by the sample’s measured total load (" + w.Diff.Baseline.Column + ")",
+		diff.SizeFactorBaseline: "relative to the size factors that came with the samples",
+		diff.TotalBaseline:      "absolute, since the values were taken as amounts and each sample’s total was kept",
+		diff.LoadBaseline:       "absolute, since each share was multiplied by the sample’s measured total load" + loadScales[w.Diff.Baseline.Scale],
 		diff.FeatureBaseline:    "absolute, relative to " + w.features(len(w.Diff.Baseline.Features)) + " taken as unchanged",
 	}
 	switch chosen := w.Diff.Baseline.Kind == diff.AutoBaseline && w.method().Baselines; {
@@ -135,4 +146,5 @@ func (w *writer) check() {
 	m := w.Check.Methods[0]
 	w.add("We measured the rate of false hits on %s with shuffled labels, and power on %d more in which known changes were planted by binomial thinning (%s).",
 		count(m.NullHits.Runs, "table"), m.FDR.Runs, gerard2020)
+	w.addDone(w.Check.Notes)
 }

@@ -34,6 +34,7 @@ type Run struct {
 	Reading  []note.Note      // on how the inputs were read
 
 	Diff        *diff.Result
+	Further     []*diff.Result // for other terms of the same model
 	Agreement   *analysis.Agreement
 	Communities []*community.Result // one for each distance
 	Check       *check.Result
@@ -68,6 +69,7 @@ func Of(r Run) *Text {
 	if r.Question != nil {
 		w.topic("Design")
 		w.design()
+		w.terms()
 		w.topic("")
 		w.rearrangements()
 	}
@@ -141,6 +143,15 @@ func (w *writer) add(format string, args ...any) {
 	if !slices.ContainsFunc(w.Topics, func(t Topic) bool { return slices.Contains(t.Sentences, sentence) }) {
 		last := &w.Topics[len(w.Topics)-1]
 		last.Sentences = append(last.Sentences, sentence)
+	}
+}
+
+// addDone appends what the notes say was done.
+func (w *writer) addDone(notes []note.Note) {
+	for _, n := range notes {
+		if n.Done != "" {
+			w.add("%s", n.Done)
+		}
 	}
 }
 

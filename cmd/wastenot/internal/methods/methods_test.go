@@ -2,6 +2,8 @@ package methods
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -11,6 +13,7 @@ import (
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/dist"
+	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/study"
@@ -20,12 +23,12 @@ import (
 // IDs start with "ID_". The first sample has a hundredth of the others' reads if failed is set.
 func mice(kind study.Kind, failed bool) *study.Study {
 	meta := new(study.Metadata)
-	for _, name := range []string{"mouse", "diet", "room", "visit", "day", "cells", "reads"} {
+	for _, name := range []string{"mouse", "diet", "room", "visit", "day", "cells", "reads", "ct"} {
 		meta.Columns = append(meta.Columns, study.Column{Name: name})
 	}
 	for j := range 24 {
 		meta.Samples = append(meta.Samples, fmt.Sprint("ID_s", j))
-		for c, value := range []any{fmt.Sprint("m", j/2), []string{"lean", "rich"}[j/2%2], fmt.Sprint("r", j/8), []string{"before", "later"}[j%2], 30*(j%2) + j, 1e6 + 1e5*float64(j%5), 50_000} {
+		for c, value := range []any{fmt.Sprint("m", j/2), []string{"lean", "rich"}[j/2%2], fmt.Sprint("r", j/8), []string{"before", "later"}[j%2], 30*(j%2) + j + 1, 1e6 + 1e5*float64(j%5), 50_000, 20 + j%3} {
 			meta.Columns[c].Values = append(meta.Columns[c].Values, fmt.Sprint(value))
 		}
 	}
@@ -101,12 +104,12 @@ func TestEachKindOfInput(t *testing.T) {
 		t.Fatal(err)
 	}
 	tells(t, prepared(mice(study.Reads, false), study.Selection{}),
-		"counts of 40 features in 24 samples", "No sample was left out.", "not rarefied", "seed 1234.", "!detection limit", "!thinning", "!UniFrac")
+		"counts of 40 features in 24 samples", "No sample was left out.", "did not rarefy", "seed 1234.", "!detection limit", "!thinning", "!UniFrac")
 	tells(t, prepared(mice(study.EstimatedCounts, false), study.Selection{}), "estimated counts of 40")
 	tells(t, prepared(mice(study.Proportions, false), study.Selection{}),
-		"not counts of reads", "multiples of its detection limit", "a common limit of", "!rarefied", "!number of reads")
+		"not counts of reads", "multiples of its detection limit", "a common limit of", "!rarefy", "!every read", "!number of reads")
 	tells(t, prepared(mice(study.Proportions, false), study.Selection{Reads: "reads"}), "and the sample’s number of reads")
-	tells(t, prepared(mice(study.Reads, false), study.Selection{Where: []study.Condition{where}, Rank: "genus", ExcludeFeatures: []string{"ID_f1"}}),
+	tells(t, prepared(mice(study.Reads, false), study.Selection{Where: []study.Condition{where}, Rank: "genus", ExcludeFeatures: []string{"ID_f1", "ID_none"}, ExcludeTaxa: []string{"None"}}),
 		"16 of 24 samples", "excluded 1 feature", "20 taxa in 16 samples", "No other sample was left out.", "Each taxon")
 	tells(t, prepared(mice(study.Reads, true), study.Selection{MinReads: 500}), "We left 1 sample out (fewer than 500 reads).", "!No sample")
 	tells(t, prepared(mice(study.Reads, true), study.Selection{}), "1 sample out of the comparison of communities only", "!No sample")
@@ -124,7 +127,7 @@ func TestEachKindOfDesign(t *testing.T) {
 		{design.Spec{Formula: "mouse + visit"}, []string{"repeated measures", "only within each subject"}},
 		{design.Spec{Formula: "room", Subject: "mouse"}, []string{"room as a whole, and then every pair of groups", "each of these 4 comparisons"}},
 		{design.Spec{Formula: "ordered(room)", Subject: "mouse"}, []string{"equal steps, in the order r0"}},
-		{design.Spec{Formula: "numeric(day)", Subject: "mouse"}, []string{"day ranged from 0 to 53", "!spread of the groups"}},
+		{design.Spec{Formula: "numeric(day)", Subject: "mouse"}, []string{"day ranged from 1 to 54", "!spread of the groups"}},
 		{design.Spec{Formula: "diet * ns(day, 2)", Subject: "mouse"}, []string{"~ diet * ns(day, 2)", "diet moved between whole subjects"}},
 	} {
 		tells(t, runOf(t, mice(study.Reads, false), c.spec, analysis.Options{}), c.phrases...)
@@ -141,7 +144,7 @@ func TestEachMethodAndBaseline(t *testing.T) {
 		return Run{Version: "v1.0.0", FDR: 0.1, Study: s, Diff: studytest.Must(diff.Run(t.Context(), s, q, opts))}
 	}
 	for _, name := range diff.Methods() {
-		rarefied, moved := "were not rarefied", "!Wherever labels"
+		rarefied, moved := "did not rarefy", "!Wherever labels"
 		if name == "rarefy" {
 			rarefied = "!" + rarefied
 		} else if name == diff.DefaultMethod || name == "prevalence" {
@@ -153,18 +156,37 @@ func TestEachMethodAndBaseline(t *testing.T) {
 	for want, baseline := range map[string]diff.Baseline{
 		"relative to the typical feature":         {Kind: diff.TypicalBaseline},
 		"each feature’s share of a sample":        {Kind: diff.ProportionBaseline},
-		"their totals were kept":                  {Kind: diff.TotalBaseline},
-		"estimated beforehand":                    {Kind: diff.SizeFactorBaseline, Column: "cells"},
-		"total load (cells)":                      {Kind: diff.LoadBaseline, Column: "cells"},
+		"measured total load.":                    {Kind: diff.LoadBaseline, Column: "cells"},
+		"for each qPCR cycle":                     {Kind: diff.LoadBaseline, Column: "ct", Scale: diff.CtLoads},
+		"total was kept":                          {Kind: diff.TotalBaseline},
+		"size factors that came with":             {Kind: diff.SizeFactorBaseline, Column: "cells"},
 		"relative to 2 features taken as unchang": {Kind: diff.FeatureBaseline, Features: []string{"ID_f1", "ID_f2"}},
 	} {
 		tells(t, alone(diff.Options{Baseline: baseline}), want, "!was chosen")
 	}
-	tells(t, runOf(t, s, design.Spec{Formula: "mouse + visit"}, analysis.Options{Method: "deseq2", CheckRuns: 2}), "as a fixed effect", "on 2 tables with shuffled labels")
+	tells(t, runOf(t, s, design.Spec{Formula: "mouse + visit"}, analysis.Options{Method: "deseq2", CheckRuns: 2}), "as a fixed effect", "medians of ratios", "on 2 tables with shuffled labels")
+}
+
+func TestTheTreeGetsTheOriginalFeatures(t *testing.T) {
+	text := "ID_f1:1" // it lacks the first
+	for i := 2; i < 40; i++ {
+		text = fmt.Sprintf("(%s,ID_f%d:1):1", text, i)
+	}
+	file := filepath.Join(t.TempDir(), "tree.nwk")
+	if err := os.WriteFile(file, []byte(text+";"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	phylogeny, _, err := format.ReadTree(t.Context(), file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, opts := mice(study.Reads, false), analysis.Options{Tree: phylogeny}
+	tells(t, runOf(t, s, byDiet, opts), "UniFrac", "Faith’s", "features as its tips, without 1 that it lacked", "!original")
+	tells(t, runOf(t, studytest.Must(s.Prepare(study.Selection{Rank: "genus"})), byDiet, opts), "20 taxa", "used the original features, before they were added up")
 }
 
 func TestCommunitiesAlone(t *testing.T) {
 	s := mice(study.Reads, false)
 	described := studytest.Must(community.Run(t.Context(), s, nil, community.Options{Distance: community.RarefiedBrayCurtis, Rarefactions: 7}))
-	tells(t, Run{Version: "v1.0.0", Study: s, Communities: []*community.Result{described}}, "Bray-Curtis", "Richness", "!PERMANOVA", "!tested", "!model")
+	tells(t, Run{Version: "v1.0.0", Study: s, Communities: []*community.Result{described}}, "Bray-Curtis", "over 7 subsamples", "Richness", "!PERMANOVA", "!tested", "!model")
 }

@@ -47,6 +47,10 @@ var (
 		Title:   "Quantitative and qualitative β diversity measures lead to different insights into factors that structure microbial communities",
 		Journal: "Applied and Environmental Microbiology", Pages: "73: 1576–1585",
 	}
+	mcardle2001 = diff.Source{
+		Short: "McArdle and Anderson 2001", Authors: "McArdle BH, Anderson MJ (2001)",
+		Title: "Fitting multivariate models to community data: a comment on distance-based redundancy analysis", Journal: "Ecology", Pages: "82: 290–297",
+	}
 	nipperess2013 = diff.Source{
 		Short: "Nipperess and Matsen 2013", Authors: "Nipperess DA, Matsen FA (2013)",
 		Title: "The mean and variance of phylogenetic diversity under rarefaction", Journal: "Methods in Ecology and Evolution", Pages: "4: 566–572",

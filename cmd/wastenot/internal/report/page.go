@@ -266,7 +266,13 @@ func (p *page) Warnings() []string {
 func (p *page) Lower() string { return strings.ToLower(p.Noun) }
 
 // CommonDepth says in a clause how deep the samples were taken to be for their diversity.
-func (p *page) CommonDepth() string { return commonDepth(p.Ordinations[0].Result) }
+func (p *page) CommonDepth() string {
+	c := p.Ordinations[0].Result
+	if c.Kind == study.Proportions {
+		return "the common detection limit was " + percent(1/c.Depth)
+	}
+	return "the common depth was " + whole(c.Depth) + " reads"
+}
 
 // Normalises reports whether the first comparison tests normalised values rather than shares.
 func (p *page) Normalises() bool {

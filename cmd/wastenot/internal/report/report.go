@@ -85,9 +85,11 @@ func (r *Report) WriteHTML(w io.Writer) error {
 func (r *Report) Caveats() []note.Note {
 	notes := caveats(r.notes())
 	if c := r.Communities[0].Result; c != nil && len(c.LeftOut) > 0 {
-		d := &record{Topics: make([]topic, 1)}
-		d.leaveOut(c.LeftOut, r.wholesOnly())
-		notes = append(notes, note.Caveatf("%s", d.Paragraph()))
+		var ids []string
+		for _, e := range c.LeftOut {
+			ids = append(ids, e.Sample)
+		}
+		notes = append(notes, note.Caveatf("Left %s out of the comparison of %s only: %s.", plural(len(ids), "sample"), strings.ToLower(r.Wholes()), phrase.Series(ids, maxNamed)).LeavingOut(ids...))
 	}
 	add := func(part string, err error) {
 		if err != nil {

@@ -96,21 +96,22 @@ func TestTheRecordTellsAllThatWasDone(t *testing.T) {
 	html := render(t, r)
 	summary := html[strings.Index(html, `<dl id="summary">`):strings.Index(html, "<noscript>")]
 	for _, told := range []string{text.String(), summary} {
-		contains(t, told, "24 of 36 samples by site!=b", "rank genus", "s24, s25, s28", "1 sample out of the comparison of communities only", "): s04.",
-			"40 taxa", "value of mouse", "reference level of visit was before", "deseq2", "0.1 were called hits")
+		contains(t, told, "24 of 36 samples by site!=b", "rank genus", "1 sample out of the comparison of communities only",
+			"40 taxa", "the same mouse", "before (8 samples) and later (8 samples), with before as the reference", "0.1 were called significant")
 	}
-	contains(t, text.String(), "DESeq2’s Wald test (Love et al. 2014)", "Love MI, Huber W", "Sample s35: ")
+	contains(t, text.String(), "DESeq2’s Wald test (Love et al. 2014)", "Love MI, Huber W")
 	contains(t, html, "visit (tested)", "<option selected>genus</option>")
-	if strings.Contains(html, "No sample was left out") || strings.Contains(text.String(), "Gerard") || strings.Contains(text.String(), "%!") {
+	contains(t, html, ">s35</td>", ">s04</td>")
+	if strings.Contains(text.String(), "s04") || strings.Contains(html, "No sample was left out") || strings.Contains(text.String(), "Gerard") || strings.Contains(text.String(), "%!") {
 		t.Errorf("it tells what was not done: %s", &text)
 	}
 }
 
 func TestSamplesThatOnlyTheTestLeavesOutAreTold(t *testing.T) {
 	r := reportOf(t, exampleStudy(), design.Spec{Formula: "visit"}, analysis.Options{})
-	contains(t, r.Record().Paragraph(), "No sample was left out.")
-	r.Diff.Notes = append(r.Diff.Notes, note.Caveatf("Sample s03 is left out: it failed."))
-	if text := r.Record().Paragraph(); strings.Contains(text, "No sample") || strings.Count(text, "s03") != 1 {
+	contains(t, r.Record().String(), "No sample was left out.")
+	r.Diff.Notes = append(r.Diff.Notes, note.Caveatf("Sample s03 is left out: it failed.").LeavingOut("s03"))
+	if text := r.Record().String(); strings.Contains(text, "No sample") || r.Losses()[0].Sample != "s03" {
 		t.Error(text)
 	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/wastenot-bio/wastenot/analysis"
 	"github.com/wastenot-bio/wastenot/internal/phrase"
-	"github.com/wastenot-bio/wastenot/study"
 )
 
 // otherTerms returns the answers that differ from the first in their term alone.
@@ -57,43 +56,6 @@ func (r *Report) hitsAlong() string {
 		return ""
 	}
 	return "Point by point, the gap gives " + phrase.Series(counts, maxNamed) + "."
-}
-
-// recordTerms says which further terms were tested, and how a joint test was made.
-func (r *Report) recordTerms(d *record) {
-	var names []string
-	for _, k := range r.otherTerms() {
-		names = append(names, r.Answers[k].Question.Term.Name)
-	}
-	if names != nil {
-		d.add("Single features were also tested for %s, in the same model and with q-values for each comparison on its own.", phrase.Series(names, maxNamed))
-	}
-	for _, k := range append([]int{0}, r.otherTerms()...) {
-		q := r.Answers[k].Question
-		var joint []string
-		for _, term := range q.Joint {
-			joint = append(joint, term.Name)
-		}
-		if joint != nil {
-			d.add("The overall test of %s was a joint one with %s.", q.Term.Name, phrase.Series(joint, maxNamed))
-		}
-	}
-}
-
-// recordLeftOutOfTests names the samples that every test lacks, and then those that only one term's does.
-func (r *Report) recordLeftOutOfTests(d *record) {
-	terms, lacking := append([]int{0}, r.otherTerms()...), map[string]int{}
-	for _, k := range terms {
-		for _, e := range r.Answers[k].Study.LeftOut() {
-			lacking[e.Sample]++
-		}
-	}
-	everywhere := func(e study.Exclusion) bool { return lacking[e.Sample] >= len(terms) }
-	d.leaveOut(slices.DeleteFunc(slices.Clone(r.Study.LeftOut()), func(e study.Exclusion) bool { return !everywhere(e) }), "")
-	for _, k := range terms {
-		a := r.Answers[k]
-		d.leaveOut(slices.DeleteFunc(slices.Clone(a.Study.LeftOut()), everywhere), " of the tests of "+a.Question.Term.Name+" only")
-	}
 }
 
 // grid shows which features are hits for which terms.

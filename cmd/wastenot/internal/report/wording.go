@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wastenot-bio/wastenot/cmd/wastenot/internal/methods"
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/diff"
 	"github.com/wastenot-bio/wastenot/internal/phrase"
@@ -177,15 +178,7 @@ func (r *Report) baselineOf(c diff.Comparison) string {
 }
 
 // nouns are what to call one feature, and several.
-func (r *Report) nouns() (one, many string) {
-	switch {
-	case r.Expression:
-		return "gene", "genes"
-	case r.Study.History().Rank != "":
-		return "taxon", "taxa"
-	}
-	return "feature", "features"
-}
+func (r *Report) nouns() (one, many string) { return methods.Nouns(r.Study, r.Expression) }
 
 // features counts them, as in "1 taxon" and "2 taxa".
 func (r *Report) features(n int) string {
