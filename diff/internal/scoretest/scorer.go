@@ -21,7 +21,7 @@ type evidence struct {
 	// Variances of U:
 	total   float64 // over rearrangements
 	scatter float64 // that the scatter of each subject's samples would give alone
-	unseen  float64 // that rearrangements cannot show
+	unseen  float64 // that averaging over cuts hides
 
 	feature
 }
@@ -45,7 +45,7 @@ type scorer struct {
 	found  []int32    // the samples that have the feature
 
 	score, weight                     []float64 // by sample: a score, and its slope in the coefficient
-	mean, rate, empty, missed, excess []float64
+	mean, rate, empty, missed []float64
 }
 
 // long returns a vector with an element for each sample, and room for padding.
@@ -56,7 +56,7 @@ func padded(v []float64) []float64 { return v[:vec.Padded(len(v))] }
 func (u *units) newScorer(depths, lenderDepths []float64) *scorer {
 	s := &scorer{
 		units: u, fit: u.null.NewFit(), lender: u.lenders.newLenderFit(lenderDepths),
-		score: u.long(), weight: u.long(), mean: u.long(), rate: u.long(), empty: u.long(), missed: u.long(), excess: u.long(),
+		score: u.long(), weight: u.long(), mean: u.long(), rate: u.long(), empty: u.long(), missed: u.long(),
 	}
 	if copy(s.fit.Sizes, depths); u.prevalence {
 		s.odds = u.newGLM(u.null, nil)
@@ -108,7 +108,6 @@ func (s *scorer) weigh(o *offsets, by []evidence) {
 	}
 	information := vec.Dot(s.emphasis, s.weight)
 	s.fit.Weigh(padded(s.weight))
-	lopsided := s.lopsided()
 	for k := range by {
 		e, hidden := &by[k], 0.0
 		if s.prevalence {
@@ -119,10 +118,7 @@ func (s *scorer) weigh(o *offsets, by []evidence) {
 		e.feature, e.unseen = s.feature, hidden/(information*information)/float64(len(s.samples))*s.noise
 		// An error in the null fit's coefficients moves each score by its weight times the error in its predictor.
 		score := padded(s.score)
-		if vec.SubtractProduct(score, score, padded(s.weight), s.fit.Regress(score), 1/information); lopsided != nil {
-			vec.ProductAtLeast(padded(s.missed), score, score, 0)
-			e.unseen += max(vec.Dot(lopsided, s.missed), 0) * s.noise
-		}
+		vec.SubtractProduct(score, score, padded(s.weight), s.fit.Regress(score), 1/information)
 		e.total, e.scatter = s.reduce(e.values, s.score)
 		for column, x := range s.x {
 			e.u[column] = vec.Dot(x, e.values)
@@ -132,18 +128,4 @@ func (s *scorer) weigh(o *offsets, by []evidence) {
 			e.hint = hint{e.level, math.Log(max(e.scatter, tieFloor*e.counting))}
 		}
 	}
-}
-
-// lopsided weighs squared scores so that they sum to the variance that U gains where a feature's own weights
-// put the tested column on other samples than the design does, as when some batches nearly lack it.
-func (s *scorer) lopsided() []float64 {
-	if len(s.tested) > 1 || s.null.Rank() == 1 {
-		return nil
-	}
-	x := s.tested[0]
-	fitted := s.fit.Regress(padded(floats.MulTo(s.excess, s.weight, x)))
-	for j, v := range x {
-		s.excess[j] = fitted[j] * (fitted[j] - 2*v)
-	}
-	return s.excess
 }

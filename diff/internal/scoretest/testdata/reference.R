@@ -57,9 +57,8 @@ analyse <- function(name, counts, group, block, others) {
       r <- (expected - z^k * (1 - p + p * z)^y) / slope
       r <- r - w * by_block(r) / by_block(w)
       per_read <- z^k * (1 - z) * (1 - p + p * z)^(y - 1) / slope
-      lopsided <- if (within) max(sum(((x - by_block(w * x) / by_block(w))^2 - x^2) * r^2), 0) else 0
       scatter <- if (within) (sum(r^2) - sum(reduce(r)^2)) / (n - 2 * units) else 0
-      list(v = reduce(r), scatter = scatter, unseen = mean(per_read^2 * y * p * (1 - p)) + lopsided, counting = 1 / mean(m))
+      list(v = reduce(r), scatter = scatter, unseen = mean(per_read^2 * y * p * (1 - p)), counting = 1 / mean(m))
     })
   }
   all_scores <- function(s) {
