@@ -125,3 +125,12 @@ func TestVisitsLendTheirScatterToFewSubjects(t *testing.T) {
 		t.Errorf("%.3f of the features are true hits, and a tenth change", found)
 	}
 }
+
+// The last ten people stay in state a, and only they have the first feature.
+func TestPeopleWhoNeverChangeAreLeftOutOfAComparisonWithin(t *testing.T) {
+	s := with(amid(240, func(j int) float64 { return float64(j / 200 * (5 + j%7)) }), "dose", func(j int) any { return math.Sin(float64(j)) })
+	s = with(with(s, "pair", func(j int) any { return j / 4 }), "group", func(j int) any { return j < 200 && j%2 == 1 })
+	if e := runDefault(t, s, design.Spec{Formula: "dose + group", Subject: "pair"}).Estimates[0]; e.Status != StatusTooRare {
+		t.Errorf("%+v", e)
+	}
+}
