@@ -227,6 +227,7 @@ func TestHitsThatLookLikeUndeclaredBlanksAreRefused(t *testing.T) {
 		if _, err := doubts.Review(hits, 0.05); err == nil || !strings.Contains(err.Error(), "type=blank") {
 			t.Errorf("%v: got %v", hits, err)
 		}
+		doubts.Share = 0 // too few to set the baseline
 		if notes, err := doubts.Review(hits[1:], 0.05); notes != nil || err != nil {
 			t.Errorf("%v: got %v and %v", hits[1:], notes, err)
 		}

@@ -11,6 +11,7 @@ import (
 // Doubts are the features of a cleaned study that may still be reagent. The zero value has none.
 type Doubts struct {
 	Features []string // at the study's rank
+	Share    float64  // that they are of all its features
 	// Undeclared is set if nothing was cleaned, and Features are what these blanks would have removed.
 	Undeclared note.Setting
 }
@@ -59,11 +60,13 @@ func (e *Evidence) Doubts(ctx context.Context, s *study.Study, threads int) (d D
 			d.Features = append(d.Features, split.Counts().Features()[i])
 		}
 	}
+	d.Share = float64(len(d.Features)) / float64(len(split.Counts().Features()))
 	return d, nil
 }
 
 // Review warns of the hits that are in doubt. It is an error if undeclared blanks
-// show more of them to be contaminants than the false discovery rate allows.
+// show more of them to be contaminants than the false discovery rate allows, or so many
+// features that those could pass for the typical one, and make the residents seem to change.
 func (d Doubts) Review(hits []string, rate float64) ([]note.Note, error) {
 	inDoubt := setOf(d.Features)
 	var named []string
@@ -72,7 +75,11 @@ func (d Doubts) Review(hits []string, rate float64) ([]note.Note, error) {
 			named = append(named, id)
 		}
 	}
+	const maxShare = 1.0 / 3
 	switch {
+	case d.Undeclared.Option != "" && len(hits) > 0 && named == nil && d.Share > maxShare:
+		return nil, note.Errorf("%.0f%% of the features look like contaminants, by samples that seem to be blanks, and may have set the baseline of the hits. "+
+			"Add %v to remove the contaminants, or %v to test the table as it is", 100*d.Share, d.Undeclared, optBlanks.Is("none"))
 	case named == nil:
 		return nil, nil
 	case d.Undeclared.Option != "" && float64(len(named)) > rate*float64(len(hits)):
