@@ -146,7 +146,7 @@ func Run(ctx context.Context, s *study.Study, q *design.Question, opts Options) 
 	if err != nil {
 		return nil, err
 	}
-	q, r.Expression = r.Asked.Question, isExpression(r.Study)
+	q, r.Expression = r.Asked.Question, IsExpression(r.Study)
 	parallel.Beside(opts.Threads, func() { // each has steps on one core, which the other fills
 		r.describeSamples()
 		r.fitModel(ctx)

@@ -53,8 +53,8 @@ var geneID = regexp.MustCompile(`^(ENS[A-Z]*[GT]\d{11}|FB(gn|tr)\d{7}|WBGene\d{8
 // minExpressed features in every sample are a transcriptome's core; a survey of taxa has at most hundreds.
 const minExpressed = 2000
 
-// isExpression reports whether the features are genes or transcripts. It decides what is shown, and never a test.
-func isExpression(s *study.Study) bool {
+// IsExpression reports whether the features are genes or transcripts. It decides what is shown, and never a test.
+func IsExpression(s *study.Study) bool {
 	if s.Lineages() != nil {
 		return false
 	}

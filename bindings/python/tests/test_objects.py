@@ -71,7 +71,8 @@ def test_convert_keeps_type_and_layout(counts, samples, taxonomy, adata):
 def test_gene_symbols_and_maps(counts, samples, adata):
     adata.var = pd.DataFrame({"gene_symbols": [f"S{i}" for i in range(80)]}, FEATURES)
     assert list(wastenot.diff(adata, "group")["name"]) == list(adata.var.gene_symbols)
-    genes = pd.Series([f"g{i // 2}" for i in range(80)], FEATURES)
+    counts = counts.rename(index={"NA": "t"})  # in a gene map, NA is no ID
+    genes = pd.Series([f"g{i // 2}" for i in range(80)], counts.index)
     want = counts.groupby(genes, sort=False).sum()
     for gene_map in genes, genes.to_dict(), genes.to_frame("gene"), genes.reset_index():
         assert_frame_equal(wastenot.convert(counts, samples, tx2gene=gene_map), want, check_names=False)
@@ -98,9 +99,12 @@ def test_terms_and_times(counts, samples):
     assert times.comparison.str.endswith("at dose=2.5").sum() == 80
 
 
+@pytest.mark.filterwarnings("ignore:.*Depth is tied")
 def test_ranks_cohorts_and_the_next_study(adata):
     clades = wastenot.diff(adata, "group", rank=["phylum", "genus"])
     assert sorted(clades.Phylum[clades["rank"] == "phylum"]) == ["p__P", "p__Q"]
+    assert wastenot.diff(adata, "group", cohort="site").q_replicated[0] < 0.05
+    assert 30 in set(wastenot.check(adata, "group", runs=2, folds=[4], group_sizes=[10, 30])["samples"].dropna())
 
 
 @pytest.mark.filterwarnings("ignore:.*confounded")

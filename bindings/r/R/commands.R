@@ -1,30 +1,31 @@
 # Each function writes its input to a scratch folder, runs one command and reads the result.
 
 wastenot_diff <- function(x, design = NULL, metadata = NULL, ..., subject = NULL, term = NULL, at = NULL,
-                          reference = NULL, contrast = NULL, all_pairs = FALSE, method = NULL, baseline = NULL,
-                          size_factors = NULL, min_fold = NULL, fdr = NULL, where = NULL, taxonomy = NULL, rank = NULL,
-                          exclude_taxa = NULL, min_reads = NULL, min_prevalence = NULL, blanks = NULL,
-                          concentration = NULL, kit = NULL, tx2gene = NULL, assay = NULL, seed = NULL, quiet = TRUE) {
+                          reference = NULL, contrast = NULL, all_pairs = FALSE, cohort = NULL, method = NULL,
+                          baseline = NULL, size_factors = NULL, min_fold = NULL, fdr = NULL, where = NULL,
+                          taxonomy = NULL, rank = NULL, exclude_taxa = NULL, min_reads = NULL, min_prevalence = NULL,
+                          blanks = NULL, concentration = NULL, kit = NULL, tx2gene = NULL, assay = NULL, seed = NULL,
+                          quiet = TRUE) {
   study <- as_study(x, design, metadata, arguments(...))
   run("diff", study, "result.tsv", function(path, story) as_result(in_own_words(read_typed(path), study, story), story))
 }
 
 wastenot_check <- function(x, design = NULL, metadata = NULL, ..., subject = NULL, term = NULL, at = NULL,
-                           reference = NULL, contrast = NULL, all_pairs = FALSE, method = NULL, baseline = NULL,
-                           size_factors = NULL, min_fold = NULL, fdr = NULL, runs = NULL, folds = NULL, where = NULL,
-                           taxonomy = NULL, rank = NULL, exclude_taxa = NULL, min_reads = NULL, min_prevalence = NULL,
-                           blanks = NULL, concentration = NULL, kit = NULL, tx2gene = NULL, assay = NULL, seed = NULL,
-                           quiet = TRUE) {
+                           reference = NULL, contrast = NULL, all_pairs = FALSE, cohort = NULL, method = NULL,
+                           baseline = NULL, size_factors = NULL, min_fold = NULL, fdr = NULL, runs = NULL, folds = NULL,
+                           group_sizes = NULL, depth = NULL, where = NULL, taxonomy = NULL, rank = NULL,
+                           exclude_taxa = NULL, min_reads = NULL, min_prevalence = NULL, blanks = NULL,
+                           concentration = NULL, kit = NULL, tx2gene = NULL, assay = NULL, seed = NULL, quiet = TRUE) {
   study <- as_study(x, design, metadata, arguments(...))
   run("check", study, "result.tsv", function(path, story) as_result(read_typed(path), story))
 }
 
 wastenot_community <- function(x, design = NULL, metadata = NULL, ..., subject = NULL, term = NULL, at = NULL,
-                               reference = NULL, contrast = NULL, all_pairs = FALSE, distance = NULL, distances = NULL,
-                               tree = NULL, depth = NULL, permutations = NULL, where = NULL, taxonomy = NULL,
-                               rank = NULL, exclude_taxa = NULL, min_reads = NULL, min_prevalence = NULL, blanks = NULL,
-                               concentration = NULL, kit = NULL, tx2gene = NULL, assay = NULL, seed = NULL,
-                               quiet = TRUE) {
+                               reference = NULL, contrast = NULL, all_pairs = FALSE, cohort = NULL, distance = NULL,
+                               distances = NULL, tree = NULL, depth = NULL, permutations = NULL, where = NULL,
+                               taxonomy = NULL, rank = NULL, exclude_taxa = NULL, min_reads = NULL,
+                               min_prevalence = NULL, blanks = NULL, concentration = NULL, kit = NULL, tx2gene = NULL,
+                               assay = NULL, seed = NULL, quiet = TRUE) {
   study <- as_study(x, design, metadata, arguments(...), with_tree = TRUE, sized = FALSE)
   run("community", study, "community", function(folder, story) {
     tables <- read_tables(folder)
@@ -61,11 +62,12 @@ wastenot_convert <- function(x, metadata = NULL, ..., where = NULL, taxonomy = N
 }
 
 wastenot_report <- function(x, design = NULL, metadata = NULL, ..., out, subject = NULL, term = NULL, at = NULL,
-                            reference = NULL, contrast = NULL, all_pairs = FALSE, method = NULL, baseline = NULL,
-                            size_factors = NULL, min_fold = NULL, fdr = NULL, compare = NULL, distance = NULL,
-                            tree = NULL, keep_columns = NULL, where = NULL, taxonomy = NULL, rank = NULL,
-                            exclude_taxa = NULL, min_reads = NULL, min_prevalence = NULL, blanks = NULL,
-                            concentration = NULL, kit = NULL, tx2gene = NULL, assay = NULL, seed = NULL, quiet = TRUE) {
+                            reference = NULL, contrast = NULL, all_pairs = FALSE, cohort = NULL, method = NULL,
+                            baseline = NULL, size_factors = NULL, min_fold = NULL, fdr = NULL, compare = NULL,
+                            distance = NULL, tree = NULL, group_sizes = NULL, keep_columns = NULL, where = NULL,
+                            taxonomy = NULL, rank = NULL, exclude_taxa = NULL, min_reads = NULL, min_prevalence = NULL,
+                            blanks = NULL, concentration = NULL, kit = NULL, tx2gene = NULL, assay = NULL, seed = NULL,
+                            quiet = TRUE) {
   out <- path.expand(out)
   run("report", as_study(x, design, metadata, arguments(...), with_tree = TRUE))
   invisible(file.path(out, "report.html"))

@@ -3,8 +3,8 @@
 # Returns the table's path and the flags, in which each object has become a file.
 write_study <- function(study, folder) {
   written <- function(value, name, write) {
-    if (is.null(value) || is_path(value)) {
-      return(if (!is.null(value)) path.expand(value))
+    if (is.null(value) || isFALSE(value) || is_path(value)) {
+      return(if (is_path(value)) path.expand(value))
     }
     connection <- file(file.path(folder, name), "wb")
     on.exit(close(connection))

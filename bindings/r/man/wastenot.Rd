@@ -15,25 +15,26 @@ The \command{wastenot} program must be on the \env{PATH}, in the same version as
 }
 \usage{
 wastenot_diff(x, design = NULL, metadata = NULL, \dots, subject = NULL, term = NULL,
-  at = NULL, reference = NULL, contrast = NULL, all_pairs = FALSE, method = NULL,
-  baseline = NULL, size_factors = NULL, min_fold = NULL, fdr = NULL, where = NULL,
-  taxonomy = NULL, rank = NULL, exclude_taxa = NULL, min_reads = NULL,
+  at = NULL, reference = NULL, contrast = NULL, all_pairs = FALSE, cohort = NULL,
+  method = NULL, baseline = NULL, size_factors = NULL, min_fold = NULL, fdr = NULL,
+  where = NULL, taxonomy = NULL, rank = NULL, exclude_taxa = NULL, min_reads = NULL,
   min_prevalence = NULL, blanks = NULL, concentration = NULL, kit = NULL,
   tx2gene = NULL, assay = NULL, seed = NULL, quiet = TRUE)
 
 wastenot_community(x, design = NULL, metadata = NULL, \dots, subject = NULL,
   term = NULL, at = NULL, reference = NULL, contrast = NULL, all_pairs = FALSE,
-  distance = NULL, distances = NULL, tree = NULL, depth = NULL, permutations = NULL,
-  where = NULL, taxonomy = NULL, rank = NULL, exclude_taxa = NULL, min_reads = NULL,
-  min_prevalence = NULL, blanks = NULL, concentration = NULL, kit = NULL,
-  tx2gene = NULL, assay = NULL, seed = NULL, quiet = TRUE)
-
-wastenot_check(x, design = NULL, metadata = NULL, \dots, subject = NULL, term = NULL,
-  at = NULL, reference = NULL, contrast = NULL, all_pairs = FALSE, method = NULL,
-  baseline = NULL, size_factors = NULL, min_fold = NULL, fdr = NULL, runs = NULL,
-  folds = NULL, where = NULL, taxonomy = NULL, rank = NULL, exclude_taxa = NULL,
+  cohort = NULL, distance = NULL, distances = NULL, tree = NULL, depth = NULL,
+  permutations = NULL, where = NULL, taxonomy = NULL, rank = NULL, exclude_taxa = NULL,
   min_reads = NULL, min_prevalence = NULL, blanks = NULL, concentration = NULL,
   kit = NULL, tx2gene = NULL, assay = NULL, seed = NULL, quiet = TRUE)
+
+wastenot_check(x, design = NULL, metadata = NULL, \dots, subject = NULL, term = NULL,
+  at = NULL, reference = NULL, contrast = NULL, all_pairs = FALSE, cohort = NULL,
+  method = NULL, baseline = NULL, size_factors = NULL, min_fold = NULL, fdr = NULL,
+  runs = NULL, folds = NULL, group_sizes = NULL, depth = NULL, where = NULL,
+  taxonomy = NULL, rank = NULL, exclude_taxa = NULL, min_reads = NULL,
+  min_prevalence = NULL, blanks = NULL, concentration = NULL, kit = NULL,
+  tx2gene = NULL, assay = NULL, seed = NULL, quiet = TRUE)
 
 wastenot_screen(x, design = NULL, metadata = NULL, \dots, subject = NULL, blanks = NULL,
   concentration = NULL, kit = NULL, where = NULL, taxonomy = NULL, assay = NULL,
@@ -51,11 +52,11 @@ wastenot_convert(x, metadata = NULL, \dots, where = NULL, taxonomy = NULL, rank 
 
 wastenot_report(x, design = NULL, metadata = NULL, \dots, out, subject = NULL,
   term = NULL, at = NULL, reference = NULL, contrast = NULL, all_pairs = FALSE,
-  method = NULL, baseline = NULL, size_factors = NULL, min_fold = NULL, fdr = NULL,
-  compare = NULL, distance = NULL, tree = NULL, keep_columns = NULL, where = NULL,
-  taxonomy = NULL, rank = NULL, exclude_taxa = NULL, min_reads = NULL,
-  min_prevalence = NULL, blanks = NULL, concentration = NULL, kit = NULL,
-  tx2gene = NULL, assay = NULL, seed = NULL, quiet = TRUE)
+  cohort = NULL, method = NULL, baseline = NULL, size_factors = NULL, min_fold = NULL,
+  fdr = NULL, compare = NULL, distance = NULL, tree = NULL, group_sizes = NULL,
+  keep_columns = NULL, where = NULL, taxonomy = NULL, rank = NULL, exclude_taxa = NULL,
+  min_reads = NULL, min_prevalence = NULL, blanks = NULL, concentration = NULL,
+  kit = NULL, tx2gene = NULL, assay = NULL, seed = NULL, quiet = TRUE)
 }
 \arguments{
 \item{x}{A \code{phyloseq} object, with its taxonomy and tree; a \code{SummarizedExperiment} or \code{DESeqDataSet};
@@ -76,6 +77,7 @@ wastenot_report(x, design = NULL, metadata = NULL, \dots, out, subject = NULL,
 \item{reference}{The level that others are compared with: \code{c(group = "control")}.}
 \item{contrast}{Comparisons of the tested levels, such as \code{"(A + B)/2 - C"}.}
 \item{all_pairs}{Whether to compare every pair of levels, not only each with the reference.}
+\item{cohort}{The column that names separate studies. Each is tested alone, and the results are pooled.}
 \item{method}{The test, such as \code{"deseq2"} or \code{"prevalence"}. For \code{wastenot_transform}, the values, such
   as \code{"log2"} or \code{"proportion"}.}
 \item{baseline}{What counts as unchanged: \code{"auto"}, \code{"typical"}, \code{"proportion"}, \code{"total"},
@@ -106,6 +108,7 @@ wastenot_report(x, design = NULL, metadata = NULL, \dots, out, subject = NULL,
 \item{permutations}{Random rearrangements for each test; 999 by default.}
 \item{runs}{The number of shuffled tables, and of those with planted changes; 100 by default.}
 \item{folds}{The fold changes to plant.}
+\item{group_sizes}{Also give the power with so many samples, or subjects, in each group. It is the flag \option{--samples}.}
 \item{compare}{Other methods, or \code{"all"}, whose hits the report compares.}
 \item{keep_columns}{Further columns of the metadata, or \code{"all"}, to put into the report.}
 \item{seed}{The seed of all random draws; 1 by default.}

@@ -159,6 +159,8 @@ times <- wastenot_diff(counts, ~ group * dose, samples, at = list(dose = c(1, 2.
 stopifnot(sum(endsWith(times$comparison, "at dose=2.5")) == 80)
 clades <- wastenot_diff(counts, ~group, samples, taxonomy = ranks, rank = c("phylum", "genus"))
 stopifnot(identical(sort(clades$Phylum[clades$rank == "phylum"]), c("P", "Q")), "G3" %in% clades$Genus)
+stopifnot(wastenot_diff(counts, ~group, samples, cohort = "site")$q_replicated[1] < 0.05)
+stopifnot(30 %in% wastenot_check(counts, ~group, samples, runs = 2, folds = 4, group_sizes = c(10, 30))$samples)
 soiled <- rbind(cbind(counts, b1 = 0, b2 = 0), reagent = rep(c(40, 2000), c(24, 2)))
 types <- data.frame(type = rep(c("mouse", "blank"), c(24, 2)), row.names = colnames(soiled))
 cleaned <- suppressWarnings(wastenot_convert(soiled, types, blanks = c(type = "blank")))
@@ -172,9 +174,10 @@ same(
   wastenot_community(counts, ~group, samples, permutations = 99, distances = community$distances)$permanova,
   community$permanova
 )
-genes <- stats::setNames(paste0("g", 0:79 %/% 2), features)
-for (map in list(genes, data.frame(gene = genes), data.frame(TXNAME = features, GENEID = genes))) {
-  same(wastenot_convert(counts, samples, tx2gene = map), rowsum(counts, genes, reorder = FALSE))
+transcripts <- counts[features != "NA", ] # in a gene map, NA is no ID
+genes <- stats::setNames(paste0("g", 0:78 %/% 2), rownames(transcripts))
+for (map in list(genes, data.frame(gene = genes), data.frame(TXNAME = names(genes), GENEID = genes))) {
+  same(wastenot_convert(transcripts, samples, tx2gene = map), rowsum(transcripts, genes, reorder = FALSE))
 }
 odd <- seq(1, 80, by = 2)
 same(wastenot_convert(Matrix::t(sparse), samples, taxonomy = ranks, exclude_taxa = "Q"), Matrix::t(sparse[odd, ]))

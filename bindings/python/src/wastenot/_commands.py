@@ -11,7 +11,7 @@ import pandas as pd
 from ._arguments import Counts, DistanceMatrix, File, Frame, GeneMap, Names, Pairs, Tree, documented
 from ._files import read_biom, read_tables, read_typed
 from ._objects import as_given, in_own_words
-from ._story import Tables, Result
+from ._story import Result, Tables
 from ._study import Study
 
 
@@ -27,6 +27,7 @@ def diff(
     reference: Pairs = None,
     contrast: Names = None,
     all_pairs: bool = False,
+    cohort: str | None = None,
     method: str | None = None,
     baseline: Pairs = None,
     size_factors: str | None = None,
@@ -65,6 +66,7 @@ def check(
     reference: Pairs = None,
     contrast: Names = None,
     all_pairs: bool = False,
+    cohort: str | None = None,
     method: Names = None,
     baseline: Pairs = None,
     size_factors: str | None = None,
@@ -72,6 +74,8 @@ def check(
     fdr: float | None = None,
     runs: int | None = None,
     folds: Sequence[float] | None = None,
+    group_sizes: int | Sequence[int] | None = None,
+    depth: float | None = None,
     where: Pairs = None,
     taxonomy: Frame = None,
     rank: str | int | None = None,
@@ -104,6 +108,7 @@ def community(
     reference: Pairs = None,
     contrast: Names = None,
     all_pairs: bool = False,
+    cohort: str | None = None,
     distance: str | None = None,
     distances: Frame | DistanceMatrix = None,
     tree: Tree | File | None = None,
@@ -233,6 +238,7 @@ def report(
     reference: Pairs = None,
     contrast: Names = None,
     all_pairs: bool = False,
+    cohort: str | None = None,
     method: str | None = None,
     baseline: Pairs = None,
     size_factors: str | None = None,
@@ -241,6 +247,7 @@ def report(
     compare: Names = None,
     distance: Names = None,
     tree: Tree | File | None = None,
+    group_sizes: int | Sequence[int] | None = None,
     keep_columns: Names = None,
     where: Pairs = None,
     taxonomy: Frame = None,

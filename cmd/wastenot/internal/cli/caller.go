@@ -36,7 +36,7 @@ func (c *console) openCaller(app *kong.Node) (done func(), err error) {
 // tellMethods hands a package the methods text of what ran on the loaded study.
 func (c *console) tellMethods(loaded *format.Loaded, run methods.Run) {
 	if c.caller != nil {
-		run.Version, run.Study, run.Reading = version(), loaded.Study, loaded.Notes
+		run.Version, run.Study, run.Reading, run.Genes = version(), loaded.Study, loaded.Notes, analysis.IsExpression(loaded.Study)
 		c.caller.Send(caller.Story{Methods: methods.Of(run).String(), FDR: run.FDR})
 	}
 }
