@@ -138,6 +138,9 @@ func (l *loader) load(ctx context.Context) (*study.Study, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.atRank && l.SeveralRanks() {
+		return nil, located(t.Name, errors.New("it has no lineages, so its ranks can be tested only one at a time; run taxpasta with --add-lineage --add-rank-lineage"))
+	}
 	c, err := l.settleValues(t)
 	if err != nil {
 		return nil, located(t.Name, err)
@@ -173,6 +176,8 @@ func (l *loader) load(ctx context.Context) (*study.Study, error) {
 		l.Rank = ""
 	} else if l.Rank == "" && t.hasRemainders {
 		l.Rank = lowestRank(lineages)
+	} else if strings.EqualFold(l.Rank, study.AllRanks) && t.hasRemainders {
+		l.Rank += "," + lowestRank(lineages)
 	}
 	if s, l.result.Screening, err = screen.Clean(ctx, s, l.Controls, l.Selection, l.Threads); err != nil {
 		return nil, err
