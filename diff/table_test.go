@@ -16,7 +16,7 @@ import (
 func TestTableHasARowForEachComparisonAndFeature(t *testing.T) {
 	s := studytest.Must(study.New(studytest.Reads([]string{"seen", "empty"}, []string{"s1", "s2", "s3", "s4"}, [][]float64{{3, 0, 8, 4}, {0, 0, 0, 0}})).Annotated(
 		[]study.Lineage{{{Name: "Bacteria"}, {Name: "Firmicutes"}}, nil}, nil))
-	q := &design.Question{Groups: &design.Factor{Levels: []string{"a", "b"}, Index: []int{0, 0, 1, 1}}}
+	q := &design.Question{Samples: s.Counts().Samples(), Groups: &design.Factor{Levels: []string{"a", "b"}, Index: []int{0, 0, 1, 1}}}
 	e := Estimate{Log2FoldChange: 3, CILow: 1, CIHigh: 7, Shrunken: 2, Statistic: 4, P: 1e-300, Q: 1, Dispersion: 0.25, Status: StatusOK,
 		StandardError: 1.5, BaselineShift: -0.5, QProportion: 0.125, FromPrevalence: 1, In: InBoth}
 	result := Result{Study: s, Question: q, SizeFactors: []float64{0.5, 1, 2, 1}, Comparisons: []Comparison{
