@@ -137,8 +137,8 @@ func (m *Method) Power() Answer {
 	if below >= 0 && !math.IsNaN(power(m.Changes[below])) {
 		found += fmt.Sprintf(" and %s of the %g-fold ones", percent(power(m.Changes[below])), m.Changes[below].Fold)
 	}
-	if m.AlongNumber {
-		found += ", measured from the lowest value of the number to the highest"
+	if m.Along != "" {
+		found += ", over the whole range of " + m.Along
 	}
 	switch {
 	case reliable > last && power(shown) >= 0.5:

@@ -23,7 +23,7 @@ func TestAnswers(t *testing.T) {
 	}
 	blind, sparse, liberal := withHitsIn(1, 50, 50), withPower(0.9), withPower(1)
 	blind.Hits, blind.FalseHits = 2, 2
-	sparse.Changes[0].CommonPower.Value, sparse.AlongNumber = math.NaN(), true
+	sparse.Changes[0].CommonPower.Value, sparse.Along = math.NaN(), "ph"
 	oneCommon, onePlanted := withPower(0.9), withPower(0)
 	oneCommon.Changes[0].CommonPower = estimate([]tally{{0, 1}}, 1)
 	onePlanted.Changes[0].Power, onePlanted.Changes[0].CommonPower = oneCommon.Changes[0].CommonPower, oneCommon.Changes[0].CommonPower
@@ -43,7 +43,7 @@ func TestAnswers(t *testing.T) {
 		{withPower(0.3, 0.9).Power(), "^Only for changes of 4-fold.*90% of the 4-fold ones and 30% of the 2-fold"},
 		{withPower(0.1, 0.4).Power(), "^No.*40% of the 4-fold ones and 10% of the 2-fold ones. Do not"},
 		{withPower(0.4, 0.7).Power(), "^In part"},
-		{sparse.Power(), "a tenth of the samples.*lowest value"},
+		{sparse.Power(), "a tenth of the samples.*whole range of ph"},
 		{oneCommon.Power(), "^Yes.*a tenth of the samples"},
 		{onePlanted.Power(), "^The check is too short"},
 		{withHitsIn(4, 50, 50).Trust(), `^Yes.*4 gave a hit \(8%\).*by chance`},

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/table"
 )
@@ -29,7 +28,7 @@ type Method struct {
 	Outlook    *Outlook // nil unless Options.Next asked for one
 	// Hits and FalseHits are summed over all runs with changes.
 	Hits, FalseHits int
-	AlongNumber     bool // a fold change spans the whole range of a number
+	Along           string // the number, if any, whose whole range a fold change spans
 
 	place      int // of the comparison in Result.Methods
 	labellings int // distinct ones among the runs without a change
@@ -68,7 +67,11 @@ func (r *Result) add(t *trial, use Use, outcomes []outcome) error {
 			Name: use.Method, Comparison: observed.label, Contrast: observed.contrast, RunAs: use, Level: t.opts.FDR,
 			NullHits: falseDiscoveryRate(null, c), FDR: falseDiscoveryRate(planted, c), labellings: labellings(null), place: c,
 		}
-		method.AlongNumber = slices.ContainsFunc(t.shuffler.observed.Term.Variables, func(v design.Variable) bool { return v.Factor == nil })
+		for _, v := range t.shuffler.observed.Term.Variables {
+			if v.Factor == nil {
+				method.Along = v.Column
+			}
+		}
 		for _, o := range planted {
 			method.Hits += int(o.scores[c].hits)
 			method.FalseHits += int(o.scores[c].falseHits)

@@ -60,7 +60,7 @@ type tester interface {
 
 const (
 	reimplemented = "wastenot’s implementation of "
-	thenWeighted  = "; p-values were adjusted for the false discovery rate (%s), with weights that depend on rarity alone (%s)"
+	thenWeighted  = "; p-values were adjusted for the false discovery rate (%s), with weights that depend on rarity (%s)"
 	thenBH        = "; p-values were adjusted for the false discovery rate (%s)"
 )
 

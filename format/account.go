@@ -30,6 +30,12 @@ func (a *account) caveat(format string, args ...any) {
 	a.notes = append(a.notes, note.Caveatf(format, args...))
 }
 
+// doing gives the last note its sentence for the methods.
+func (a *account) doing(format string, args ...any) {
+	last := &a.notes[len(a.notes)-1]
+	*last = last.Doing(format, args...)
+}
+
 // notesOf gives each note once, after the names of the files it concerns.
 func notesOf(accounts []*account) []note.Note {
 	var notes []note.Note

@@ -113,6 +113,7 @@ func (s *geneSummer) sum(t *rawTable) error {
 			optTx2Gene, len(unknown), len(c.Features), unknown[0], lost, lost+reads)
 	} else if unknown != nil {
 		t.caveat("left out %s that the file of %v lacks: %s", phrase.Count(len(unknown), "transcript"), optTx2Gene, some(unknown))
+		t.doing("Transcripts without a gene in the annotation were left out.")
 		t.decide("the transcripts without a gene hold %.0f reads", lost)
 	}
 	if hasLengths {
@@ -137,6 +138,7 @@ func (s *geneSummer) sum(t *rawTable) error {
 			t.names = append(t.names, s.genes[g.id].name)
 		}
 		t.tell("added up %d transcripts into %d genes", len(c.Features)-len(unknown), len(order))
+		t.doing("Transcripts were added up by gene.")
 	}
 	t.values, t.quantities = b.Values(c.Samples), quantities{}
 	return nil

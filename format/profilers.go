@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/internal/phrase"
+	"github.com/wastenot-bio/wastenot/note"
 )
 
 // CoverM heads a column with a sample and a measure, as in "ref.fna/s1.fq.gz Read Count". R turns the spaces into points.
@@ -104,6 +105,7 @@ func (l *loader) dropStrata(t *rawTable) error {
 	v := t.values
 	if gone := t.dropFeatures(func(i int) bool { return isUnplaced(v.Features[i]) && !strings.Contains(v.Features[i], "|") }); gone != nil {
 		t.caveat("left out what belongs to no function: %s", some(gone))
+		t.doing("Abundance that belonged to no function was left out.")
 	}
 	listed := setOf(v.Features)
 	if gone := t.dropFeatures(func(i int) bool {
@@ -111,6 +113,7 @@ func (l *loader) dropStrata(t *rawTable) error {
 		return isPart && (listed[function] || isUnplaced(function))
 	}); gone != nil {
 		t.caveat("left out %s by species, whose functions are listed whole", phrase.Count(len(gone), "row"))
+		t.doing("Functions were analysed whole, and not by species.")
 	}
 	return l.dropTotalSamples(t)
 }
@@ -138,7 +141,9 @@ func (l *loader) dropNoTaxa(t *rawTable) error {
 		if l.ExcludeFeatures = slices.DeleteFunc(slices.Clone(l.ExcludeFeatures), isGone); l.Taxonomy == "" {
 			l.ExcludeTaxa = slices.DeleteFunc(slices.Clone(l.ExcludeTaxa), isGone)
 		}
-		l.caveat("Left out %s, which is no taxon, with %.3g%% of the table's total.", some(gone), 100*share/max(share+floats.Sum(v.Depths()), math.SmallestNonzeroFloat64))
+		percent := 100 * share / max(share+floats.Sum(v.Depths()), math.SmallestNonzeroFloat64)
+		l.result.Notes = append(l.result.Notes, note.Caveatf("Left out %s, which is no taxon, with %.3g%% of the table's total.", some(gone), percent).
+			Doing("Abundance that the profiler could not assign to a taxon (%.3g%% of the total) was left out.", percent))
 	}
 	return nil
 }

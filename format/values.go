@@ -47,7 +47,8 @@ func (l *loader) settleValues(t *rawTable) (*study.Counts, error) {
 		if rounded, err := t.values.Round(); err != nil {
 			return nil, err
 		} else if rounded > 0 {
-			l.result.Notes = append(l.result.Notes, note.Remarkf("Rounded %s, such as salmon and RSEM estimate, to whole numbers.", phrase.Count(rounded, "fractional count")))
+			l.result.Notes = append(l.result.Notes, note.Remarkf("Rounded %s, such as salmon and RSEM estimate, to whole numbers.", phrase.Count(rounded, "fractional count")).
+				Doing("Fractional counts were rounded to whole numbers."))
 		}
 	}
 	c, err := t.values.As(t.kind)
@@ -56,7 +57,8 @@ func (l *loader) settleValues(t *rawTable) (*study.Counts, error) {
 	}
 	if t.lengthScaled {
 		l.result.Notes = append(l.result.Notes, note.Remarkf("Scaled the counts for transcript length, as tximport's lengthScaledTPM does. "+
-			"For 3' tags and long reads, whose numbers do not rise with length, give %v.", optLengths.Is(NoLengths)))
+			"For 3' tags and long reads, whose numbers do not rise with length, give %v.", optLengths.Is(NoLengths)).
+			Doing("Counts were scaled for transcript length, as by tximport’s lengthScaledTPM."))
 	} else if t.kind == study.EstimatedCounts && t.lineages == nil && l.Lengths == "" && !isNamedScaled(t.Name) {
 		cure := optLengths
 		if t.by.name == quantifier {
@@ -70,7 +72,8 @@ func (l *loader) settleValues(t *rawTable) (*study.Counts, error) {
 		l.result.Description.TotalCount += depth
 	}
 	if t.kind != study.Proportions && len(depths) > 2 && depths[0] > 0 && slices.Min(depths) == slices.Max(depths) {
-		l.caveat("Every sample has exactly %.0f reads, so the table was already rarefied or scaled; the counts from before that step give more power.", depths[0])
+		l.result.Notes = append(l.result.Notes, note.Caveatf("Every sample has exactly %.0f reads, so the table was already rarefied or scaled; the counts from before that step give more power.", depths[0]).
+			Doing("The table had already been rarefied or scaled to %.0f reads a sample.", depths[0]))
 	}
 	return c, nil
 }

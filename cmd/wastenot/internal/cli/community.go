@@ -13,6 +13,7 @@ import (
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/format"
 	"github.com/wastenot-bio/wastenot/internal/phrase"
+	"github.com/wastenot-bio/wastenot/note"
 	"github.com/wastenot-bio/wastenot/tree"
 )
 
@@ -37,6 +38,8 @@ const manySamples = 5000
 
 type treeFlag struct {
 	Tree string `group:"Input" placeholder:"FILE" help:"Phylogeny of the features, as Newick or .qza, for UniFrac and Faith's diversity."`
+
+	notes []note.Note // on how it was read
 }
 
 // load returns nil if the flag was not given.
@@ -45,6 +48,7 @@ func (f *treeFlag) load(ctx context.Context, con *console) (*tree.Tree, error) {
 		return nil, nil //nolint:nilnil // no tree is no error
 	}
 	t, notes, err := format.ReadTree(ctx, f.Tree)
+	f.notes = notes
 	con.tell(notes...)
 	return t, err
 }

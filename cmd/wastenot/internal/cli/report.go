@@ -88,7 +88,7 @@ func (c *reportCmd) Run(ctx context.Context, con *console) error {
 		paths = append(paths, read.Name)
 	}
 	short := baseNames(paths)
-	loaded.Notes = reworded(loaded.Notes, short)
+	loaded.Notes = reworded(append(loaded.Notes, c.notes...), short)
 	r := &report.Report{Command: commandLine(replaced(con.args, short))}
 	for role, name := range map[string]string{"tree": c.Tree, "baseline features": c.Test.Baseline.file} {
 		if name != "" {

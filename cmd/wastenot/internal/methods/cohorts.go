@@ -1,6 +1,11 @@
 package methods
 
-import "github.com/wastenot-bio/wastenot/diff"
+import (
+	"slices"
+	"strings"
+
+	"github.com/wastenot-bio/wastenot/diff"
+)
 
 var benjamini2008 = diff.Source{
 	Short: "Benjamini and Heller 2008", Authors: "Benjamini Y, Heller R (2008)", Title: "Screening for partial conjunction hypotheses", Journal: "Biometrics", Pages: "64: 1215–1222",
@@ -18,7 +23,9 @@ func (w *writer) pooling() {
 	if w.Diff.Comparisons[0].Overall {
 		w.add("For the overall test, p-values were combined by Fisher’s method.")
 	}
-	w.add("The pooled p-values were adjusted by the method of Benjamini and Hochberg, without weights.")
+	own, _ := diff.Describe(diff.DefaultMethod)
+	adjustment := own.Sources[slices.IndexFunc(own.Sources, func(s diff.Source) bool { return strings.HasPrefix(s.Short, "Benjamini") })]
+	w.add("The pooled p-values were adjusted for the false discovery rate (%s).", adjustment)
 	w.add("A hit was said to replicate if it remained one without the cohort that showed it most (%s). Heterogeneity was measured by I² and tested by Cochran’s Q.", benjamini2008)
 }
 

@@ -12,10 +12,14 @@ import (
 func (w *writer) design() {
 	q := w.Question
 	subjects := q.Repeated().Subjects
-	if formula := strings.TrimLeft(q.Formula(), "~ "); len(q.Terms) > 1 {
-		w.add("The model was ~ %s, and we tested %s, adjusted for the other terms.", formula, q.Term.Name)
+	model, terms := "~ "+strings.TrimLeft(q.Formula(), "~ "), len(q.Terms)
+	if cohorts := q.Cohorts(); cohorts != nil { // which are a term, though the formula lacks them
+		model, terms = model+" within each of "+count(len(cohorts.Levels), "cohort"), terms-1
+	}
+	if terms > 1 {
+		w.add("The model was %s, and we tested %s, adjusted for the other terms.", model, q.Term.Name)
 	} else {
-		w.add("The model was ~ %s.", formula)
+		w.add("The model was %s.", model)
 	}
 	for _, v := range q.Term.Variables {
 		w.variable(v, subjects)
@@ -119,7 +123,11 @@ func (w *writer) rearrangements() {
 		design.Mixed:           "within the subjects that had several values, and between the others as wholes",
 	}[e.Kind]
 	if (e.Kind == design.Independent || e.Kind == design.BetweenSubjects) && len(e.Blocks) > 1 {
-		how += ", within strata formed by other factors of the model"
+		if w.Question.Cohorts() != nil {
+			how += ", never across cohorts"
+		} else {
+			how += ", within strata formed by other factors of the model"
+		}
 	}
 	w.add("Wherever labels were rearranged, the values of %s moved %s.", e.Moved.Column, how)
 }

@@ -16,7 +16,13 @@ func (w *writer) method() diff.Method {
 // test tells of the test of single features.
 func (w *writer) test() {
 	noun, nouns := w.nouns()
-	w.cite("Each "+noun+" was tested with ", w.method())
+	method, pooled := w.method(), w.Diff.Question.Cohorts() != nil
+	if pooled { // which has an adjustment of its own
+		method.Summary, _, _ = strings.Cut(method.Summary, "; p-values")
+	}
+	w.cite("Each "+noun+" was tested with ", method)
+	w.pooling()
+	w.ranks()
 	if w.Study.Counts().Kind() != study.Proportions && !w.method().Rarefies {
 		w.add("We did not rarefy the counts for this test.")
 	}
@@ -30,11 +36,13 @@ func (w *writer) test() {
 		} else if rare > 0 {
 			why = english.Sprintf("; of the rest, %d were too rare", rare)
 		}
+		if w.Further != nil {
+			why = " for " + w.Question.Term.Name + why
+		}
 		w.add("Of the %s, %d could be tested%s.", w.features(all), tested, why)
 	} else {
 		w.add("All %s were tested.", w.features(all))
 	}
-	w.ranks()
 	w.comparisons()
 	if w.Diff.MinFold > 1 {
 		w.add("Each comparison tested for a change of more than %g-fold, up or down.", w.Diff.MinFold)
@@ -52,7 +60,6 @@ func (w *writer) test() {
 		for _, name := range a.Methods[1:] {
 			method, _ := diff.Describe(name)
 			method.Summary, _, _ = strings.Cut(method.Summary, "; ")
-			method.Sources = method.Sources[:strings.Count(method.Summary, "%s")]
 			w.cite("For comparison, each "+noun+" was also tested with ", method)
 		}
 		w.addDone(a.Notes)
@@ -124,7 +131,7 @@ func (w *writer) baselines() {
 		return
 	}
 	against := map[diff.BaselineKind]string{
-		diff.TypicalBaseline:    "relative to the typical " + noun + ", the mode of the common " + nouns + "’ changes",
+		diff.TypicalBaseline:    "relative to the typical " + noun + ", whose change is the mode of those in common " + nouns,
 		diff.ProportionBaseline: "those of each " + noun + "’s share of a sample",
 		diff.BlendedBaseline:    "relative to a baseline between plain shares and the typical " + noun,
 		diff.SizeFactorBaseline: "relative to the size factors that came with the samples",
@@ -133,8 +140,8 @@ func (w *writer) baselines() {
 		diff.FeatureBaseline:    "absolute, relative to " + w.features(len(w.Diff.Baseline.Features)) + " taken as unchanged",
 	}
 	switch chosen := w.Diff.Baseline.Kind == diff.AutoBaseline && w.method().Baselines; {
-	case len(kinds) > 1:
-		w.add("The baseline was chosen from the data for each comparison: fold changes are relative to the typical %s as far as the common %s changed together, and otherwise those of plain shares.", noun, nouns)
+	case len(kinds) > 1 || chosen && w.Diff.Question.Cohorts() != nil:
+		w.add("The baseline was chosen from the data in each comparison: fold changes are relative to the typical %s as far as the common %s changed together, and otherwise those of plain shares.", noun, nouns)
 	case chosen:
 		w.add("Fold changes are %s; this baseline was chosen by how far the common %s changed together.", against[kinds[0]], nouns)
 	default:

@@ -76,7 +76,6 @@ func Of(r Run) *Text {
 	if r.Diff != nil {
 		w.paragraph("")
 		w.test()
-		w.pooling()
 	}
 	if len(r.Communities) > 0 {
 		w.paragraph("")

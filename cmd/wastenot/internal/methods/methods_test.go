@@ -126,6 +126,7 @@ func TestEachKindOfDesign(t *testing.T) {
 		{design.Spec{Formula: "visit", Subject: "mouse"}, []string{"visit moved only within each subject"}},
 		{design.Spec{Formula: "mouse + visit"}, []string{"repeated measures", "only within each subject"}},
 		{design.Spec{Formula: "room", Subject: "mouse"}, []string{"room as a whole, and then every pair of groups", "each of these 4 comparisons"}},
+		{design.Spec{Formula: "visit", Cohort: "room"}, []string{"~ visit within each of 3 cohorts.", "never across cohorts", "Stouffer", "!rarity"}},
 		{design.Spec{Formula: "ordered(room)", Subject: "mouse"}, []string{"equal steps, in the order r0"}},
 		{design.Spec{Formula: "numeric(day)", Subject: "mouse"}, []string{"day ranged from 1 to 54", "!spread of the groups"}},
 		{design.Spec{Formula: "diet * ns(day, 2)", Subject: "mouse"}, []string{"~ diet * ns(day, 2)", "diet moved between whole subjects"}},
@@ -152,6 +153,7 @@ func TestEachMethodAndBaseline(t *testing.T) {
 		}
 		tells(t, alone(diff.Options{Method: name}), "q < 0.1", rarefied, moved, "!PERMANOVA")
 	}
+	tells(t, alone(diff.Options{Ranks: []string{"genus", "feature"}}), "ranks genus and feature together", "within each")
 	tells(t, alone(diff.Options{MinFold: 1.5}), "more than 1.5-fold", "baseline was chosen")
 	for want, baseline := range map[string]diff.Baseline{
 		"relative to the typical feature":         {Kind: diff.TypicalBaseline},
@@ -183,6 +185,20 @@ func TestTheTreeGetsTheOriginalFeatures(t *testing.T) {
 	s, opts := mice(study.Reads, false), analysis.Options{Tree: phylogeny}
 	tells(t, runOf(t, s, byDiet, opts), "UniFrac", "Faith’s", "features as its tips, without 1 that it lacked", "!original")
 	tells(t, runOf(t, studytest.Must(s.Prepare(study.Selection{Rank: "genus"})), byDiet, opts), "20 taxa", "used the original features, before they were added up")
+}
+
+func TestWhatReadingDidIsTold(t *testing.T) {
+	folder := t.TempDir()
+	for name, text := range map[string]string{
+		"counts.tsv": "id\ta\tb\nID_t1\t100.5\t200.2\nID_t2\t300.1\t0\nID_t3\t500\t700.7\nID_t4\t1\t2\n",
+		"genes.tsv":  "ID_t1\tID_g1\nID_t2\tID_g1\nID_t3\tID_g2\n",
+	} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	loaded := studytest.Must(format.Load(t.Context(), format.Request{Tables: []string{filepath.Join(folder, "counts.tsv")}, Tx2Gene: filepath.Join(folder, "genes.tsv")}))
+	tells(t, Run{Version: "v1.0.0", Study: loaded.Study, Reading: loaded.Notes}, "without a gene", "added up by gene", "rounded to whole numbers", "!.tsv")
 }
 
 func TestCommunitiesAlone(t *testing.T) {

@@ -13,7 +13,7 @@ func (w *writer) ranks() {
 	if c == nil {
 		return
 	}
-	w.add("The ranks %s were tested together against one baseline, each clade as the sum of its members, and a clade with a single member as one test with it.", series(c.RankNames()))
-	w.add("Across ranks, a taxon’s weight was raised in the direction in which its relatives were significant without such help, "+
-		"and the adjustment’s condition was required both of all ranks together and of each (%s).", blanchard2008)
+	w.add("We tested the ranks %s together, against one baseline. Each clade was the sum of its members, and a clade with a single member shared that member’s test.", series(c.RankNames()))
+	w.add("A taxon’s weight in the adjustment was raised if its relatives changed significantly in the same direction. "+
+		"The false discovery rate was controlled over all ranks together and within each (%s).", blanchard2008)
 }
