@@ -171,12 +171,12 @@ func (c cohortCase) table(from source, changed int, rng *rand.Rand) (s *study.St
 			shown[k] = append(shown[k], depth*logUniform(rng, 1./laboratoryBias, 1))
 		}
 	}
-	s, err = thinnedStudy(s, func(i, j int) float64 {
+	s, err = thinned(s, func(i, j int) float64 {
 		if cohortOf[j] >= changed {
 			return shown[cohortOf[j]][i]
 		}
 		return shown[cohortOf[j]][i] * math.Exp(truth[i]*samples[j].exposure-max(truth[i], 0))
-	}, rng)
+	}, rng.Uint64())
 	return s, truth, err
 }
 

@@ -101,7 +101,7 @@ func (s source) check(ctx context.Context, perGroup int, thinning float64, next 
 	}
 	if thinning > 1 {
 		next.Depth = median(drawn.Counts().Depths())
-		if drawn, err = thinnedStudy(drawn, func(int, int) float64 { return 1 / thinning }, rng); err != nil {
+		if drawn, err = thinned(drawn, func(int, int) float64 { return 1 / thinning }, rng.Uint64()); err != nil {
 			return nil, err
 		}
 	}

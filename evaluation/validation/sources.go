@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/wastenot-bio/wastenot/format"
-	thinning "github.com/wastenot-bio/wastenot/simulate"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -89,11 +88,6 @@ func (s source) draw(samples []sample, rng *rand.Rand) (*study.Study, error) {
 		return nil, err
 	}
 	return study.Join(counts, sheet(ids, samples))
-}
-
-// thinnedStudy keeps each read with the chance that keep gives for its cell.
-func thinnedStudy(s *study.Study, keep func(feature, sample int) float64, rng *rand.Rand) (*study.Study, error) {
-	return study.Join(thinning.Thin(s.Counts(), keep, rng.Uint64()), s.Metadata())
 }
 
 func median(values []float64) float64 {
