@@ -38,6 +38,10 @@ type Request struct {
 	STARColumn string      `placeholder:"STRAND" name:"star-column" enum:",unstranded,forward,reverse" default:"" help:"Column of STAR's gene counts: unstranded (the default), forward or reverse."`
 	SamplesIn  string      `placeholder:"rows|columns" enum:",rows,columns" default:"" help:"Where a text table has its samples, if neither metadata nor the format tells."`
 
+	// Converting says that the table is read to be written again. One that wastenot could have written then
+	// keeps its rows that are no taxon or function, which an analysis leaves out.
+	Converting bool `kong:"-"`
+
 	Threads int       `kong:"-"` // 0 means all cores
 	Stdin   io.Reader `kong:"-"` // read for the name "-"
 	FS      fs.FS     `kong:"-"` // where files are opened; nil means the operating system

@@ -102,6 +102,9 @@ func isHUMAnN(t *rawTable) bool {
 // dropStrata leaves of a HUMAnN table each function once. "PWY-1|g__Blautia.s__Blautia_obeum"
 // is one species' part of PWY-1, and stays only in a table that lacks the whole.
 func (l *loader) dropStrata(t *rawTable) error {
+	if l.copies(t) && !slices.ContainsFunc(t.values.Features, isPartOf(setOf(t.values.Features))) {
+		return nil
+	}
 	v := t.values
 	if gone := t.dropFeatures(func(i int) bool { return isUnplaced(v.Features[i]) && !strings.Contains(v.Features[i], "|") }); gone != nil {
 		t.caveat("left out what belongs to no function: %s", some(gone))
@@ -118,10 +121,26 @@ func (l *loader) dropStrata(t *rawTable) error {
 	return l.dropTotalSamples(t)
 }
 
+// copies reports whether a table is being converted, and has wastenot's own heading, or none as in BIOM.
+func (l *loader) copies(t *rawTable) bool {
+	return l.Converting && (t.corner == "feature" || t.corner == "")
+}
+
+// isPartOf knows a species' part of a function that is listed whole.
+func isPartOf(listed map[string]bool) func(id string) bool {
+	return func(id string) bool {
+		function, _, isPart := strings.Cut(id, "|")
+		return isPart && listed[function] && !isUnplaced(function)
+	}
+}
+
 // dropNoTaxa removes the rows in which a profiler puts what it could not place. They follow
 // the database and the host's share, and are no member of the community. An "unclassified"
 // that only stands beside other taxa, or has a taxonomy of its own, is a group of real features.
 func (l *loader) dropNoTaxa(t *rawTable) error {
+	if l.copies(t) && !t.stacked {
+		return nil
+	}
 	v := t.values
 	var share float64
 	gone := t.dropFeatures(func(i int) bool {

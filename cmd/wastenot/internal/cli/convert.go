@@ -33,7 +33,7 @@ func (c *convertCmd) Run(ctx context.Context, con *console) error {
 	if err := c.checkOut(c.Out); err != nil {
 		return err
 	}
-	c.Reading.MinPrevalence = c.MinPrevalence
+	c.Reading.MinPrevalence, c.Reading.Converting = c.MinPrevalence, true
 	loaded, err := load(ctx, c.Reading, con.threads, c.Tables...)
 	if err != nil {
 		return err
