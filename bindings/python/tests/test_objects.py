@@ -95,6 +95,7 @@ def test_distances(counts, samples):
 def test_terms_and_times(counts, samples):
     every = wastenot.diff(counts, samples, "~ site + group", term="all")
     assert set(every.term) == {"site", "group"}
+    assert every.story.methods != wastenot.diff(counts, samples, "~ site + group").story.methods
     times = wastenot.diff(counts, samples, "~ group * dose", at={"dose": [1, 2.5]})
     assert times.comparison.str.endswith("at dose=2.5").sum() == 80
 
@@ -104,7 +105,9 @@ def test_ranks_cohorts_and_the_next_study(adata):
     clades = wastenot.diff(adata, "group", rank=["phylum", "genus"])
     assert sorted(clades.Phylum[clades["rank"] == "phylum"]) == ["p__P", "p__Q"]
     assert wastenot.diff(adata, "group", cohort="site").q_replicated[0] < 0.05
-    assert 30 in set(wastenot.check(adata, "group", runs=2, folds=[4], group_sizes=[10, 30])["samples"].dropna())
+    power = wastenot.check(adata, "group", runs=2, folds=[4], group_sizes=[10, 30])
+    assert 30 in set(power["samples"].dropna())
+    assert "wastenot" in power.story.methods
 
 
 @pytest.mark.filterwarnings("ignore:.*confounded")

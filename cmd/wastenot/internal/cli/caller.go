@@ -46,7 +46,11 @@ func (c *console) tellAnswers(loaded *format.Loaded, answers analysis.Answers, l
 	if c.caller == nil {
 		return
 	}
-	c.tellMethods(loaded, methods.Run{Seed: seed, FDR: level, Diff: answers[0].Result})
+	run := methods.Run{Seed: seed, FDR: level, Diff: answers[0].Result}
+	for _, a := range answers[1:] {
+		run.Further = append(run.Further, a.Result)
+	}
+	c.tellMethods(loaded, run)
 	var sentences, titled []string
 	labels := map[string]string{}
 	for _, a := range answers {

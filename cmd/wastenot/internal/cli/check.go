@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/wastenot-bio/wastenot/check"
+	"github.com/wastenot-bio/wastenot/cmd/wastenot/internal/methods"
 	"github.com/wastenot-bio/wastenot/diff"
 )
 
@@ -79,6 +80,7 @@ func (c *checkCmd) Run(ctx context.Context, con *console) error {
 	if con.tell(result.Notes...); con.quiet {
 		return nil
 	}
+	con.tellMethods(loaded, methods.Run{Seed: c.Seed, FDR: opts.FDR, Question: q, Check: result})
 	return summariseCheck(con.stderr, result)
 }
 
