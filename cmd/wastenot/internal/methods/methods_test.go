@@ -153,7 +153,7 @@ func TestEachMethodAndBaseline(t *testing.T) {
 		}
 		tells(t, alone(diff.Options{Method: name}), "q < 0.1", rarefied, moved, "!PERMANOVA")
 	}
-	tells(t, alone(diff.Options{Ranks: []string{"genus", "feature"}}), "ranks genus and feature together", "within each")
+	tells(t, alone(diff.Options{Ranks: []string{"genus"}}), "ranks genus and feature together", "within each")
 	tells(t, alone(diff.Options{MinFold: 1.5}), "more than 1.5-fold", "baseline was chosen")
 	for want, baseline := range map[string]diff.Baseline{
 		"relative to the typical feature":         {Kind: diff.TypicalBaseline},
