@@ -86,6 +86,15 @@ def test_sparse_table_is_never_dense():
     assert peak < 2 * n * features  # a dense copy takes 4 or 8 bytes a cell
 
 
+def test_several_terms_and_gaps(counts, samples):
+    alone = wastenot.diff(counts, samples, "dose + group")
+    every = wastenot.diff(counts, samples, "dose + group", term=["group", "dose"])
+    pd.testing.assert_frame_equal(every.loc[every["term"] == "group", alone.columns], alone, check_frame_type=False)
+    gaps = wastenot.diff(counts, samples, "group * dose", term="group", at={"dose": [samples["dose"].median()]})
+    assert gaps["comparison"].str.contains(" at dose=").any()
+    assert "dbRDA1" in wastenot.community(counts, samples, "site")["dbrda"]
+
+
 def test_warnings_and_errors(counts, samples):
     samples.loc["1e3", "group"] = None
     with pytest.warns(wastenot.WastenotWarning, match="1e3") as caught:
