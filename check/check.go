@@ -1,7 +1,3 @@
-// Package check measures how far a method of package diff can be trusted on one
-// particular table. It shuffles the labels as the design allows, so that every
-// hit is false, and then plants known changes by thinning, to see how many are
-// found. docs/check.md gives the details.
 package check
 
 import (

@@ -1,6 +1,3 @@
-// Package community compares whole communities: distances between samples, their
-// ordination, PERMANOVA, dispersion and diversity. Its defaults use every read of
-// the samples that reach a common depth, and do not mistake depth for biology.
 package community
 
 import (

@@ -1,6 +1,3 @@
-// Package design reads a formula against a study's samples. That [Design] is a model, and
-// each [Question] asked of it has a model matrix, the comparisons to report, and the
-// rearrangements of samples that its null hypothesis allows.
 package design
 
 import (

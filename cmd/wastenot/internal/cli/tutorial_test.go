@@ -2,6 +2,7 @@ package cli
 
 import (
 	"archive/zip"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,7 +13,7 @@ import (
 )
 
 // TestTutorial runs the commands of docs/tutorial.md, and checks what it says of
-// them. The last block repeats a step on artifacts, as the text promises a reader can.
+// them. Then it repeats two steps on artifacts, as the text promises a reader can.
 func TestTutorial(t *testing.T) {
 	text, err := os.ReadFile(filepath.Join("..", "..", "..", "..", "docs", "tutorial.md"))
 	if err != nil {
@@ -20,26 +21,35 @@ func TestTutorial(t *testing.T) {
 	}
 	blocks := regexp.MustCompile("(?s)```sh\r?\n(.*?)```").FindAllStringSubmatch(string(text), -1)
 	claims := []string{
-		"exists demo-data.md\nstar counts.tsv tree.nwk\nartifact rooted-tree.qza Phylogeny[Rooted] tree.nwk tree.nwk",
+		"exists demo-data.md",
+		"stderr 'seems to hold 3 blanks'",
+		"stderr 'Removed 4 reagent contaminants'\nstderr 'Wrote 7904 features in 96 samples'",
 		"stdout 'mouse.*--subject'",
-		"grep 'Western vs BK' genera.csv",
-		"exists bray/ordination.qza bray/distances.qza",
-		"grep '^faith_pd\\tdiet' unifrac/diversity_tests.tsv\n! stderr midpoint",
-		"grep 'Methods' results/report.html",
-		"stderr 'deseq2, run ignoring subjects.*\\n.*rare\\? No,'\nstderr 'default, run as designed.*\\n.*rare\\? Yes'",
+		"grep '^Lactococcus,Western vs BK,6\\.' genera.csv",
+		"stderr 'PERMANOVA.* 0\\.00216'",
+		"stderr 'deseq2, run ignoring subjects.*\\n.*rare\\? No'\nstderr 'default, run as designed.*\\n.*rare\\? Yes'",
+		"grep 'Methods' results/report.html\ngrep 'reagent' results/methods.txt",
 	}
 	if len(blocks) != len(claims) {
 		t.Fatalf("the tutorial has %d blocks of commands, and this test expects %d", len(blocks), len(claims))
 	}
-	var script strings.Builder
-	for k, block := range blocks {
-		block[1] = regexp.MustCompile(`\\\r?\n`).ReplaceAllString(block[1], "")
-		script.WriteString(block[1] + claims[k] + "\n")
+	var script, files strings.Builder
+	script.WriteString("[!exec:sh] skip 'the tutorial is written for a POSIX shell'\n")
+	step := func(name, commands, claim string) {
+		fmt.Fprintf(&script, "exec sh -e %s.sh\n%s\n", name, claim)
+		fmt.Fprintf(&files, "-- %s.sh --\n%s", name, strings.ReplaceAll(commands, "\r", ""))
 	}
-	script.WriteString("artifact table.qza FeatureTable[Frequency] table.biom feature-table.biom\n")
+	for k, block := range blocks {
+		step(fmt.Sprint("step", k), block[1], claims[k])
+	}
+	script.WriteString("artifact clean.qza FeatureTable[Frequency] clean.biom feature-table.biom\n")
 	script.WriteString("artifact taxonomy.qza FeatureData[Taxonomy] taxonomy.tsv taxonomy.tsv\n")
-	script.WriteString(strings.NewReplacer("table.biom", "table.qza", "taxonomy.tsv", "taxonomy.qza", "genera.csv", "again.csv").Replace(blocks[2][1]))
-	script.WriteString("cmp again.csv genera.csv\n")
+	onArtifacts := strings.NewReplacer("clean.biom", "clean.qza", "taxonomy.tsv", "taxonomy.qza", "genera.csv", "again.csv")
+	step("artifacts", onArtifacts.Replace(blocks[4][1]), "cmp again.csv genera.csv")
+	script.WriteString("star counts.tsv tree.nwk\nartifact rooted-tree.qza Phylogeny[Rooted] tree.nwk tree.nwk\n")
+	step("tree", strings.Replace(blocks[5][1], "--out", "--tree rooted-tree.qza --distance unweighted-unifrac --out", 1),
+		"grep '^faith_pd\\tdiet' communities/diversity_tests.tsv\n! stderr midpoint")
+	script.WriteString(files.String())
 
 	dir := t.TempDir()
 	if err := os.WriteFile(filepath.Join(dir, "tutorial.txtar"), []byte(script.String()), 0o600); err != nil {
