@@ -1,6 +1,3 @@
-// Package format reads count tables, sample sheets and taxonomies as other
-// programs write them, and writes tables for the next program. A file's format
-// is recognised by its content; docs/formats.md lists the formats and limits.
 package format
 
 import (
