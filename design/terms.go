@@ -10,7 +10,7 @@ import (
 	"github.com/wastenot-bio/wastenot/note"
 )
 
-// AllTerms, among the terms given to AskEach, stands for every term of the formula.
+// AllTerms stands for every term of the formula, among the terms given to AskEach.
 const AllTerms = "all"
 
 // AskEach asks the query of several terms, in place of its own. Each question is the one that Ask gives for its

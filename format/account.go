@@ -31,9 +31,9 @@ func (a *account) caveat(format string, args ...any) {
 }
 
 // doing gives the last note its sentence for the methods.
-func (a *account) doing(format string, args ...any) {
+func (a *account) doing(sentence string) {
 	last := &a.notes[len(a.notes)-1]
-	*last = last.Doing(format, args...)
+	*last = last.Doing("%s", sentence)
 }
 
 // notesOf gives each note once, after the names of the files it concerns.

@@ -173,11 +173,12 @@ func (l *loader) load(ctx context.Context) (*study.Study, error) {
 	if s, err = s.Annotated(lineages, t.names); err != nil {
 		return nil, err
 	}
-	if t.atRank {
+	switch {
+	case t.atRank:
 		l.Rank = ""
-	} else if l.Rank == "" && t.hasRemainders {
+	case l.Rank == "" && t.hasRemainders:
 		l.Rank = lowestRank(lineages)
-	} else if strings.EqualFold(l.Rank, study.AllRanks) && t.hasRemainders {
+	case strings.EqualFold(l.Rank, study.AllRanks) && t.hasRemainders:
 		l.Rank += "," + lowestRank(lineages)
 	}
 	if s, l.result.Screening, err = screen.Clean(ctx, s, l.Controls, l.Selection, l.Threads); err != nil {

@@ -1,7 +1,10 @@
 package vec
 
-// Products are those of ProductVectors vectors with ProductColumns columns, which is as many as a processor's registers hold.
-const ProductVectors, ProductColumns = 4, 12
+// So many vectors and columns give as many products as a processor's registers hold.
+const (
+	ProductVectors = 4
+	ProductColumns = 12
+)
 
 // Products is indexed by vector, and then by column.
 type Products [ProductVectors][ProductColumns]float64

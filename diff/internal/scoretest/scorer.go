@@ -44,7 +44,7 @@ type scorer struct {
 	lender *lenderFit // may be nil
 	found  []int32    // the samples that have the feature
 
-	score, weight                     []float64 // by sample: a score, and its slope in the coefficient
+	score, weight             []float64 // by sample: a score, and its slope in the coefficient
 	mean, rate, empty, missed []float64
 }
 
@@ -109,7 +109,8 @@ func (s *scorer) weigh(o *offsets, by []evidence) {
 	information := vec.Dot(s.emphasis, s.weight)
 	s.fit.Weigh(padded(s.weight))
 	for k := range by {
-		e, hidden := &by[k], 0.0
+		e := &by[k]
+		var hidden float64
 		if s.prevalence {
 			hidden = s.scorePresence()
 		} else {

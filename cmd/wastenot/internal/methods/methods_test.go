@@ -146,9 +146,10 @@ func TestEachMethodAndBaseline(t *testing.T) {
 	}
 	for _, name := range diff.Methods() {
 		rarefied, moved := "did not rarefy", "!Wherever labels"
-		if name == "rarefy" {
+		switch name {
+		case "rarefy":
 			rarefied = "!" + rarefied
-		} else if name == diff.DefaultMethod || name == "prevalence" {
+		case diff.DefaultMethod, "prevalence":
 			moved = moved[1:]
 		}
 		tells(t, alone(diff.Options{Method: name}), "q < 0.1", rarefied, moved, "!PERMANOVA")
