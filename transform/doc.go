@@ -33,11 +33,12 @@
 //
 // For a local trend it is the numerical integral of 1/√(x + phi(x)·x²), shifted and scaled to
 // equal log2 at the 95% and 99.9% quantiles of the features' means (Anders and Huber 2010).
-// Like Log, it needs phi above 0.
+// Like Log, whose variance is trigamma(1/phi), it needs phi above 0.
 //
 // # Bayes
 //
-// Under a gamma prior fitted to each feature, the posterior mean is near x in a deep sample and
+// Under a gamma prior fitted to each feature, whose mean is u, the posterior mean at size factor s
+// is u·(1 + phi·k)/(1 + phi·u·s). It is near x in a deep sample and
 // near the feature's mean in a shallow one; a zero becomes positive. It is the Bayes rule under
 // squared error, which the supplement calls admissible. That claim concerns estimation, not the
 // error rates of tests. "go test -run BayesBeats -v" compares its error with rarefying's.
