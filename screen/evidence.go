@@ -173,7 +173,7 @@ func (e *Evidence) summarise() string {
 	how += ", with an empirical Bayes mixture model that allows for leakage between wells"
 	text := fmt.Sprintf("Found no reagent contaminants in the samples, %s.", how)
 	if n := e.Count(Contaminant); n > 0 {
-		text = fmt.Sprintf("Removed %s, found %s. That was %.3g%% of the samples' total, and at most %.3g%% of one sample.",
+		text = fmt.Sprintf("Removed %s, found %s. This took away %.3g%% of the samples' total, and at most %.3g%% of one sample.",
 			phrase.Count(n, "reagent contaminant"), how, 100*removed/all, 100*most)
 	}
 	onlyInBlanks := 0
@@ -183,7 +183,7 @@ func (e *Evidence) summarise() string {
 		}
 	}
 	if onlyInBlanks > 0 {
-		text += fmt.Sprintf(" %s that only blanks had went too.", phrase.Count(onlyInBlanks, "feature"))
+		text += fmt.Sprintf(" Features found only in the blanks (%d) were also removed.", onlyInBlanks)
 	}
 	return text
 }

@@ -43,8 +43,8 @@ func (s *Study) Labels() []string {
 		switch name := s.DisplayName(i); {
 		case name == id || strings.HasPrefix(id, name) && len(id) <= nameWidth+idWidth:
 			labels[i] = shortID(id, nameWidth+idWidth)
-		case strings.ContainsAny(id, ";|") && strings.Contains(id, name[strings.LastIndexByte(name, ' ')+1:]):
-			labels[i] = shorten(name, nameWidth+idWidth) // an ID that is a lineage adds nothing
+		case strings.HasSuffix(id, "__"+name) || strings.ContainsAny(id, ";|") && strings.Contains(id, name[strings.LastIndexByte(name, ' ')+1:]):
+			labels[i] = shorten(name, nameWidth+idWidth) // an ID that is a lineage, or the name with its rank, adds nothing
 		default:
 			labels[i] = fmt.Sprintf("%s (%s)", shorten(name, nameWidth), shortID(id, idWidth))
 		}

@@ -236,6 +236,10 @@ func TestLabelsAreShortAndDistinct(t *testing.T) {
 	if labels[1] != "Rho (ENSMUSG00000023979)" || !strings.HasPrefix(labels[2], "sequence ") || CheckIDs(labels, "label") != nil || len(labels[4]) > 75 {
 		t.Errorf("%q", labels)
 	}
+	ranked := must(New(reads([]string{"s__Blautia_obeum"}, []string{"a"}, []float64{5})).Annotated(nil, []string{"Blautia_obeum"}))
+	if label := ranked.Labels()[0]; label != "Blautia_obeum" {
+		t.Error(label)
+	}
 }
 
 // BenchmarkCheckIDs sets the table of positions against a map, on a small gene catalogue.

@@ -12,13 +12,13 @@ export function element(tag, properties, ...children) {
 
 export const button = (text, onclick, properties = {}) => element("button", { type: "button", onclick, ...properties }, text);
 
-// A word up to this length, such as a sample's ID or a hash, is never broken.
-const UNBROKEN = 32;
+// A word as short as a sample's ID is never broken, and one as long as a hash only after a separator.
+const [ID_LENGTH, HASH_LENGTH] = [20, 32];
 
 // breakable returns a word as nodes. A long one may be broken after a separator, or failing that anywhere.
 function breakable(word) {
-  if (word.length <= UNBROKEN) return /[-/|]/.test(word) ? element("span", { className: "unbroken" }, word) : word;
-  return word.split(/(?<=[_;:/|.])/).flatMap((part) => part.match(new RegExp(`.{1,${UNBROKEN}}`, "gsu"))).flatMap((part) => [part, element("wbr")]);
+  if (word.length <= ID_LENGTH) return /[-/|]/.test(word) ? element("span", { className: "unbroken" }, word) : word;
+  return word.split(/(?<=[_;:/|.])(?!_)/).flatMap((part) => part.match(new RegExp(`.{1,${HASH_LENGTH}}`, "gsu"))).flatMap((part) => [part, element("wbr")]);
 }
 
 // allowBreaks says where the text within the nodes may be broken.

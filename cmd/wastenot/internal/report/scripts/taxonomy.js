@@ -113,7 +113,7 @@ export function showTaxonomy(view) {
     columns: () => [
       { title: "Taxon", text: true, key: (row) => row.label.toLowerCase(), cell: (row) => row.label },
       { title: "Result", text: true, key: (row) => -Math.abs(row.fold), cell: (row) => [inWords(view.comparison, row), small(echo(row) || partsInWords(row))] },
-      { title: "log₂ change", key: (row) => row.fold, cell: (row) => [logarithm(row.fold), small(interval(row))] },
+      { title: "log₂ change", spare: true, key: (row) => row.fold, cell: (row) => [logarithm(row.fold), small(interval(row))] },
       { title: "q", key: (row) => row.q, cell: (row) => probability(row.q) },
     ],
     fields: () => ({
