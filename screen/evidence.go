@@ -93,6 +93,8 @@ func (e *Evidence) decide(reads []float64) {
 	const (
 		maxStake = 0.001 // the share of all reads that one removal may be expected to take from residents
 		doubt    = 0.05  // a chance that is worth telling, and below which even the largest feature goes
+		// A feature that no blank has goes only at these odds, and not at the toss of a coin (Jeffreys 1961).
+		substantial = 3
 	)
 	all := floats.Sum(reads)
 	for i := range e.Features {
@@ -103,7 +105,7 @@ func (e *Evidence) decide(reads []float64) {
 			f.Probability = 1
 		}
 		switch risk := 1 - f.Probability; {
-		case risk < doubt || risk < 0.5 && risk*reads[i] < maxStake*all:
+		case risk < doubt || risk < 0.5 && risk*reads[i] < maxStake*all && (f.Blanks > 0 || f.Probability > substantial*risk):
 			f.Verdict = Contaminant
 		case f.Probability > doubt || f.LogFactor > 0 && f.InBlanks > f.InSamples:
 			f.Verdict = Borderline

@@ -138,7 +138,9 @@ func (s survey) hasPseudocount() bool {
 	isCommonIn := func(row Row) bool {
 		return len(kept(row.Values, func(k int) bool { return row.Values[k] == s.least })) >= often
 	}
-	return s.least <= 1 && first >= second && slices.ContainsFunc(s.Rows, isCommonIn) || first-second > 3*math.Sqrt(first+second)
+	// The next value alone is no rival: where both mates are counted, odd ones are rare.
+	rival := float64(slices.MaxFunc(lowest[1:], func(a, b tally) int { return a.times - b.times }).times)
+	return s.least <= 1 && first >= second && slices.ContainsFunc(s.Rows, isCommonIn) || first-rival > 3*math.Sqrt(first+rival)
 }
 
 // areLengths knows genes' lengths: around a few thousand bases, and all but equal in
