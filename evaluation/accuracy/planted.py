@@ -139,7 +139,7 @@ def show_others(binary: Path, scenarios: list[Path]) -> list[str]:
     heading("Others: FDR in percent, and power", "Program or method", *(s.name for s in compared))
     scored = {(p["method"], p["scenario"]): (float(p["fdr"]), float(p["power"])) for p in peers()}
     for peer in dict.fromkeys(method for method, _ in scored):
-        line(peer, *(cell(s.name, *scored[peer, s.name]) for s in compared))
+        line(peer, *(cell(s.name, *scored[peer, s.name]) if (peer, s.name) in scored else "" for s in compared))
     for method in OTHER_METHODS:
         cells = []
         for scenario in compared:
