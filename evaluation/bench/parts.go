@@ -60,7 +60,10 @@ func (b *benchmark) peers(ctx context.Context) error {
 		}
 		for _, peer := range b.Peers {
 			c, version, err := b.runPeer(ctx, t, peer)
-			if err != nil {
+			if err != nil && strings.Contains(err.Error(), "cannot allocate vector") {
+				row("", peer, "out of memory", "", "", "")
+				continue
+			} else if err != nil {
 				return err
 			}
 			row("", peer+" "+version, c.time(), c.memory(), times(c.seconds, ours.seconds), times(c.seconds, alone.seconds))
