@@ -2,12 +2,12 @@ package diff
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/vec"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -70,8 +70,7 @@ func baselineLean(counts *study.Counts, skews []float64) float64 {
 	if common == nil {
 		return 0
 	}
-	slices.Sort(common)
-	return (common[len(common)/2] + common[(len(common)-1)/2]) / 2 / 4
+	return vec.Median(common) / 4
 }
 
 // unskewed returns a signed normal score less Cornish and Fisher's term for skewness. The term stops growing at 2:

@@ -9,6 +9,7 @@ import (
 	"github.com/wastenot-bio/wastenot/check"
 	"github.com/wastenot-bio/wastenot/design"
 	"github.com/wastenot-bio/wastenot/internal/random"
+	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
 const (
@@ -100,7 +101,7 @@ func (s source) check(ctx context.Context, perGroup int, thinning float64, next 
 		return nil, err
 	}
 	if thinning > 1 {
-		next.Depth = median(drawn.Counts().Depths())
+		next.Depth = vec.Median(drawn.Counts().Depths())
 		if drawn, err = thinned(drawn, func(int, int) float64 { return 1 / thinning }, rng.Uint64()); err != nil {
 			return nil, err
 		}

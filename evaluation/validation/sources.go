@@ -89,8 +89,3 @@ func (s source) draw(samples []sample, rng *rand.Rand) (*study.Study, error) {
 	}
 	return study.Join(counts, sheet(ids, samples))
 }
-
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
-}

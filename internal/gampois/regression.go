@@ -56,7 +56,7 @@ func (r *Regression) Rank() int { return len(r.Axes) + len(r.Blocks) }
 // Centre takes from each element of v the mean of its block, and returns v.
 func (r *Regression) Centre(v []float64) []float64 {
 	for _, block := range r.Blocks {
-		mean := sumOver(v, block) / float64(len(block))
+		mean := vec.SumAt(v, block) / float64(len(block))
 		for _, j := range block {
 			v[j] -= mean
 		}
@@ -71,13 +71,6 @@ func (r *Regression) Complement(v []float64) (unit []float64, length float64) {
 		return nil, 0
 	}
 	return unit, length
-}
-
-func sumOver(v []float64, block []int) (sum float64) {
-	for _, j := range block {
-		sum += v[j]
-	}
-	return sum
 }
 
 // Solver is a workspace for weighted least squares. Its vectors have Padded length.
@@ -104,7 +97,7 @@ func (s *Solver) Weigh(weights []float64) {
 		s.matrix.Gram(s.gram.Cells, weights)
 	}
 	for b, block := range s.Blocks {
-		total, centre := sumOver(weights, block), s.centre(b)
+		total, centre := vec.SumAt(weights, block), s.centre(b)
 		for k, axis := range s.Axes {
 			sum := 0.0
 			for _, j := range block {
@@ -126,7 +119,7 @@ func (s *Solver) Regress(r []float64) []float64 {
 		s.matrix.Project(s.step, r)
 	}
 	for b, block := range s.Blocks {
-		s.levels[b] = sumOver(r, block)
+		s.levels[b] = vec.SumAt(r, block)
 		for k, centre := range s.centre(b) {
 			s.step[k] -= centre * s.levels[b]
 		}
@@ -155,7 +148,7 @@ func (r *Regression) Level(dst, above, below []float64) {
 		}
 	}
 	for _, block := range r.Blocks {
-		ratio := sumOver(above, block) / sumOver(below, block)
+		ratio := vec.SumAt(above, block) / vec.SumAt(below, block)
 		for _, j := range block {
 			dst[j] = ratio
 		}

@@ -63,3 +63,11 @@ func Dot(x, y []float64) float64 {
 	}
 	return (a + b) + (c + d)
 }
+
+// SumAt returns the sum of the elements of x at the given places.
+func SumAt(x []float64, places []int) (sum float64) {
+	for _, i := range places {
+		sum += x[i]
+	}
+	return sum
+}

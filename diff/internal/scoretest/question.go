@@ -129,7 +129,7 @@ func (q *question) withinShare() float64 {
 	var within, between float64
 	for _, x := range q.tested {
 		for _, members := range q.subjects {
-			sum, n := sumOver(x, members), float64(len(members))
+			sum, n := vec.SumAt(x, members), float64(len(members))
 			within, between = within-sum*sum/n, between+sum*sum/n/(1+n)
 		}
 		within++

@@ -171,7 +171,7 @@ func (z *sizer) sandwich(influence []float64) (variance float64) {
 		return vec.Dot(z.y, z.inflation)
 	}
 	for i, members := range z.subjects {
-		sum := sumOver(influence, members)
+		sum := vec.SumAt(influence, members)
 		variance += z.inflation[i] * sum * sum
 	}
 	return variance

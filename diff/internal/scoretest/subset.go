@@ -96,10 +96,3 @@ func membersOf(levels []int) (members [][]int) {
 	}
 	return members
 }
-
-func sumOver(column []float64, members []int) (sum float64) {
-	for _, o := range members {
-		sum += column[o]
-	}
-	return sum
-}

@@ -82,7 +82,7 @@ func (u *units) meanGain(size int) float64 {
 // whiten removes the working correlation in place, by taking from each value a share of its subject's mean.
 func (u *units) whiten(column []float64) []float64 {
 	for _, members := range u.subjects {
-		excess := sumOver(column, members) / float64(len(members)) * (1 - u.meanGain(len(members)))
+		excess := vec.SumAt(column, members) / float64(len(members)) * (1 - u.meanGain(len(members)))
 		for _, o := range members {
 			column[o] -= excess
 		}

@@ -137,10 +137,7 @@ func probes(samples []int) (picked []int) {
 	return picked
 }
 
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2
-}
+func median(values []float64) float64 { return vec.Median(slices.Clone(values)) }
 
 // spread returns the median, and the median absolute deviation scaled to a normal standard deviation.
 func spread(values []float64) (centre, deviation float64) {
