@@ -1,7 +1,6 @@
 package design
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -9,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/internal/vec"
@@ -74,21 +72,10 @@ func newResiduals(counts *study.Counts, model *mat.Dense, units [][]int) *residu
 // logProfiles returns the centred log ratios of the commonest features. A zero takes
 // the feature's smallest share, so that reads and proportions are treated alike.
 func logProfiles(counts *study.Counts) (profiles [][]float64) {
-	depths, totals := counts.Depths(), make([]float64, len(counts.Rows()))
-	for i, row := range counts.Rows() {
-		totals[i] = row.Total()
-	}
-	order := slices.DeleteFunc(index.All(len(totals)), func(i int) bool { return totals[i] == 0 })
-	slices.SortFunc(order, func(a, b int) int {
-		if order := cmp.Or(len(counts.Rows()[b].Values)-len(counts.Rows()[a].Values), cmp.Compare(totals[b], totals[a])); order != 0 {
-			return order
-		}
-		return cmp.Compare(counts.Features()[a], counts.Features()[b])
-	})
-	order = order[:min(len(order), profileFeatures)]
+	depths, rows := counts.Depths(), counts.Commonest(profileFeatures)
 	centre := make([]float64, len(depths))
-	for _, i := range order {
-		row, logs := counts.Rows()[i], make([]float64, len(counts.Rows()[i].Values))
+	for _, row := range rows {
+		logs := make([]float64, len(row.Values))
 		for k, j := range row.Samples {
 			logs[k] = math.Log(row.Values[k]) - math.Log(depths[j])
 		}
@@ -96,7 +83,7 @@ func logProfiles(counts *study.Counts) (profiles [][]float64) {
 		for k, j := range row.Samples {
 			profile[j] = logs[k]
 		}
-		floats.AddScaled(centre, 1/float64(len(order)), profile)
+		floats.AddScaled(centre, 1/float64(len(rows)), profile)
 		profiles = append(profiles, profile)
 	}
 	for _, profile := range profiles {

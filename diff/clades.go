@@ -91,7 +91,7 @@ func testRanks(ctx context.Context, m Method, s *study.Study, q *design.Question
 	}
 	c.estimate()
 	for k, r := range c.Ranks {
-		r.split(index.Pick(c.rows, c.taxonOf[k]), q)
+		r.split(slices.All(index.Pick(c.rows, c.taxonOf[k])), q)
 		r.finish(m, c.studies[k], q, opts)
 	}
 	if err := c.explain(ctx); err != nil {
@@ -178,15 +178,21 @@ func (c *cladeTest) estimate() {
 		for k, all := range raw {
 			findings[k] = index.Pick(all, c.taxonOf[rank])
 		}
-		c.Ranks = append(c.Ranks, plan.result(findings, s.Counts(), c.question))
-		for k, settled := range findings { // result has put the p-values in their final form
+		found := plan.newFindings(len(c.taxonOf[rank]), c.question)
+		found.enter(0, findings)
+		c.Ranks = append(c.Ranks, found.result(s.Counts()))
+		for k, settled := range findings { // enter has put the p-values in their final form
 			for i, taxon := range c.taxonOf[rank] {
 				c.findings[k][taxon] = settled[i]
 			}
 		}
 	}
 	for k, found := range c.findings {
-		weights := c.plan.Comparisons[k].Weights(found)
+		support := make([]scoretest.Support, len(found))
+		for i := range found {
+			support[i] = found[i].Support
+		}
+		weights := c.plan.Comparisons[k].Weights(support)
 		adjust := func(of func(f *scoretest.Finding) (p, change float64)) []float64 {
 			nodes := make([]fdr.Node, len(found))
 			for i, t := range c.Taxa {

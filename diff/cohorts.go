@@ -105,7 +105,7 @@ func (p pooling) test(ctx context.Context, counts *study.Counts, q *design.Quest
 		result.Notes = append(result.Notes, c.absentCohorts()...)
 	}
 	if result.Comparisons[0].Baseline != "" && !opts.PValuesOnly {
-		result.split(counts.AtResolution().Rows(), q)
+		result.split(counts.AtResolution().All(), q)
 	}
 	if opts.MinFold > 1 {
 		result.Notes = append(result.Notes, note.Caveatf("The pooled p-values test that a change exceeds %g-fold, up or down; for a number, over its whole range. "+

@@ -78,7 +78,7 @@ func (r *Result) measuredSamples() sampleCount {
 		}
 	}
 	return func(feature, group int) (n float64) {
-		nowhere := len(r.Study.Counts().Rows()[feature].Samples) == 0
+		nowhere := r.Study.Counts().Present(feature) == 0
 		for k, own := range sizes {
 			if nowhere || cohorts == nil || cohorts[k].Estimates == nil || cohorts[k].Estimates[feature].Status != StatusNotSeen {
 				n += own[group]

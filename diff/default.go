@@ -28,14 +28,21 @@ func (t defaultTest) test(ctx context.Context, counts *study.Counts, q *design.Q
 	if err != nil {
 		return nil, err
 	}
-	findings, err := p.test(ctx, tested.Rows(), q, opts)
-	if err != nil {
-		return nil, err
+	found, report := p.newFindings(len(counts.Features()), q), progress(opts, len(counts.Features())*len(p.Comparisons))
+	for first, rows := range tested.Pages(testedCells) {
+		page, err := p.Test(ctx, rows, q, opts.Threads, report)
+		if err != nil {
+			return nil, err
+		}
+		found.enter(first, page)
 	}
-	result := p.result(findings, counts, q)
-	result.split(tested.Rows(), q)
+	result := found.result(counts)
+	result.split(tested.All(), q)
 	return result, nil
 }
+
+// testedCells take 50 MB, and about a second to test, beside which setting up the workers costs nothing.
+const testedCells = 4 << 20
 
 // defaultPlan is what the default test learns from a whole table. Its fields are exported for gob.
 type defaultPlan struct {
@@ -80,84 +87,23 @@ func (t defaultTest) prepare(ctx context.Context, counts *study.Counts, notes []
 
 var errNoReplicates = errors.New("no replicates")
 
-// test tests any range of a table's rows.
-func (p *defaultPlan) test(ctx context.Context, rows []study.Row, q *design.Question, opts Options) ([][]scoretest.Finding, error) {
-	var tested func()
-	if opts.Progress != nil {
-		const reportEvery = 64
-		var done atomic.Int64
-		total := len(rows) * len(p.Comparisons)
-		tested = func() {
-			if n := int(done.Add(1)); n%reportEvery == 0 || n == total {
-				opts.Progress(n, total)
-			}
+// progress returns the function to call after each of so many tests, or nil.
+func progress(opts Options, total int) func() {
+	if opts.Progress == nil {
+		return nil
+	}
+	const reportEvery = 64
+	var done atomic.Int64
+	return func() {
+		if n := int(done.Add(1)); n%reportEvery == 0 || n == total {
+			opts.Progress(n, total)
 		}
 	}
-	return p.Test(ctx, rows, q, opts.Threads, tested)
 }
 
-// The statuses that only the default test and prevalence give.
-const (
-	StatusNoReplicates Status = "no_replicates"   // other terms leave the comparison without any
-	StatusEverywhere   Status = "in_every_sample" // so its prevalence cannot differ
-	StatusBaseline     Status = "baseline"        // the feature is taken as unchanged, and so not tested
-)
-
-// result turns the findings for every feature, by comparison, into a result.
-func (p *defaultPlan) result(findings [][]scoretest.Finding, counts *study.Counts, asked *design.Question) *Result {
-	if asked.Joint != nil {
-		sharpenJoint(findings)
-	}
-	result := &Result{SizeFactors: centred(p.Sizes)}
-	if first := p.Comparisons[0]; first.Main != nil && len(first.Samples) == len(p.Sizes) {
-		for o, j := range first.Samples {
-			result.SizeFactors[j] = first.Main.Sizes[o]
-		}
-	}
-	for k, found := range findings {
-		planned := &p.Comparisons[k]
-		c := Comparison{Label: overallLabel(asked), Overall: true, Baseline: p.used(planned.Trust), Trust: planned.Trust}
-		contrast := design.Contrast{High: design.NoGroup, Low: design.NoGroup}
-		if k -= len(findings) - len(asked.Contrasts); k >= 0 {
-			contrast = asked.Contrasts[k]
-			c.Label, c.Overall, c.Shift = contrast.Label, false, planned.Shift/math.Ln2
-			c.Sloped = slices.ContainsFunc(contrast.Steps, func(s design.Step) bool { return s.Numeric || s.Span != 1 })
-		}
-		for _, i := range p.Anchors {
-			found[i].P, found[i].ShareP = math.NaN(), math.NaN()
-		}
-		c.Estimates = make([]Estimate, len(found))
-		shareQ := planned.QValues(found, func(f *scoretest.Finding) float64 { return f.ShareP })
-		for i, q := range planned.QValues(found, func(f *scoretest.Finding) float64 { return f.P }) {
-			f, e := found[i], &c.Estimates[i]
-			switch {
-			case planned.Samples == nil:
-				*e = untested(StatusNoReplicates)
-			case f.Everywhere && p.Prevalence:
-				*e = untested(StatusEverywhere)
-			case math.IsNaN(f.P):
-				*e = untested(StatusTooRare)
-			default:
-				*e = Estimate{
-					Log2FoldChange: f.Change / math.Ln2, StandardError: f.Error / math.Ln2, CILow: f.Low / math.Ln2, CIHigh: f.High / math.Ln2,
-					FromPrevalence: f.Presence / math.Ln2, BaselineShift: (f.Change - f.ShareChange) / math.Ln2,
-					P: f.P, Q: q, QProportion: shareQ[i], Dispersion: f.Dispersion, Status: StatusOK,
-				}
-				if p.Prevalence {
-					e.FromPrevalence, e.BaselineShift, e.QProportion = math.NaN(), math.NaN(), math.NaN()
-				}
-				if emptyGroups(counts.Rows()[i], asked.Groups, contrast) > 0 {
-					e.Status = StatusAbsentInGroup
-				}
-			}
-		}
-		for _, i := range p.Anchors {
-			c.Estimates[i].Status = StatusBaseline
-		}
-		result.Comparisons = append(result.Comparisons, c)
-	}
-	result.Notes = p.notes()
-	return result
+// test tests any range of a table's rows.
+func (p *defaultPlan) test(ctx context.Context, rows []study.Row, q *design.Question, opts Options) ([][]scoretest.Finding, error) {
+	return p.Test(ctx, rows, q, opts.Threads, progress(opts, len(rows)*len(p.Comparisons)))
 }
 
 // used is the kind of baseline that a comparison ended with.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/phrase"
 )
 
@@ -66,16 +67,22 @@ func (c Comparison) BothStories(level float64) (sentence string, inShareOnly []i
 	return fmt.Sprintf("The baseline matters here: there is a change in plain share for %d (column q_proportion), and a change %s for %d.", inShare, against, hits), inShareOnly
 }
 
-// DescribeShareOnly names the most abundant of the features that BothStories returned, by their labels. It reorders them.
+// DescribeShareOnly names the most abundant of the features that BothStories returned, by their labels.
 func (r *Result) DescribeShareOnly(c Comparison, labels []string, features []int) string {
 	const named = 5
-	means := map[int]float64{}
-	for _, i := range features {
-		means[i] = r.MeanAbundance(i)
+	type ranked struct {
+		feature int
+		mean    float64
 	}
-	slices.SortFunc(features, func(a, b int) int { return cmp.Or(cmp.Compare(means[b], means[a]), cmp.Compare(labels[a], labels[b])) })
+	all := make([]ranked, len(features))
+	for k, i := range features {
+		all[k] = ranked{i, r.MeanAbundance(i)}
+	}
 	var parts []string
-	for _, i := range features[:min(len(features), named)] {
+	for _, top := range index.Least(slices.Values(all), named, func(a, b ranked) int {
+		return cmp.Or(cmp.Compare(b.mean, a.mean), cmp.Compare(labels[a.feature], labels[b.feature]))
+	}) {
+		i := top.feature
 		part := labels[i]
 		if change := c.Estimates[i].Log2FoldChange - c.Estimates[i].BaselineShift; !c.Overall {
 			part += fmt.Sprintf(" (log2 %+.2g)", change)

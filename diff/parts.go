@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"iter"
 	"math"
 
 	"github.com/wastenot-bio/wastenot/design"
@@ -35,17 +36,11 @@ func (e *Estimate) WherePresent() float64 {
 }
 
 // split sets each estimate's In, from the rows as they were tested.
-func (r *Result) split(rows []study.Row, q *design.Question) {
-	for k, c := range r.Comparisons {
-		if c.Overall {
-			continue
-		}
-		span := 1.0
-		for _, step := range q.Contrasts[k-len(r.Comparisons)+len(q.Contrasts)].Steps {
-			span *= step.Span
-		}
-		for i := range c.Estimates {
-			e := &c.Estimates[i]
+func (r *Result) split(rows iter.Seq2[int, study.Row], q *design.Question) {
+	contrasts := r.Comparisons[len(r.Comparisons)-len(q.Contrasts):] // an overall test comes first
+	for i, row := range rows {
+		for k := range contrasts {
+			e := &contrasts[k].Estimates[i]
 			if math.IsNaN(e.FromPrevalence) {
 				continue
 			}
@@ -53,7 +48,11 @@ func (r *Result) split(rows []study.Row, q *design.Question) {
 				e.FromPrevalence = e.Log2FoldChange
 			}
 			if e.P < usualFDR {
-				e.In = changeIn(rows[i], math.Abs(e.Log2FoldChange*span), e.FromPrevalence/e.Log2FoldChange)
+				span := 1.0
+				for _, step := range q.Contrasts[k].Steps {
+					span *= step.Span
+				}
+				e.In = changeIn(row, math.Abs(e.Log2FoldChange*span), e.FromPrevalence/e.Log2FoldChange)
 			}
 		}
 	}

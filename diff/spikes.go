@@ -36,8 +36,8 @@ func findFeatures(s *study.Study, names []string) (ids []string, err error) {
 
 // readsOf returns each sample's reads of the features, and their rows.
 func readsOf(counts *study.Counts, ids []string) (reads []float64, rows []int) {
-	rows = index.Where(index.Among(counts.Features(), ids))
-	return (&study.Values{Samples: counts.Samples(), Rows: index.Pick(counts.Rows(), rows)}).Depths(), rows
+	named := index.Among(counts.Features(), ids)
+	return counts.KeepFeatures(func(i int) bool { return named[i] }).Depths(), index.Where(named)
 }
 
 // unspiked finds the samples that cannot have been given the spike-in. Any other sample without a read

@@ -67,28 +67,27 @@ func (p Plan) Merge(parts []Part, s *study.Study, q *design.Question) (*Result, 
 	if !slices.Equal(counts.Samples(), q.Samples) || len(plan.Sizes) != len(q.Samples) {
 		return nil, errors.New("the plan was prepared from other samples")
 	}
-	var all [][]scoretest.Finding
+	errCover := errors.New("the parts do not cover the table")
+	found, entered := plan.newFindings(len(counts.Features()), q), 0
 	for _, part := range parts {
-		findings, err := unmarshal[[][]scoretest.Finding](part)
-		if err != nil {
+		page, err := unmarshal[[][]scoretest.Finding](part)
+		switch {
+		case err != nil:
 			return nil, err
-		}
-		if all == nil {
-			all = make([][]scoretest.Finding, len(findings))
-		}
-		if len(findings) != len(all) {
+		case len(page) != len(plan.Comparisons) || len(page) < len(q.Contrasts):
 			return nil, errors.New("the parts come from different plans")
+		case entered+len(page[0]) > len(counts.Features()):
+			return nil, errCover
 		}
-		for k := range all {
-			all[k] = append(all[k], findings[k]...)
-		}
+		found.enter(entered, page)
+		entered += len(page[0])
 	}
-	if len(all) < len(q.Contrasts) || len(all[0]) != len(counts.Rows()) {
-		return nil, errors.New("the parts do not cover the table")
+	if entered != len(counts.Features()) {
+		return nil, errCover
 	}
-	result := plan.result(all, counts, q)
+	result := found.result(counts)
 	tested, _ := AsTested(counts, q)
-	result.split(tested.Rows(), q)
+	result.split(tested.All(), q)
 	m, _ := Describe(DefaultMethod)
 	result.finish(m, s, q, Options{Baseline: plan.Baseline, MinFold: plan.MinFold})
 	return result, nil

@@ -49,7 +49,10 @@ func (c Comparison) Tally(level float64) (t Tally) {
 // MeanAbundance is a feature's mean count after dividing by the size factors. For
 // proportions it is the plain mean, in the table's own unit.
 func (r *Result) MeanAbundance(feature int) float64 {
-	row := r.Study.Counts().Rows()[feature]
+	return r.meanAbundance(r.Study.Counts().Row(feature))
+}
+
+func (r *Result) meanAbundance(row study.Row) float64 {
 	if r.Study.Counts().Kind() == study.Proportions {
 		return row.Total() / float64(len(r.SizeFactors))
 	}
@@ -66,8 +69,8 @@ func (r *Result) Table() *table.Table {
 	if r.Clades != nil {
 		return r.Clades.table(len(r.Comparisons))
 	}
-	s, q := r.Study, r.Question
-	counts, measured := s.Counts(), r.measuredSamples()
+	s := r.Study
+	counts, seen := s.Counts(), r.summarise()
 	features := len(counts.Features())
 	at := func(row int) *Estimate { return &r.Comparisons[row/features].Estimates[row%features] }
 	effect, scale := "log2_fold_change", func(log2 float64) float64 { return log2 }
@@ -85,10 +88,10 @@ func (r *Result) Table() *table.Table {
 		table.Numbers("q_value", table.Precise, func(row int) float64 { return at(row).Q }),
 		table.Texts("status", func(row int) string { return string(at(row).Status) }),
 		table.Numbers("statistic", table.Estimate, func(row int) float64 { return at(row).Statistic }),
-		table.Numbers("mean_abundance", table.Estimate, func(row int) float64 { return r.MeanAbundance(row % features) }),
+		table.Numbers("mean_abundance", table.Estimate, func(row int) float64 { return seen.means[row%features] }),
 		table.Numbers("dispersion", table.Precise, func(row int) float64 { return at(row).Dispersion }), // p-values can be recomputed from it
 	)
-	columns = append(columns, prevalenceColumns(counts, q.Groups, measured)...)
+	columns = append(columns, seen.prevalenceColumns()...)
 	if s.Lineages() != nil {
 		columns = append(columns, table.Texts("taxonomy", func(row int) string { return s.Lineages()[row%features].String() }))
 	}
@@ -97,7 +100,7 @@ func (r *Result) Table() *table.Table {
 	}
 	columns = append(columns, table.Numbers("shrunken_"+effect, table.Estimate, func(row int) float64 { return scale(at(row).Shrunken) }))
 	columns = append(columns, table.Numbers("standard_error", table.Estimate, func(row int) float64 { return at(row).StandardError }))
-	columns = append(columns, meanColumns(counts, q.Groups, measured)...)
+	columns = append(columns, seen.meanColumns()...)
 	if r.Comparisons[0].Baseline != "" {
 		columns = append(columns,
 			table.Texts("baseline", func(row int) string { return string(r.Comparisons[row/features].Baseline) }),
@@ -110,48 +113,63 @@ func (r *Result) Table() *table.Table {
 	return &table.Table{Rows: features * len(r.Comparisons), Columns: columns}
 }
 
-// prevalenceColumns give the share of all samples, and of each group's, that have the feature.
-func prevalenceColumns(counts *study.Counts, groups *design.Factor, measured sampleCount) []table.Column {
-	features := len(counts.Rows())
-	columns := []table.Column{table.Numbers("prevalence", table.Estimate, func(row int) float64 {
-		return float64(len(counts.Rows()[row%features].Samples)) / measured(row%features, design.NoGroup)
-	})}
-	if groups == nil {
-		return columns
+// summary is what the result table says of the counts themselves.
+type summary struct {
+	counts   *study.Counts
+	levels   []string // of the groups
+	measured sampleCount
+	means    []float64
+	// By feature, and then by group: the samples that have it, and the sum of its shares.
+	present []int32
+	shares  []float64
+}
+
+// summarise makes one pass over the table.
+func (r *Result) summarise() *summary {
+	s, groups := &summary{counts: r.Study.Counts(), measured: r.measuredSamples()}, r.Question.Groups
+	if groups != nil {
+		s.levels = groups.Levels
 	}
-	sizes := groups.Sizes()
-	present := make([]int32, features*len(sizes))
-	for i, row := range counts.Rows() {
-		for _, j := range row.Samples {
-			present[i*len(sizes)+groups.Index[j]]++
+	features, depths := len(s.counts.Features()), s.counts.Depths()
+	s.means, s.present, s.shares = make([]float64, features), make([]int32, features*len(s.levels)), make([]float64, features*len(s.levels))
+	for i, row := range s.counts.All() {
+		if s.means[i] = r.meanAbundance(row); groups == nil {
+			continue
+		}
+		for k, j := range row.Samples {
+			at := i*len(s.levels) + groups.Index[j]
+			s.present[at], s.shares[at] = s.present[at]+1, s.shares[at]+row.Values[k]/depths[j]
 		}
 	}
-	for g := range sizes {
-		columns = append(columns, table.Numbers("prevalence_"+groups.Levels[g], table.Estimate, func(row int) float64 {
-			return float64(present[row%features*len(sizes)+g]) / measured(row%features, g)
+	return s
+}
+
+// prevalenceColumns give the share of all samples, and of each group's, that have the feature.
+func (s *summary) prevalenceColumns() []table.Column {
+	columns := []table.Column{table.Numbers("prevalence", table.Estimate, func(row int) float64 {
+		i := row % len(s.means)
+		return float64(s.counts.Present(i)) / s.measured(i, design.NoGroup)
+	})}
+	for g, level := range s.levels {
+		columns = append(columns, table.Numbers("prevalence_"+level, table.Estimate, func(row int) float64 {
+			i := row % len(s.means)
+			return float64(s.present[i*len(s.levels)+g]) / s.measured(i, g)
 		}))
 	}
 	return columns
 }
 
 // meanColumns give the feature's mean share of a sample's total in each group, which no baseline or method changes.
-func meanColumns(counts *study.Counts, groups *design.Factor, measured sampleCount) (columns []table.Column) {
-	if groups == nil {
-		return nil
-	}
-	features, sizes, depths := len(counts.Rows()), groups.Sizes(), counts.Depths()
-	sums := make([]float64, features*len(sizes))
-	for i, row := range counts.Rows() {
-		for k, j := range row.Samples {
-			sums[i*len(sizes)+groups.Index[j]] += row.Values[k] / depths[j]
-		}
-	}
-	for g := range sizes {
-		name := "mean_" + groups.Levels[g]
+func (s *summary) meanColumns() (columns []table.Column) {
+	for g, level := range s.levels {
+		name := "mean_" + level
 		if name == "mean_abundance" {
 			name = "mean_level_abundance"
 		}
-		columns = append(columns, table.Numbers(name, table.Estimate, func(row int) float64 { return sums[row%features*len(sizes)+g] / measured(row%features, g) }))
+		columns = append(columns, table.Numbers(name, table.Estimate, func(row int) float64 {
+			i := row % len(s.means)
+			return s.shares[i*len(s.levels)+g] / s.measured(i, g)
+		}))
 	}
 	return columns
 }

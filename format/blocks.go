@@ -18,8 +18,9 @@ const maxParsers = 16
 
 // part holds the rows of one block of text.
 type part struct {
-	cells    study.Row // of all rows, end to end
-	ids      string    // likewise
+	run      study.Run
+	cells    int    // that are not zero
+	ids      string // of all rows, end to end
 	rows     []partRow
 	lineages []string
 	texts    [][textKinds]string
@@ -30,7 +31,7 @@ type part struct {
 	err      error
 }
 
-func (p *part) memory() int { return 12 * len(p.cells.Values) }
+func (p *part) memory() int { return 12 * p.cells }
 
 // blanks are the empty cells among the counts.
 type blanks struct {
@@ -39,14 +40,13 @@ type blanks struct {
 }
 
 type partRow struct {
-	cellEnd, idEnd int32
-	line           int
+	idEnd, line int
 }
 
 // parseBlocks parses the body of a table on several threads. Each takes the
 // next block into its own buffer, so memory beyond the result stays small. The
 // parts are in the file's order, and the first fault is in one of them.
-func parseBlocks(ctx context.Context, r *delimited.Reader, layout *layout, threads int, spend func(bytes int) error) []*part {
+func parseBlocks(ctx context.Context, r *delimited.Reader, layout *layout, rows *study.Gatherer, threads int, spend func(bytes int) error) []*part {
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
@@ -75,7 +75,7 @@ func parseBlocks(ctx context.Context, r *delimited.Reader, layout *layout, threa
 	}
 	for range min(threads, maxParsers) {
 		group.Go(func() {
-			p := newRowParser(layout)
+			p := newRowParser(layout, rows)
 			for block, out := next(nil, &part{}); out != nil; block, out = next(block.Data, out) {
 				err := ctx.Err()
 				for err == nil && block.More() {
@@ -91,7 +91,7 @@ func parseBlocks(ctx context.Context, r *delimited.Reader, layout *layout, threa
 
 // assemble joins the parts into a table that shares their storage. With an
 // error it still returns the rows before it.
-func assemble(parts []*part, columns *layout) (t *rawTable, numbers spelling, err error) {
+func assemble(parts []*part, columns *layout, gathered *study.Gatherer) (t *rawTable, numbers spelling, err error) {
 	if k := slices.IndexFunc(parts, func(p *part) bool { return p.err != nil }); k >= 0 {
 		parts, err = parts[:k+1], parts[k].err
 	}
@@ -99,28 +99,22 @@ func assemble(parts []*part, columns *layout) (t *rawTable, numbers spelling, er
 	for _, p := range parts {
 		rows += len(p.rows)
 	}
-	c := &study.Values{Samples: columns.names, Features: make([]string, 0, rows), Rows: make([]study.Row, 0, rows)}
+	features, runs := make([]string, 0, rows), make([]study.Run, len(parts))
 	t = &rawTable{
-		values: c,
-		by:     columns.by, proportions: columns.proportions, namedRates: columns.namedRates, corner: columns.columns[columns.id].name,
+		by: columns.by, proportions: columns.proportions, namedRates: columns.namedRates, corner: columns.columns[columns.id].name,
 		headerLine: columns.headerLine, lines: make([]int, 0, rows),
 	}
 	var empty blanks
 	cells := 0
 	surplus := make([]int, columns.guesses)
-	for _, p := range parts {
+	for k, p := range parts {
 		var from partRow
 		for _, to := range p.rows {
-			c.Features = append(c.Features, p.ids[from.idEnd:to.idEnd])
-			c.Rows = append(c.Rows, study.Row{
-				Samples: p.cells.Samples[from.cellEnd:to.cellEnd:to.cellEnd],
-				Values:  p.cells.Values[from.cellEnd:to.cellEnd:to.cellEnd],
-			})
-			t.lines, from = append(t.lines, to.line), to
+			features, t.lines, from = append(features, p.ids[from.idEnd:to.idEnd]), append(t.lines, to.line), to
 		}
-		t.lineages = append(t.lineages, p.lineages...)
+		runs[k], t.lineages = p.run, append(t.lineages, p.lineages...)
 		t.addTexts(p.texts)
-		empty, cells = blanks{empty.cells + p.blanks.cells, cmp.Or(empty.first, p.blanks.first)}, cells+len(p.cells.Values)
+		empty, cells = blanks{empty.cells + p.blanks.cells, cmp.Or(empty.first, p.blanks.first)}, cells+p.cells
 		if p.percent {
 			t.proportions = "they end in %"
 		}
@@ -129,8 +123,9 @@ func assemble(parts []*part, columns *layout) (t *rawTable, numbers spelling, er
 			surplus[k] += n
 		}
 	}
+	t.values = gathered.Values(features, columns.names, runs)
 	// A program that writes nothing for no reads, as Emu does, writes no 0 either.
-	if t.hadBlanks = empty.first != nil; t.hadBlanks && cells+empty.cells < rows*len(c.Samples) {
+	if t.hadBlanks = empty.first != nil; t.hadBlanks && cells+empty.cells < rows*len(columns.names) {
 		err = empty.first
 	}
 	for k, column := range columns.columns {
@@ -149,7 +144,7 @@ func (t *rawTable) addTexts(texts [][textKinds]string) {
 			text[nameText] = ""
 		}
 		t.names = append(t.names, text[nameText])
-		i := len(t.values.Features) - len(texts) + k
+		i := len(t.lines) - len(texts) + k
 		t.ranks = withText(t.ranks, i, strings.ToLower(text[rankText]))
 		if t.lineages != nil {
 			t.lineages[i] = withRanks(t.lineages[i], text[rankLineageText])

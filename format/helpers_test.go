@@ -14,7 +14,7 @@ import (
 type files map[string]string
 
 // load reads the request from the files. The table is "counts", and the metadata
-// "samples" if there is one, unless the request says otherwise.
+// "samples" if there is one, unless the request says otherwise. A scratch file must change nothing.
 func (f files) load(t *testing.T, request Request) (*Loaded, error) {
 	t.Helper()
 	system := fstest.MapFS{}
@@ -30,7 +30,24 @@ func (f files) load(t *testing.T, request Request) (*Loaded, error) {
 	if f["taxonomy"] != "" {
 		request.Taxonomy = "taxonomy"
 	}
-	return Load(t.Context(), request)
+	loaded, err := Load(t.Context(), request)
+	if request.Stdin == nil {
+		scratch, ctx := study.NewScratch(t.Context(), "", 0)
+		defer scratch.Close()
+		request.Scratch = scratch
+		if held, stored := outcome(loaded, err), outcome(Load(ctx, request)); held != stored {
+			t.Fatalf("in memory: %.500s\nwith a scratch file: %.500s", held, stored)
+		}
+	}
+	return loaded, err
+}
+
+func outcome(loaded *Loaded, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	c := loaded.Study.Counts()
+	return fmt.Sprint(loaded.Notes, loaded.Description, c.Features(), c.Samples(), c.Rows(), c.Resolution())
 }
 
 func (f files) mustLoad(t *testing.T, request Request) *Loaded {

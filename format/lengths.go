@@ -93,6 +93,7 @@ func (s *geneSummer) sum(t *rawTable) error {
 		}
 		find = func(id string) (gene, bool) { return gene{id: id}, true }
 	}
+	c.Hold() // a gene's transcripts may lie anywhere
 	var order []gene
 	members := map[string][]int{}
 	var unknown []string
@@ -211,6 +212,7 @@ func (l *loader) scaleByLengths(ctx context.Context, t *rawTable) error {
 			return err
 		}
 		l.nameSamples(matrix, l.Lengths)
+		matrix.values.Hold()
 		rowOf, columnOf := positions(matrix.values.Features), positions(matrix.values.Samples)
 		if k := slices.IndexFunc(c.Samples, func(id string) bool { return columnOf[id] == 0 }); k >= 0 {
 			return fmt.Errorf("it lacks sample %.80q; give the lengths from the same run as the counts", c.Samples[k])
@@ -226,7 +228,7 @@ func (l *loader) scaleByLengths(ctx context.Context, t *rawTable) error {
 		var gapped []int
 		expressed := 0
 		for i, id := range c.Features {
-			if len(c.Rows[i].Values) == 0 {
+			if c.Present(i) == 0 {
 				continue
 			} else if rowOf[id] == 0 {
 				return fmt.Errorf("it lacks feature %.80q; give the lengths from the same run as the counts", id)

@@ -39,6 +39,9 @@ type Request struct {
 	// keeps its rows that are no taxon or function, which an analysis leaves out.
 	Converting bool `kong:"-"`
 
+	// Scratch, unless it is nil, keeps the values of a large text table that has its samples in columns.
+	Scratch *study.Scratch `kong:"-"`
+
 	Threads int       `kong:"-"` // 0 means all cores
 	Stdin   io.Reader `kong:"-"` // read for the name "-"
 	FS      fs.FS     `kong:"-"` // where files are opened; nil means the operating system

@@ -92,6 +92,8 @@ func (m *merger) add(t *rawTable) error {
 		return nil
 	}
 	c := m.values
+	c.Hold() // rows grow as tables are set beside them
+	t.values.Hold()
 	if m.rowOf == nil {
 		m.rowOf, m.fileOf = map[string]int{}, map[string]string{}
 		for i, id := range c.Features {

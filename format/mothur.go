@@ -10,6 +10,7 @@ import (
 
 	"github.com/wastenot-bio/wastenot/format/internal/delimited"
 	"github.com/wastenot-bio/wastenot/note"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 // mothur makes a label for each of about a hundred distances at most.
@@ -52,7 +53,7 @@ func (l *loader) readShared(_ context.Context, r *delimited.Reader, in input) (*
 					continue
 				}
 				if parser == nil {
-					parser = newRowParser(sharedLayout(header, cell(record.Cells, 2)))
+					parser = newRowParser(sharedLayout(header, cell(record.Cells, 2)), study.NewGatherer(nil)) // it is to be transposed, in memory
 				}
 				fault = parser.record(&start)
 			}
@@ -77,7 +78,7 @@ func (l *loader) readShared(_ context.Context, r *delimited.Reader, in input) (*
 	}
 	in.Format = mothur
 	in.decide("read the label %q", cmp.Or(l.Label, labels[0]))
-	return l.tableOf(parts, parser.layout, r.Separator, in)
+	return l.tableOf(parts, parser.layout, parser.gatherer, r.Separator, in)
 }
 
 // firstCells passes over a record, and returns enough of it to tell what it is.

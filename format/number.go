@@ -163,7 +163,7 @@ func (s *spelling) meaning(mark int) (decimal, thousands bool) {
 
 // settle gives the unclear numbers the meaning that the rest of the table shows,
 // or else the one that fits the declared kind of values, which may be nil.
-func (s *spelling) settle(rows []study.Row, separator byte, declared *study.Kind, a *account) error {
+func (s *spelling) settle(values *study.Values, separator byte, declared *study.Kind, a *account) error {
 	if s[point].unclear == "" && s[comma].unclear == "" {
 		return nil
 	}
@@ -189,12 +189,11 @@ func (s *spelling) settle(rows []study.Row, separator byte, declared *study.Kind
 			a.caveat("read the %q in numbers such as %s as parting thousands", marks[m:m+1], use.unclear)
 		}
 	}
-	for _, row := range rows {
-		for k, v := range row.Values {
-			if v < 0 {
-				row.Values[k] = math.Mod(-v, unclearComma) / divisors[int(-v/unclearComma)]
-			}
+	values.Map(func(_, _ int, v float64) float64 {
+		if v < 0 {
+			return math.Mod(-v, unclearComma) / divisors[int(-v/unclearComma)]
 		}
-	}
+		return v
+	})
 	return nil
 }

@@ -15,8 +15,8 @@ const (
 )
 
 // orient says whether the samples are in rows or in columns, and why. It
-// gives "" if the metadata fits both.
-func (l *loader) orient(t *layout, values *study.Values) (samplesIn, why string) {
+// gives "" if the metadata fits both. rows are the IDs of the values' rows, and of one that could not be read.
+func (l *loader) orient(t *layout, rows []string, values *study.Values) (samplesIn, why string) {
 	switch {
 	case t.by.name == mothur:
 		return inRows, "mothur writes them so"
@@ -27,7 +27,6 @@ func (l *loader) orient(t *layout, values *study.Values) (samplesIn, why string)
 	case l.SamplesIn != "":
 		return l.SamplesIn, "that was asked for"
 	}
-	rows := values.Features
 	byColumns, byRows := l.samples.overlap(t.names), l.samples.overlap(rows)
 	corner := t.columns[t.id].name
 	switch {
@@ -43,7 +42,7 @@ func (l *loader) orient(t *layout, values *study.Values) (samplesIn, why string)
 		return inRows, "the columns are named like features"
 	case sampleHeadings.has(corner) && !t.hasLineages:
 		return inRows, fmt.Sprintf("the first column is headed %q", corner)
-	case addUpToWholes(rowTotals(values.Rows[:min(len(rows), 100)])) && !addUpToWholes(values.Depths()):
+	case addUpToWholes(rowTotals(values, 100)) && !addUpToWholes(values.Depths()):
 		return inRows, "each row adds up to a whole"
 	}
 	return inColumns, "that is usual, and nothing says otherwise"
@@ -56,9 +55,13 @@ func addUpToWholes(totals []float64) bool {
 	})
 }
 
-func rowTotals(rows []study.Row) []float64 {
-	totals := make([]float64, len(rows))
-	for i, row := range rows {
+// rowTotals adds up each of the first rows.
+func rowTotals(v *study.Values, rows int) []float64 {
+	totals := make([]float64, min(rows, len(v.Features)))
+	for i, row := range v.All() {
+		if i == rows {
+			break
+		}
 		totals[i] = row.Total()
 	}
 	return totals

@@ -69,7 +69,7 @@ func (*loader) finishBracken(t *rawTable) error {
 	totals := v.Depths()
 	for j := 1; j < len(totals); j++ {
 		// Bracken rounds each taxon's reads down, and its fraction to five decimals.
-		if slack := float64(len(v.Rows)) * (1e-5 + 1/totals[j-1]); isFraction(j) && math.Abs(totals[j]-1) > slack {
+		if slack := float64(len(v.Features)) * (1e-5 + 1/totals[j-1]); isFraction(j) && math.Abs(totals[j]-1) > slack {
 			return fmt.Errorf("%.80q adds up to %.4g and not to 1, so rows are missing; give the whole file, or remove the fractions if you chose the rows", v.Samples[j], totals[j])
 		}
 	}
@@ -148,7 +148,7 @@ func (l *loader) dropNoTaxa(t *rawTable) error {
 		isNone := (t.lineages == nil || t.stacked) && (id == "UNCLASSIFIED" || id == "UNKNOWN" || strings.EqualFold(id, "unmapped") ||
 			t.stacked && !strings.ContainsAny(id, "_|;") && taxonName(id) == "")
 		if isNone {
-			share += v.Rows[i].Total()
+			share += v.Row(i).Total()
 		}
 		return isNone
 	})

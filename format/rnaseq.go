@@ -67,7 +67,7 @@ func (t *rawTable) dropSummaries() (reads float64) {
 	v := t.values
 	gone := t.dropFeatures(func(i int) bool {
 		if isSummaryRow(v.Features[i]) {
-			reads += v.Rows[i].Total()
+			reads += v.Row(i).Total()
 		}
 		return isSummaryRow(v.Features[i])
 	})

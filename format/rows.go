@@ -17,6 +17,9 @@ import (
 type rowParser struct {
 	*layout
 	part
+	gatherer *study.Gatherer
+	values   study.Row   // of all rows, end to end
+	parsed   []study.Row // each row's part of them
 	idText   []byte
 	lineage  []byte
 	text     [textKinds]string
@@ -24,31 +27,26 @@ type rowParser struct {
 	interned map[string]string
 }
 
-func newRowParser(layout *layout) *rowParser {
-	return &rowParser{layout: layout, interned: map[string]string{}, part: part{surplus: make([]int, layout.guesses)}}
+func newRowParser(layout *layout, gatherer *study.Gatherer) *rowParser {
+	return &rowParser{layout: layout, gatherer: gatherer, interned: map[string]string{}, part: part{surplus: make([]int, layout.guesses)}}
 }
 
 // take returns the rows parsed so far, in storage of their exact size.
 func (p *rowParser) take(err error) part {
 	out := part{
-		cells: study.Row{Samples: slices.Clone(p.cells.Samples), Values: slices.Clone(p.cells.Values)},
-		ids:   string(p.idText), rows: slices.Clone(p.rows), lineages: slices.Clone(p.lineages),
+		run: p.gatherer.Take(p.parsed), cells: len(p.values.Values),
+		ids: string(p.idText), rows: slices.Clone(p.rows), lineages: slices.Clone(p.lineages),
 		texts: slices.Clone(p.texts), blanks: p.blanks, percent: p.percent,
 		spelling: p.spelling, surplus: slices.Clone(p.surplus), err: err,
 	}
-	p.truncate(partRow{})
-	p.rows, p.lineages, p.texts, p.blanks = p.rows[:0], p.lineages[:0], p.texts[:0], blanks{}
+	p.truncate(0, 0)
+	p.rows, p.parsed, p.lineages, p.texts, p.blanks = p.rows[:0], p.parsed[:0], p.lineages[:0], p.texts[:0], blanks{}
 	clear(p.surplus)
 	return out
 }
 
-func (p *rowParser) truncate(to partRow) {
-	p.cells = study.Row{Samples: p.cells.Samples[:to.cellEnd], Values: p.cells.Values[:to.cellEnd]}
-	p.idText = p.idText[:to.idEnd]
-}
-
-func (p *rowParser) position(line int) partRow {
-	return partRow{int32(len(p.cells.Values)), int32(len(p.idText)), line}
+func (p *rowParser) truncate(values, idBytes int) {
+	p.values, p.idText = study.Row{Samples: p.values.Samples[:values], Values: p.values.Values[:values]}, p.idText[:idBytes]
 }
 
 // record parses the block's next record.
@@ -57,7 +55,7 @@ func (p *rowParser) record(b *delimited.Block) error {
 		b.Cell()
 		return nil
 	}
-	start, before := *b, p.position(b.Line)
+	start, values, idBytes := *b, len(p.values.Values), len(p.idText)
 	p.lineage, p.text, p.blank.cells = p.lineage[:0], [textKinds]string{}, 0
 	at, fault := p.readCells(b)
 	if fault == nil && p.blank.cells == len(p.names) {
@@ -66,8 +64,9 @@ func (p *rowParser) record(b *delimited.Block) error {
 	if p.idIsLineage {
 		p.idText = append(p.idText, p.lineage[:max(len(p.lineage)-2, 0)]...)
 	}
-	if fault == nil && len(p.idText) > int(before.idEnd) {
-		p.rows = append(p.rows, p.position(start.Line))
+	if fault == nil && len(p.idText) > idBytes {
+		p.rows = append(p.rows, partRow{len(p.idText), start.Line})
+		p.parsed = append(p.parsed, study.Row{Samples: p.values.Samples[values:], Values: p.values.Values[values:]})
 		if p.blanks.cells += p.blank.cells; p.blank.cells > 0 && p.blanks.first == nil {
 			record, _ := start.Record() // it has just been read
 			p.blanks.first = &rowError{record, p.blank.first, errEmpty}
@@ -84,7 +83,7 @@ func (p *rowParser) record(b *delimited.Block) error {
 		}
 		return nil
 	}
-	p.truncate(before)
+	p.truncate(values, idBytes)
 	*b = start
 	record, err := b.Record()
 	if err != nil || p.isNotData(record.Cells) {
@@ -148,7 +147,7 @@ func (p *rowParser) count(cell []byte, at, line int) error {
 	}
 	v, err := p.spelling.parse(cell, line)
 	if v != 0 {
-		p.cells.Samples, p.cells.Values = append(p.cells.Samples, p.columns[at].index), append(p.cells.Values, v)
+		p.values.Samples, p.values.Values = append(p.values.Samples, p.columns[at].index), append(p.values.Values, v)
 	}
 	return err
 }
@@ -158,7 +157,7 @@ func (p *rowParser) count(cell []byte, at, line int) error {
 func (p *rowParser) plainCounts(b *delimited.Block, first, run int32) (n int, ended bool) {
 	data, at, separator := b.Data, b.At, b.Separator
 	fourZeros := (uint64(separator)<<8 | '0') * 0x0001_0001_0001_0001
-	samples, values := p.cells.Samples, p.cells.Values
+	samples, values := p.values.Samples, p.values.Values
 	sample, end := first, first+run
 	for sample < end && !ended {
 		if data[at] == '0' && at+8 < len(data) {
@@ -187,7 +186,7 @@ func (p *rowParser) plainCounts(b *delimited.Block, first, run int32) (n int, en
 		}
 		at, sample = next+1, sample+1
 	}
-	p.cells, b.At, b.Line = study.Row{Samples: samples, Values: values}, at, b.Line+btoi(ended)
+	p.values, b.At, b.Line = study.Row{Samples: samples, Values: values}, at, b.Line+btoi(ended)
 	return int(sample - first), ended
 }
 

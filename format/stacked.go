@@ -51,6 +51,7 @@ func (t *rawTable) stack() *stack {
 	if len(s.children) == 0 {
 		return nil
 	}
+	t.values.Hold() // a tree of clades is small, and is not read in order
 	s.rounding = roundingOf(t.values)
 	return s
 }
@@ -70,7 +71,7 @@ func nearestAbove(path string, rowOf map[string]int) (row int, found bool) {
 // roundingOf is 0 if all values are whole, and otherwise their last digit, or the fifth decimal, to which MetaPhlAn rounds.
 func roundingOf(v *study.Values) float64 {
 	scale := 1.0
-	for _, row := range v.Rows {
+	for _, row := range v.All() {
 		for _, x := range row.Values {
 			for scale < 1e5 && math.Abs(math.Remainder(x*scale, 1)) > 1e-6 {
 				scale *= 10

@@ -132,8 +132,8 @@ func (t *rawTable) dropFeatures(drop func(i int) bool) (gone []string) {
 		}
 	}
 	if gone != nil {
-		c.Features, c.Rows, t.lines = except(c.Features, dropped), except(c.Rows, dropped), except(t.lines, dropped)
-		t.lineages, t.names, t.ranks = except(t.lineages, dropped), except(t.names, dropped), except(t.ranks, dropped)
+		c.KeepFeatures(func(i int) bool { return !dropped[i] })
+		t.lines, t.lineages, t.names, t.ranks = except(t.lines, dropped), except(t.lineages, dropped), except(t.names, dropped), except(t.ranks, dropped)
 	}
 	return gone
 }

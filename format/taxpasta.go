@@ -20,7 +20,7 @@ func isTaxpastaProfile(t *rawTable) bool {
 		return false
 	}
 	tens, values := 0, 0
-	for _, row := range t.values.Rows {
+	for _, row := range t.values.All() {
 		values += len(row.Values)
 		tens += countFunc(row.Values, func(v float64) bool { return v < 1.001*taxpastaTotal && math.Mod(v+1, 10) <= 1 }) // or one short, cut off
 	}
@@ -60,6 +60,7 @@ func (l *loader) finishTaxpasta(t *rawTable) error {
 
 // parentsBySums finds the rows that are the sum of the next few clades, reading from the end.
 func parentsBySums(c *study.Values) []bool {
+	c.Hold()
 	isParent := make([]bool, len(c.Rows))
 	own, below := make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
 	var clades []int // that have no parent yet

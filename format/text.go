@@ -28,16 +28,16 @@ func (l *loader) readText(ctx context.Context, in input) (*rawTable, error) {
 		return nil, err
 	}
 	r.StartAt(columns.firstRow)
-	return l.tableOf(parseBlocks(ctx, r, columns, l.Threads, in.Spend), columns, r.Separator, in)
+	rows := study.NewGatherer(l.Scratch)
+	return l.tableOf(parseBlocks(ctx, r, columns, rows, l.Threads, in.Spend), columns, rows, r.Separator, in)
 }
 
 // tableOf joins the parsed parts of a text, and settles what its numbers mean and where its samples are.
-func (l *loader) tableOf(parts []*part, columns *layout, separator byte, in input) (*rawTable, error) {
-	t, numbers, err := assemble(parts, columns)
+func (l *loader) tableOf(parts []*part, columns *layout, rows *study.Gatherer, separator byte, in input) (*rawTable, error) {
+	t, numbers, err := assemble(parts, columns, rows)
 	t.account = in.account
 	if fault, ok := errors.AsType[*rowError](err); ok {
-		t.values.Features, t.values.Rows = append(t.values.Features, cell(fault.record.Cells, columns.id)), append(t.values.Rows, study.Row{})
-		samplesIn, _ := l.orient(columns, t.values)
+		samplesIn, _ := l.orient(columns, append(t.values.Features, cell(fault.record.Cells, columns.id)), t.values)
 		return nil, fault.explain(columns, samplesIn)
 	} else if err != nil {
 		return nil, err
@@ -58,11 +58,11 @@ func (l *loader) tableOf(parts []*part, columns *layout, separator byte, in inpu
 	if t.proportions != "" || t.namedRates || t.by.name == quantifier || t.by.proportions != "" {
 		declared = new(study.Proportions)
 	}
-	if err := numbers.settle(t.values.Rows, separator, declared, in.account); err != nil {
+	if err := numbers.settle(t.values, separator, declared, in.account); err != nil {
 		return nil, err
 	}
 	var why string
-	t.SamplesIn, why = l.orient(columns, t.values)
+	t.SamplesIn, why = l.orient(columns, t.values.Features, t.values)
 	if t.SamplesIn == "" {
 		return nil, note.Errorf("%s; give %v or %v", why, optSamplesIn.Is(inRows), optSamplesIn.Is(inColumns))
 	}

@@ -13,10 +13,10 @@ import (
 // dropTotals removes the features and samples that only sum up the others.
 func (l *loader) dropTotals(t *rawTable) error {
 	v := t.values
-	if len(v.Rows) == 0 {
+	if len(v.Features) == 0 {
 		return errNoRows
 	}
-	t.dropTotalRows(findTotals(v.Features, rowTotals(v.Rows), func() *study.Values { return v }))
+	t.dropTotalRows(findTotals(v.Features, rowTotals(v, len(v.Features)), func() *study.Values { return v }))
 	return l.dropTotalSamples(t)
 }
 
@@ -64,14 +64,14 @@ func findTotals(ids []string, sums []float64, table func() *study.Values) map[in
 	}
 	c := table()
 	total, rest, row := make([]float64, len(c.Samples)), make([]float64, len(c.Samples)), make([]float64, len(c.Samples))
-	c.Rows[top].Dense(total)
+	c.Row(top).Dense(total)
 	isPart := func(parts int) bool {
 		return parts > 1 && floats.EqualFunc(row, total, func(v, t float64) bool { return math.Abs(v-t/float64(parts)) <= 0.5 })
 	}
 	found := map[int]bool{top: true}
 	var means []int // by their values alone
 	others, whole := 0, true
-	for i, r := range c.Rows {
+	for i, r := range c.All() {
 		if i == top {
 			continue
 		}
@@ -91,14 +91,14 @@ func findTotals(ids []string, sums []float64, table func() *study.Values) map[in
 	// Fractions were rounded one by one. Few small numbers can add up by chance.
 	agree := func(t, r float64) bool { return t == r || !whole && math.Abs(t-r) <= 0.002*t }
 	isNamed := totalHeadings.has(ids[top])
-	if others == 0 || !isNamed && (others < 2 || len(c.Rows[top].Values) < 3 && (others < 10 || !whole)) {
+	if others == 0 || !isNamed && (others < 2 || c.Present(top) < 3 && (others < 10 || !whole)) {
 		return nil
 	}
 	if floats.EqualFunc(total, rest, agree) {
 		return found
 	}
 	for _, i := range means {
-		c.Rows[i].Dense(row)
+		c.Row(i).Dense(row)
 		if floats.SubTo(row, rest, row); floats.EqualFunc(total, row, agree) {
 			found[i] = true
 			return found

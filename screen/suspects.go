@@ -53,7 +53,7 @@ const maxGroups = 6
 // are checked. If q is nil, the columns of the sample sheet are. Nothing is dropped or relabelled.
 func Suspects(s *study.Study, q *design.Question) (suspects []Suspect) {
 	counts := s.Counts().AtResolution()
-	profiles := likeness.New(counts.Features(), counts.Rows(), counts.Depths())
+	profiles := likeness.New(counts)
 	if profiles == nil {
 		return nil
 	}

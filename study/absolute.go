@@ -29,7 +29,12 @@ func (c *Counts) LooksAbsolute() bool {
 // isMeasuredPanel reports whether the table has absolute amounts and no zero, as a qPCR panel has. Its
 // least values are then no detection limits.
 func (c *Counts) isMeasuredPanel() bool {
-	return !slices.ContainsFunc(c.Rows(), func(row Row) bool { return len(row.Values) < len(c.Samples()) }) && c.LooksAbsolute()
+	for i := range c.Features() {
+		if c.Present(i) < len(c.Samples()) {
+			return false
+		}
+	}
+	return c.LooksAbsolute()
 }
 
 // panelResolution makes each sample's least values worth a hundred reads, whose noise is a tenth, as that of a good assay is.

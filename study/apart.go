@@ -9,9 +9,9 @@ import (
 
 // Named returns for each name the features that it stands for: the one with that ID, or else those that InTaxon finds.
 func (s *Study) Named(names []string) [][]int {
-	rowOf := make(map[string]int, len(s.counts.Features()))
-	for i, id := range s.counts.Features() {
-		rowOf[id] = i
+	rowOf := map[string]int{}
+	for _, i := range index.Where(index.Among(s.counts.Features(), names)) {
+		rowOf[s.counts.Features()[i]] = i
 	}
 	rows := make([][]int, len(names))
 	for k, name := range names {
@@ -44,7 +44,7 @@ func (s *Study) collapseApart(rank string, names []string) (*Study, error) {
 				shared = shared[:len(shared)-1]
 			}
 		}
-		apart.Features, apart.Rows = append(apart.Features, names[k]), append(apart.Rows, Sum(index.Pick(s.counts.Rows(), own), sums))
+		apart.Features, apart.Rows = append(apart.Features, names[k]), append(apart.Rows, s.counts.sum(own, sums))
 		lineages = append(lineages, shared)
 	}
 	if lineages == nil {

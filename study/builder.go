@@ -38,7 +38,7 @@ func (b *Builder) row() Row {
 	b.block.Samples = append(b.block.Samples, b.current.Samples...)
 	b.block.Values = append(b.block.Values, b.current.Values...)
 	b.current = Row{b.current.Samples[:0], b.current.Values[:0]}
-	return Row{b.block.Samples[from:to:to], b.block.Values[from:to:to]}
+	return b.block.part(from, to)
 }
 
 // Values returns the finished table.

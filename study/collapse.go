@@ -57,7 +57,7 @@ func (s *Study) Clades(rank string) (_ *Study, rowOf []int, _ error) {
 			groups = append(groups, group)
 			uses[group.name]++
 		}
-		groups[g].rows, rowOf = append(groups[g].rows, s.counts.Rows()[i]), append(rowOf, g)
+		groups[g].rows, rowOf = append(groups[g].rows, i), append(rowOf, g)
 	}
 	collapsed := *s
 	collapsed.lineages, collapsed.names = make([]Lineage, len(groups)), nil
@@ -68,7 +68,7 @@ func (s *Study) Clades(rank string) (_ *Study, rowOf []int, _ error) {
 		if uses[group.name] > 1 {
 			group.name = group.fullName
 		}
-		ids[g], rows[g], collapsed.lineages[g] = group.name, Sum(group.rows, sums), group.lineage
+		ids[g], rows[g], collapsed.lineages[g] = group.name, s.counts.sum(group.rows, sums), group.lineage
 	}
 	counts, err := s.counts.WithRows(ids, rows)
 	if err != nil {
@@ -87,17 +87,26 @@ func (s *Study) Unclassified(i int) bool {
 type taxonGroup struct {
 	lineage        Lineage
 	name, fullName string
-	rows           []Row
+	rows           []int
 }
 
 // Sum adds rows up. scratch needs a place for each sample.
-func Sum(rows []Row, scratch []float64) (sum Row) {
-	if len(rows) == 1 {
-		return rows[0]
+func Sum(rows []Row, scratch []float64) Row {
+	return addUp(len(rows), func(k int) Row { return rows[k] }, scratch)
+}
+
+func (c *Counts) sum(features []int, scratch []float64) Row {
+	return addUp(len(features), func(k int) Row { return c.Row(features[k]) }, scratch)
+}
+
+func addUp(rows int, at func(int) Row, scratch []float64) (sum Row) {
+	if rows == 1 {
+		return at(0)
 	}
 	clear(scratch)
 	cells := 0
-	for _, row := range rows {
+	for i := range rows {
+		row := at(i)
 		for k, j := range row.Samples {
 			if scratch[j] == 0 {
 				cells++

@@ -7,8 +7,13 @@
 package study
 
 import (
+	"cmp"
+	"iter"
 	"math"
 	"slices"
+	"sync"
+
+	"github.com/wastenot-bio/wastenot/internal/index"
 )
 
 // Counts is a sparse table of a known Kind, with features in rows. IDs are unique and kept byte for byte.
@@ -16,6 +21,11 @@ type Counts struct {
 	values     Values
 	kind       Kind
 	resolution []float64
+	depths     func() []float64 // adds them up once
+}
+
+func newCounts(values Values, kind Kind, resolution []float64) *Counts {
+	return &Counts{values, kind, resolution, sync.OnceValue(values.Depths)}
 }
 
 // Features returns the IDs of the rows.
@@ -24,8 +34,50 @@ func (c *Counts) Features() []string { return c.values.Features }
 // Samples returns the IDs of the columns.
 func (c *Counts) Samples() []string { return c.values.Samples }
 
-// Rows returns each feature's values.
-func (c *Counts) Rows() []Row { return c.values.Rows }
+// Rows returns each feature's values. That brings a table that a Scratch keeps into memory, as Row, All and Pages do not.
+func (c *Counts) Rows() []Row {
+	if c.values.stored != nil {
+		return c.values.stored.whole()
+	}
+	return c.values.Rows
+}
+
+// Row is Values.Row.
+func (c *Counts) Row(feature int) Row { return c.values.Row(feature) }
+
+// Present is Values.Present.
+func (c *Counts) Present(feature int) int { return c.values.Present(feature) }
+
+// All is Values.All.
+func (c *Counts) All() iter.Seq2[int, Row] { return c.values.All() }
+
+// Pages is Values.Pages.
+func (c *Counts) Pages(cells int) iter.Seq2[int, []Row] { return c.values.Pages(cells) }
+
+// Commonest returns up to n rows that are not empty: those in most samples first, and among equals those with most reads.
+func (c *Counts) Commonest(n int) []Row {
+	type ranked struct {
+		feature, present int
+		total            float64
+	}
+	seen := func(yield func(ranked) bool) {
+		for i, row := range c.All() {
+			if len(row.Samples) > 0 && !yield(ranked{i, len(row.Samples), row.Total()}) {
+				return
+			}
+		}
+	}
+	var rows []Row
+	for _, r := range index.Least(seen, n, func(a, b ranked) int {
+		if order := cmp.Or(b.present-a.present, cmp.Compare(b.total, a.total)); order != 0 {
+			return order
+		}
+		return cmp.Compare(c.Features()[a.feature], c.Features()[b.feature])
+	}) {
+		rows = append(rows, c.Row(r.feature))
+	}
+	return rows
+}
 
 // Kind says what the values are.
 func (c *Counts) Kind() Kind { return c.kind }
@@ -35,7 +87,12 @@ func (c *Counts) Kind() Kind { return c.kind }
 func (c *Counts) Resolution() []float64 { return c.resolution }
 
 // Depths returns each sample's total, which for counts is its number of reads.
-func (c *Counts) Depths() []float64 { return c.values.Depths() }
+func (c *Counts) Depths() []float64 {
+	if c.depths == nil { // the zero Counts
+		return nil
+	}
+	return slices.Clone(c.depths())
+}
 
 // Values returns the table in a form whose methods leave c as it is.
 func (c *Counts) Values() *Values {
@@ -53,14 +110,14 @@ func (c *Counts) WithRows(features []string, rows []Row) (*Counts, error) {
 
 // Map is Values.Map for a copy. Its results are held below MaxValue, and rounded unless they are Proportions.
 func (c *Counts) Map(f func(feature, sample int, value float64) float64) *Counts {
-	other := &Counts{*c.Values(), c.kind, c.resolution}
-	other.values.Map(func(i, j int, x float64) float64 {
-		if x = min(f(i, j, x), MaxValue-1); other.kind != Proportions {
+	values := c.values.shared()
+	values.Map(func(i, j int, x float64) float64 {
+		if x = min(f(i, j, x), MaxValue-1); c.kind != Proportions {
 			return math.RoundToEven(x)
 		}
 		return x
 	})
-	return other
+	return newCounts(values, c.kind, c.resolution)
 }
 
 // KeepSamples returns the table of the samples for which keep is true, in their
@@ -69,14 +126,14 @@ func (c *Counts) KeepSamples(keep func(sample int) bool) *Counts {
 	if len(kept(c.Samples(), keep)) == len(c.Samples()) {
 		return c
 	}
-	other := &Counts{*c.Values(), c.kind, kept(c.resolution, keep)}
-	other.values.KeepSamples(keep)
-	return other
+	values, kind, resolution := c.values.shared(), c.kind, kept(c.resolution, keep) // c is then free to go
+	values.KeepSamples(keep)
+	return newCounts(values, kind, resolution)
 }
 
 // KeepFeatures returns the table of the features for which keep is true.
 func (c *Counts) KeepFeatures(keep func(feature int) bool) *Counts {
-	other := *c
-	other.values.Features, other.values.Rows = kept(c.Features(), keep), kept(c.Rows(), keep)
-	return &other
+	values := c.values
+	values.KeepFeatures(keep)
+	return newCounts(values, c.kind, c.resolution)
 }

@@ -51,11 +51,9 @@ func (c *Counts) AtCommonLimit(groups []int) (*Counts, []note.Note) {
 	}
 	depths := scaled.Depths()
 	typical, _ := mediansBy(groups, depths)
-	var b Builder
 	var inLimits []float64
-	evened := *scaled
-	evened.values = *c.Values()
-	for i, row := range c.Rows() {
+	evened := c.values.shared()
+	evened.rewrite(func(_ int, row Row, b *Builder) {
 		inLimits = inLimits[:0]
 		for k, j := range row.Samples {
 			inLimits = append(inLimits, row.Values[k]/totals[j]/limit)
@@ -66,9 +64,8 @@ func (c *Counts) AtCommonLimit(groups []int) (*Counts, []note.Note) {
 		for k, j := range row.Samples {
 			b.Add(int(j), min(inLimits[k]*depths[j]/typical[groups[j]], MaxValue-1))
 		}
-		evened.values.Rows[i] = b.row()
-	}
-	return &evened, []note.Note{note.Caveatf(
+	})
+	return newCounts(evened, Proportions, scaled.resolution), []note.Note{note.Caveatf(
 		"The groups' detection limits differ %.2g-fold. So that zeros do not pass for changes, shares under %.2g%% were set to 0 "+
 			"as far as they could explain a difference; changes among them may be missed or understated.", limit/finest, 100*surelySeen*limit).
 		Doing("Since the groups’ detection limits differed %.2g-fold, shares under %.2g%% were set to zero as far as they could explain a difference.", limit/finest, 100*surelySeen*limit)}

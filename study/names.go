@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // DisplayName is the name by which a person knows feature i: its entry in Names,
@@ -38,7 +40,6 @@ func (s *Study) name(i int) string {
 func (s *Study) Labels() []string {
 	const nameWidth, idWidth = 40, 20
 	labels := make([]string, len(s.counts.Features()))
-	uses := make(map[string]int, len(labels))
 	for i, id := range s.counts.Features() {
 		switch name := s.DisplayName(i); {
 		case name == id || strings.HasPrefix(id, name) && len(id) <= nameWidth+idWidth:
@@ -48,7 +49,13 @@ func (s *Study) Labels() []string {
 		default:
 			labels[i] = fmt.Sprintf("%s (%s)", shorten(name, nameWidth), shortID(id, idWidth))
 		}
-		uses[labels[i]]++
+	}
+	if CheckIDs(labels, "label") == nil { // as is usual, and found in a fraction of a map's memory
+		return labels
+	}
+	uses := make(map[string]int, len(labels))
+	for _, label := range labels {
+		uses[label]++
 	}
 	for i, label := range labels {
 		if uses[label] > 1 {
@@ -78,6 +85,9 @@ func shortID(id string, width int) string {
 
 // shorten cuts the middle out of a long text, since numbered IDs differ at the end.
 func shorten(text string, width int) string {
+	if len(text) <= width && !strings.ContainsFunc(text, unicode.IsSpace) && utf8.ValidString(text) {
+		return text
+	}
 	runes := []rune(strings.Join(strings.Fields(text), " "))
 	if len(runes) <= width {
 		return string(runes)

@@ -206,7 +206,7 @@ func (s *Study) dropRare(choice Selection) (*Study, error) {
 	}
 	n, apart := float64(len(s.counts.Samples())), slices.Concat(s.Named(choice.Apart)...)
 	return s.dropFeatures(func(i int) bool {
-		return float64(len(s.counts.Rows()[i].Samples))/n < choice.MinPrevalence && !slices.Contains(apart, i)
+		return float64(s.counts.Present(i))/n < choice.MinPrevalence && !slices.Contains(apart, i)
 	},
 		fmt.Sprintf("seen in under %.4g%% of the samples", 100*choice.MinPrevalence))
 }
@@ -219,7 +219,7 @@ func (s *Study) dropFeatures(drop func(i int) bool, which string) (*Study, error
 		return nil, fmt.Errorf("leaving out the features %s leaves none", which)
 	}
 	var lost, all float64
-	for i, row := range s.counts.Rows() {
+	for i, row := range s.counts.All() {
 		if all += row.Total(); drop(i) {
 			lost += row.Total()
 		}

@@ -44,7 +44,7 @@ type survey struct {
 
 func (v *Values) survey() survey {
 	s := survey{Values: v, totals: make([]float64, len(v.Samples)), least: math.Inf(1)}
-	for _, row := range v.Rows {
+	for _, row := range v.All() {
 		s.values += len(row.Values)
 		for k, x := range row.Values {
 			s.totals[row.Samples[k]] += x
@@ -79,10 +79,10 @@ func (s survey) mostPercent() float64 {
 	if s.least > 0.1 { // as it is in the logarithms of counts
 		return 102
 	}
-	return min(max(100+s.least/2*float64(len(s.Rows)), 102), 110)
+	return min(max(100+s.least/2*float64(len(s.Features)), 102), 110)
 }
 
-func (s survey) hasZeros() bool { return s.values < len(s.Rows)*len(s.Samples) }
+func (s survey) hasZeros() bool { return s.values < len(s.Features)*len(s.Samples) }
 
 func (s survey) whyNoAmounts() string {
 	switch {
@@ -106,7 +106,7 @@ func (s survey) areDistances() bool {
 	if len(s.Samples) < 3 || !slices.Equal(s.Features, s.Samples) {
 		return false
 	}
-	for i, row := range s.Rows {
+	for i, row := range s.All() {
 		if _, onDiagonal := slices.BinarySearch(row.Samples, int32(i)); onDiagonal {
 			return false
 		}
@@ -124,7 +124,7 @@ func (s survey) hasPseudocount() bool {
 		return false
 	}
 	var lowest lowValues
-	for _, row := range s.Rows {
+	for _, row := range s.All() {
 		for _, v := range row.Values {
 			lowest.add(v)
 		}
@@ -135,22 +135,27 @@ func (s survey) hasPseudocount() bool {
 	first, second := float64(lowest[0].times), float64(lowest[1].times)
 	// Of features that are 0 as often as 1, one in 30,000 shows this many ones and no zero. Few are chosen from so many.
 	const often = 15
-	isCommonIn := func(row Row) bool {
-		return len(kept(row.Values, func(k int) bool { return row.Values[k] == s.least })) >= often
+	isCommonInARow := func() bool {
+		for _, row := range s.All() {
+			if len(kept(row.Values, func(k int) bool { return row.Values[k] == s.least })) >= often {
+				return true
+			}
+		}
+		return false
 	}
 	// The next value alone is no rival: where both mates are counted, odd ones are rare.
 	rival := float64(slices.MaxFunc(lowest[1:], func(a, b tally) int { return a.times - b.times }).times)
-	return s.least <= 1 && first >= second && slices.ContainsFunc(s.Rows, isCommonIn) || first-rival > 3*math.Sqrt(first+rival)
+	return s.least <= 1 && first >= second && isCommonInARow() || first-rival > 3*math.Sqrt(first+rival)
 }
 
 // areLengths knows genes' lengths: around a few thousand bases, and all but equal in
 // every sample. Whole numbers must also vary less than counting alone would make them.
 func (s survey) areLengths() bool {
-	if s.hasZeros() || len(s.Rows) < 20 || len(s.Samples) < 2 || s.largest > 5e5 || !s.near(s.high(), 0.15) || s.near(1e6, 0.002) {
+	if s.hasZeros() || len(s.Features) < 20 || len(s.Samples) < 2 || s.largest > 5e5 || !s.near(s.high(), 0.15) || s.near(1e6, 0.002) {
 		return false
 	}
-	means, steady := make([]float64, len(s.Rows)), 0
-	for i, row := range s.Rows {
+	means, steady := make([]float64, len(s.Features)), 0
+	for i, row := range s.All() {
 		mean, variance := stat.MeanVariance(row.Values, nil)
 		if means[i] = mean; variance < 0.1*mean || 2*s.fractions > s.values && math.Sqrt(variance) < 0.1*mean {
 			steady++
@@ -189,9 +194,9 @@ func (s survey) whyScaled() string {
 	case !fewWhole:
 	case s.values >= 100 && 10*s.tiny > s.values:
 		return "nearly all are fractions, many of them far below one read, as in FPKM and TPM"
-	case len(s.Rows) >= 1000 && s.low() > 1e5 && s.high() < min(2e6, 1.5*s.low()): // FPKM add up to 10^9 over the mean length of a gene
+	case len(s.Features) >= 1000 && s.low() > 1e5 && s.high() < min(2e6, 1.5*s.low()): // FPKM add up to 10^9 over the mean length of a gene
 		return "nearly all are fractions, and every sample adds up to about the same small total, as in FPKM"
-	case s.values >= 100 && s.least > 50 && 10*s.values < 9*len(s.Rows)*len(s.Samples):
+	case s.values >= 100 && s.least > 50 && 10*s.values < 9*len(s.Features)*len(s.Samples):
 		return "zeros are common, but no other value comes near one read"
 	case s.wereDivided():
 		return "each sample's values are whole multiples of one fraction, so they were normalised"
@@ -202,7 +207,7 @@ func (s survey) whyScaled() string {
 // wereDivided reports whether the first samples are counts divided by a size factor each.
 func (s survey) wereDivided() bool {
 	const sampled = 20
-	first := (&Counts{values: *s.Values}).KeepSamples(func(j int) bool { return j < sampled })
+	first := newCounts(*s.Values, Proportions, nil).KeepSamples(func(j int) bool { return j < sampled })
 	_, stepped := first.estimateResolution()
 	return stepped
 }
@@ -211,14 +216,14 @@ func (s survey) wereDivided() bool {
 // a round number by no more than rounding would, in every one of several samples, are not chance.
 func (s survey) whyRounded() string {
 	low, high, n := s.low(), s.high(), len(s.totals)
-	rounding := 2 * math.Sqrt(float64(len(s.Rows)))
+	rounding := 2 * math.Sqrt(float64(len(s.Features)))
 	power := math.Pow(10, math.Round(math.Log10(high)))
 	switch {
 	case isStretched(s.Values):
 		return "each sample skips some low values between common ones, as counts do that were normalised and then rounded"
 	case low == high || n < 6:
 	// Among many features, the rare ones round to 0 and take their share with them.
-	case high <= 110 && (s.totals[n/10] >= 97 || len(s.Rows) >= 20 && s.totals[n/10] >= 60 && high >= 90):
+	case high <= 110 && (s.totals[n/10] >= 97 || len(s.Features) >= 20 && s.totals[n/10] >= 60 && high >= 90):
 		return "every sample adds up to about 100, as rounded percentages do"
 	case s.near(1e6, 0.002) && high < 1e6+rounding:
 		return "every sample adds up to about a million, as rounded TPM and CPM do"

@@ -20,15 +20,11 @@ func (c *Counts) AtResolution() *Counts {
 	} else if !slices.ContainsFunc(least, func(v float64) bool { return v != 1 }) {
 		return c
 	}
-	scaled := &Counts{*c.Values(), Proportions, slices.Repeat([]float64{1}, len(least))}
-	for i, row := range c.Rows() {
-		values := make([]float64, len(row.Values))
-		for k, j := range row.Samples {
-			values[k] = min(max(row.Values[k]/least[j], math.SmallestNonzeroFloat64), MaxValue-1)
-		}
-		scaled.values.Rows[i] = Row{row.Samples, values}
-	}
-	return scaled
+	scaled := c.values.shared()
+	scaled.Map(func(_, j int, x float64) float64 {
+		return min(max(x/least[j], math.SmallestNonzeroFloat64), MaxValue-1)
+	})
+	return newCounts(scaled, Proportions, slices.Repeat([]float64{1}, len(least)))
 }
 
 // Coarsened returns a table of Proportions at its resolution, with that taken to be a number of times coarser.
@@ -56,8 +52,7 @@ func (c *Counts) estimateResolution() (least []float64, divided bool) {
 func (c *Counts) detectionLimits() (limits, steps []float64) {
 	limits, steps = make([]float64, len(c.Samples())), make([]float64, len(c.Samples()))
 	stepped := 0
-	for j, sample := range c.values.Transposed().Rows {
-		values := sample.Values
+	for j, values := range c.values.bySample(gatheredCells) {
 		if limits[j], steps[j] = 1, 1; len(values) == 0 {
 			continue
 		}

@@ -15,8 +15,8 @@ func isStretched(c *Values) bool {
 		places  = 3    // one or two could come from a protocol, such as a cut-off
 	)
 	lowest := make([]lowValues, min(len(c.Samples), sampled))
-	for i := 0; i < len(c.Rows); i += 1 + len(c.Rows)/rows {
-		row := c.Rows[i]
+	for i := 0; i < c.length(); i += 1 + c.length()/rows {
+		row := c.Row(i)
 		for k := 0; k < len(row.Samples) && row.Samples[k] < sampled; k++ {
 			lowest[row.Samples[k]].add(row.Values[k])
 		}

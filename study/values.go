@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 
 	"github.com/wastenot-bio/wastenot/note"
 )
@@ -18,32 +17,10 @@ const MaxValue = 1 << 53
 type Values struct {
 	Features []string
 	Samples  []string
-	Rows     []Row // one per feature
+	Rows     []Row // one per feature; nil in a table that a Scratch keeps, which the methods read all the same
 
-	fault error // of FromDense
-}
-
-// Row holds the non-zero values of one feature.
-type Row struct {
-	Samples []int32   // indices into the table's samples, ascending
-	Values  []float64 // positive and below 2^53; whole numbers, except in Proportions
-}
-
-// Dense writes the row, zeros included, into dst, which has one element per sample.
-func (r Row) Dense(dst []float64) {
-	clear(dst)
-	for k, j := range r.Samples {
-		dst[j] = r.Values[k]
-	}
-}
-
-// Total is the feature's number of reads over all samples.
-func (r Row) Total() float64 {
-	total := 0.0
-	for _, v := range r.Values {
-		total += v
-	}
-	return total
+	stored *storedRows
+	fault  error // of FromDense
 }
 
 // FromDense copies a table of one slice per feature. If the slices do not fit the IDs, Counts and As say so.
@@ -85,7 +62,7 @@ func (v *Values) As(kind Kind) (*Counts, error) {
 	if err := cmp.Or(CheckIDs(v.Samples, "sample"), CheckIDs(v.Features, "feature"), v.checkRows(kind != Proportions)); err != nil {
 		return nil, err
 	}
-	c := &Counts{values: *v, kind: kind}
+	c := newCounts(*v, kind, nil)
 	*v = Values{}
 	return c, nil
 }
@@ -93,10 +70,10 @@ func (v *Values) As(kind Kind) (*Counts, error) {
 func (v *Values) checkRows(whole bool) error {
 	if v.fault != nil {
 		return v.fault
-	} else if len(v.Rows) != len(v.Features) {
-		return fmt.Errorf("the table has %d rows for %d feature IDs", len(v.Rows), len(v.Features))
+	} else if v.length() != len(v.Features) {
+		return fmt.Errorf("the table has %d rows for %d feature IDs", v.length(), len(v.Features))
 	}
-	for i, row := range v.Rows {
+	for i, row := range v.All() {
 		if len(row.Samples) != len(row.Values) {
 			return fmt.Errorf("feature %.80q has %d values for %d sample indices", v.Features[i], len(row.Values), len(row.Samples))
 		}
@@ -134,19 +111,14 @@ func (v *Values) Round() (rounded int, err error) {
 
 // Map replaces each value but the zeros by what f returns for it; a result that is not above 0 is 0.
 func (v *Values) Map(f func(feature, sample int, value float64) float64) {
-	var b Builder
-	for i, row := range v.Rows {
+	v.rewrite(func(i int, row Row, b *Builder) {
 		for k, j := range row.Samples {
 			if x := f(i, int(j), row.Values[k]); x > 0 {
 				b.Add(int(j), x)
 			}
 		}
-		v.Rows[i] = b.row() // the old row is left as it is, for a table that shares it, or else freed
-	}
+	})
 }
-
-// collectedCells take 24 MB, which is slower to copy than a heap of rows is to collect.
-const collectedCells = 2 << 20
 
 // KeepSamples removes the samples for which keep is false.
 func (v *Values) KeepSamples(keep func(sample int) bool) {
@@ -161,27 +133,19 @@ func (v *Values) KeepSamples(keep func(sample int) bool) {
 		return
 	}
 	v.Samples = kept(v.Samples, func(j int) bool { return position[j] >= 0 })
-	var b Builder
-	copied := 0
-	for i, row := range v.Rows {
-		// Left to itself the collector lets memory double, though the old rows are often free to go.
-		if copied += len(row.Samples); copied > collectedCells {
-			copied = 0
-			runtime.GC()
-		}
+	v.rewrite(func(_ int, row Row, b *Builder) {
 		for k, j := range row.Samples {
 			if position[j] >= 0 {
 				b.Add(position[j], row.Values[k])
 			}
 		}
-		v.Rows[i] = b.row()
-	}
+	})
 }
 
 // Depths returns each sample's total.
 func (v *Values) Depths() []float64 {
 	depths := make([]float64, len(v.Samples))
-	for _, row := range v.Rows {
+	for _, row := range v.All() {
 		for k, j := range row.Samples {
 			depths[j] += row.Values[k]
 		}
@@ -189,15 +153,11 @@ func (v *Values) Depths() []float64 {
 	return depths
 }
 
-// Transposed returns a copy with features and samples exchanged.
+// Transposed returns a copy in memory, with features and samples exchanged.
 func (v *Values) Transposed() *Values {
-	sizes := make([]int, len(v.Samples))
-	cells := 0
-	for _, row := range v.Rows {
-		cells += len(row.Samples)
-		for _, j := range row.Samples {
-			sizes[j]++
-		}
+	sizes, cells := v.sampleSizes(), 0
+	for _, size := range sizes {
+		cells += size
 	}
 	store := Row{make([]int32, cells), make([]float64, cells)}
 	rows := make([]Row, len(v.Samples))
@@ -205,7 +165,7 @@ func (v *Values) Transposed() *Values {
 		rows[j] = Row{store.Samples[:0:size], store.Values[:0:size]}
 		store = Row{store.Samples[size:], store.Values[size:]}
 	}
-	for i, row := range v.Rows {
+	for i, row := range v.All() {
 		for k, j := range row.Samples {
 			rows[j] = Row{append(rows[j].Samples, int32(i)), append(rows[j].Values, row.Values[k])}
 		}

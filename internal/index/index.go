@@ -3,6 +3,7 @@ package index
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 )
 
@@ -17,7 +18,13 @@ func All(n int) []int {
 
 // Where lists the positions at which keep is true.
 func Where(keep []bool) []int {
-	return slices.DeleteFunc(All(len(keep)), func(k int) bool { return !keep[k] })
+	positions := []int{}
+	for k, kept := range keep {
+		if kept {
+			positions = append(positions, k)
+		}
+	}
+	return positions
 }
 
 // Order lists the positions of the IDs in their sorted order, so that nothing depends on that of a table.
@@ -53,4 +60,23 @@ func Of(ids []string) map[string]int {
 		position[id] = k
 	}
 	return position
+}
+
+// Least returns the n least items in order, and sorts few of the others.
+func Least[T any](items iter.Seq[T], n int, compare func(a, b T) int) (least []T) {
+	if n <= 0 {
+		return nil
+	}
+	full := false
+	for item := range items {
+		if full && compare(item, least[n-1]) > 0 {
+			continue
+		}
+		if least = append(least, item); len(least) == 2*n {
+			slices.SortFunc(least, compare)
+			least, full = least[:n], true
+		}
+	}
+	slices.SortFunc(least, compare)
+	return least[:min(n, len(least))]
 }

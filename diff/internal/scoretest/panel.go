@@ -3,10 +3,10 @@ package scoretest
 import (
 	"cmp"
 	"context"
-	"iter"
 	"math/bits"
 	"slices"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/study"
@@ -30,12 +30,12 @@ const (
 
 // lotted is a table's rows, each with a lot that its ID alone decides.
 type lotted struct {
-	rows []study.Row
+	*study.Counts
 	lots []uint64
 }
 
 func drawLots(counts *study.Counts) lotted {
-	t := lotted{counts.Rows(), make([]uint64, len(counts.Rows()))}
+	t := lotted{counts, make([]uint64, len(counts.Features()))}
 	for i, id := range counts.Features() {
 		t.lots[i] = random.Keyed(0, id).Uint64()
 	}
@@ -55,18 +55,18 @@ func (q *question) choose(t lotted) (p panel) {
 		row, present int
 		lot          uint64
 	}
-	testable := make([]seen, 0, len(t.rows))
+	testable := make([]seen, 0, len(t.lots))
 	var found []int32
-	for i, row := range t.rows {
+	for i, row := range t.All() {
 		if found = q.find(row, found[:0]); q.testable(found) {
 			testable = append(testable, seen{i, len(found), t.lots[i]})
 		}
 	}
 	var taken [classes]int
-	isCommon := make([]bool, len(t.rows))
-	for _, f := range first(slices.Values(testable), maxCommon, func(a, b seen) int { return cmp.Or(b.present-a.present, cmp.Compare(a.lot, b.lot)) }) {
+	isCommon := make([]bool, len(t.lots))
+	for _, f := range index.Least(slices.Values(testable), maxCommon, func(a, b seen) int { return cmp.Or(b.present-a.present, cmp.Compare(a.lot, b.lot)) }) {
 		if p.common < minCommon || commonPrevalenceQuotient*f.present >= len(q.samples) {
-			p.rows, p.common, isCommon[f.row] = append(p.rows, t.rows[f.row]), p.common+1, true
+			p.rows, p.common, isCommon[f.row] = append(p.rows, t.Row(f.row)), p.common+1, true
 			taken[classOf(f.present)]++
 		}
 	}
@@ -79,8 +79,8 @@ func (q *question) choose(t lotted) (p panel) {
 				}
 			}
 		}
-		for _, f := range first(others, quota-taken[class], func(a, b seen) int { return cmp.Compare(a.lot, b.lot) }) {
-			p.rows = append(p.rows, t.rows[f.row])
+		for _, f := range index.Least(others, quota-taken[class], func(a, b seen) int { return cmp.Compare(a.lot, b.lot) }) {
+			p.rows = append(p.rows, t.Row(f.row))
 		}
 	}
 	return p
@@ -88,25 +88,6 @@ func (q *question) choose(t lotted) (p panel) {
 
 // effort is the share of the usual number of null statistics that a question needs.
 func (q *question) effort() float64 { return min(manySamples/float64(len(q.samples)), 1) }
-
-// first returns the n least items in order, and sorts few of the others.
-func first[T any](items iter.Seq[T], n int, compare func(a, b T) int) (least []T) {
-	if n <= 0 {
-		return nil
-	}
-	full := false
-	for item := range items {
-		if full && compare(item, least[n-1]) > 0 {
-			continue
-		}
-		if least = append(least, item); len(least) == 2*n {
-			slices.SortFunc(least, compare)
-			least, full = least[:n], true
-		}
-	}
-	slices.SortFunc(least, compare)
-	return least[:min(n, len(least))]
-}
 
 // evidenceOf returns what each of the rows, which are testable, says by the first score against no change from sizes.
 func (u *units) evidenceOf(ctx context.Context, rows []study.Row, sizes []float64, threads int) ([]evidence, error) {

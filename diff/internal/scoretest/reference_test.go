@@ -42,7 +42,11 @@ func TestWholeResultAgreesWithTheManual(t *testing.T) {
 		for o, j := range got.Samples {
 			reference.Check(t, fmt.Sprint(name, ": size ", j), got.Main.Sizes[o], want("sizes")[j], 0.005)
 		}
-		for i, q := range got.QValues(found, func(f *Finding) float64 { return f.P }) {
+		var support []Support
+		for _, f := range found {
+			support = append(support, f.Support)
+		}
+		for i, q := range QValues(got.Weights(support), func(i int) float64 { return found[i].P }) {
 			reference.Check(t, fmt.Sprint(name, ": fold change ", i), math.Exp(found[i].Change), math.Exp(want("change")[i]), 0.02)
 			reference.Check(t, fmt.Sprint(name, ": error ", i), found[i].Error, want("error")[i], 0.03)
 			reference.Check(t, fmt.Sprint(name, ": p ", i), found[i].P, want("p")[i], 0.05)

@@ -20,8 +20,7 @@ type Finding struct {
 	P, ShareP                float64
 	Dispersion               float64
 	Everywhere               bool // it is untested, and in every sample
-	Reads                    float64
-	Present                  int // subjects, or independent samples, that have the feature
+	Support
 }
 
 var (

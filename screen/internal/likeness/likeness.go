@@ -44,8 +44,9 @@ type Profiles struct {
 }
 
 // New returns nil for a table with too few features or samples to tell samples apart.
-func New(features []string, rows []study.Row, depths []float64) *Profiles {
-	p := &Profiles{rows: commonest(features, rows, max(leastTaken, min(budget/max(len(depths), 1), mostTaken))), depths: depths}
+func New(counts *study.Counts) *Profiles {
+	depths := counts.Depths()
+	p := &Profiles{rows: counts.Commonest(max(leastTaken, min(budget/max(len(depths), 1), mostTaken))), depths: depths}
 	if len(p.rows) < minFeatures {
 		return nil
 	}
@@ -79,37 +80,6 @@ func New(features []string, rows []study.Row, depths []float64) *Profiles {
 	}
 	p.measure()
 	return p
-}
-
-func commonest(features []string, rows []study.Row, taken int) []study.Row {
-	if len(rows) == 0 {
-		return nil
-	}
-	// Only features that are common enough need a total and a place in the sort.
-	presence := make([]int, len(rows))
-	for i, row := range rows {
-		presence[i] = len(row.Samples)
-	}
-	slices.Sort(presence)
-	needed := max(1, presence[max(0, len(rows)-taken)])
-	var order []int
-	totals := make([]float64, len(rows))
-	for i, row := range rows {
-		if len(row.Samples) >= needed {
-			order, totals[i] = append(order, i), floats.Sum(row.Values)
-		}
-	}
-	slices.SortFunc(order, func(a, b int) int {
-		if order := cmp.Or(len(rows[b].Samples)-len(rows[a].Samples), cmp.Compare(totals[b], totals[a])); order != 0 {
-			return order
-		}
-		return cmp.Compare(features[a], features[b])
-	})
-	var chosen []study.Row
-	for _, i := range order[:min(len(order), taken)] {
-		chosen = append(chosen, rows[i])
-	}
-	return chosen
 }
 
 // A point is a profile, or a mean of some, ready for distances.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/wastenot-bio/wastenot/cmd/wastenot/internal/caller"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 // console is a command's contact with the user: results go to stdout or a file,
@@ -26,7 +27,8 @@ type console struct {
 	args           []string      // the command line, less the program's name
 	inputs         []os.FileInfo // files that no output may replace
 	drafts         drafts
-	toldLeftOut    int // of the study's samples
+	scratch        *study.Scratch // for the commands that go through a table in order
+	toldLeftOut    int            // of the study's samples
 }
 
 // notef prints one remark unless --quiet is given.

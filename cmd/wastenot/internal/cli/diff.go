@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"runtime/debug"
 
 	"github.com/wastenot-bio/wastenot/analysis"
 	"github.com/wastenot-bio/wastenot/design"
@@ -31,6 +32,9 @@ Examples, on the files of "wastenot demo --out DIR":
   wastenot diff counts.tsv --metadata samples.tsv --design diet --subject mouse --min-fold 2 --baseline proportion --fdr 0.1`
 }
 
+// manyFeatures have a result of about 100 MB.
+const manyFeatures = 500_000
+
 func (c *diffCmd) Run(ctx context.Context, con *console) error {
 	if err := c.Out.checkTable(); err != nil {
 		return err
@@ -38,9 +42,14 @@ func (c *diffCmd) Run(ctx context.Context, con *console) error {
 	if err := (diff.Options{Method: string(c.Test.Method), Depth: float64(c.Depth)}).Validate(); err != nil {
 		return usageError{err}
 	}
+	c.Input.Reading.Scratch = con.scratch
 	loaded, questions, opts, err := con.loadTests(ctx, &c.Input, &c.Design, &c.Test)
 	if err != nil {
 		return err
+	}
+	if loaded.Description.Features > manyFeatures {
+		// Memory is then mostly results, which stay to the end, and by default the collector lets that double.
+		defer debug.SetGCPercent(debug.SetGCPercent(20))
 	}
 	opts.Seed, opts.Depth, opts.FDR = c.Seed, float64(c.Depth), float64(c.Test.FDR)
 	answers, err := con.runDiff(ctx, loaded.Study, questions, opts)

@@ -27,6 +27,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/wastenot-bio/wastenot/diff"
+	"github.com/wastenot-bio/wastenot/study"
 )
 
 // root lists the commands, and the flags that all of them take.
@@ -145,22 +146,30 @@ func refuseRepeats(parsed *kong.Context) error {
 	return nil
 }
 
+// heldCells is the size of the largest table whose values diff and shard hold in memory: 240 MB. Tests lower it.
+var heldCells = 20_000_000
+
 // runUntilInterrupted returns at once on Ctrl-C, even if the command is blocked in a read.
 func runUntilInterrupted(parsed *kong.Context, con *console) error {
 	// Listening for an ignored signal would undo nohup.
 	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored)
 	ctx, stop := signal.NotifyContext(context.Background(), append(signals, syscall.SIGTERM)...)
 	defer stop()
+	interrupted := ctx.Err
+	con.scratch, ctx = study.NewScratch(ctx, "", heldCells)
+	defer con.scratch.Close()
 	parsed.BindTo(ctx, (*context.Context)(nil))
 	finished := make(chan error, 1)
 	go func() { finished <- parsed.Run(con) }()
 	select {
 	case err := <-finished:
-		return err
+		if err == nil || ctx.Err() == nil {
+			return err
+		}
 	case <-ctx.Done():
 		con.drafts.abandon()
-		return ctx.Err()
 	}
+	return cmp.Or(interrupted(), context.Cause(ctx))
 }
 
 func (c *console) exitStatus(err error) int {

@@ -15,6 +15,10 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"wastenot": func() { os.Exit(Main(os.Args[1:])) },
+		"streaming": func() { // wastenot, as if every table were too large to hold
+			heldCells = 0
+			os.Exit(Main(os.Args[1:]))
+		},
 	})
 }
 

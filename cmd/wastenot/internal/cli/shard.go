@@ -46,6 +46,7 @@ func (c *shardPrepareCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
+	c.Input.Reading.Scratch = con.scratch
 	loaded, q, opts, err := con.loadTest(ctx, &c.Input, &c.Design, &testFlags{baselineFlags: c.baselineFlags, MinFold: c.MinFold})
 	if err != nil {
 		return err
@@ -102,7 +103,7 @@ func (c *shardMergeCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	result, err := folder.Merge()
+	result, err := folder.Merge(con.scratch)
 	if err != nil {
 		return err
 	}

@@ -74,18 +74,21 @@ func Split(s *study.Study, q *design.Question, spec design.Spec, query design.Qu
 	var files []File
 	tested, _ := diff.AsTested(s.Counts(), q)
 	for k := range shards {
-		from, to := k*len(s.Counts().Rows())/shards, (k+1)*len(s.Counts().Rows())/shards
-		counts := countsFile{Features: s.Counts().Features()[from:to], Rows: s.Counts().Rows()[from:to]}
+		from, to := k*len(s.Counts().Features())/shards, (k+1)*len(s.Counts().Features())/shards
+		counts := countsFile{Features: s.Counts().Features()[from:to]}
 		if s.Lineages() != nil {
 			counts.Lineages = s.Lineages()[from:to]
-		}
-		if tested != s.Counts() {
-			counts.Tested = tested.Rows()[from:to]
 		}
 		if s.Names() != nil {
 			counts.Names = s.Names()[from:to]
 		}
 		files = append(files, File{countsName(k + 1), func(w io.Writer) (err error) {
+			counts := counts // so that only one shard's rows are in memory
+			for i := from; i < to; i++ {
+				if counts.Rows = append(counts.Rows, s.Counts().Row(i)); tested != s.Counts() {
+					counts.Tested = append(counts.Tested, tested.Row(i))
+				}
+			}
 			stored.Shards[k], err = writeFile(w, version, counts)
 			return err
 		}})
@@ -144,13 +147,14 @@ func (f *Folder) Test(ctx context.Context, shard int, opts diff.Options) (File, 
 	}}, err
 }
 
-// Merge puts the result together again.
-func (f *Folder) Merge() (*diff.Result, error) {
+// Merge puts the result together again. scratch may be nil.
+func (f *Folder) Merge(scratch *study.Scratch) (*diff.Result, error) {
 	if err := f.checkComplete(); err != nil {
 		return nil, err
 	}
 	parts := make([]diff.Part, f.Shards())
 	var all countsFile
+	rows, runs := study.NewGatherer(scratch), make([]study.Run, f.Shards())
 	for k := range parts {
 		var err error
 		if parts[k], err = f.readResult(k + 1); err != nil {
@@ -160,10 +164,10 @@ func (f *Folder) Merge() (*diff.Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		all.Features, all.Rows = append(all.Features, counts.Features...), append(all.Rows, counts.Rows...)
+		all.Features, runs[k] = append(all.Features, counts.Features...), rows.Take(counts.Rows)
 		all.Lineages, all.Names = append(all.Lineages, counts.Lineages...), append(all.Names, counts.Names...)
 	}
-	counts, err := (&study.Values{Features: all.Features, Samples: f.question.Samples, Rows: all.Rows}).As(f.plan.Kind)
+	counts, err := rows.Values(all.Features, f.question.Samples, runs).As(f.plan.Kind)
 	if err != nil {
 		return nil, err
 	}
