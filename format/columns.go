@@ -8,13 +8,15 @@ import (
 )
 
 // findIDColumn takes the first column, unless it is empty, numbers the rows or is a sample's.
-func (l *loader) findIDColumn(columns []column, rows []delimited.Record, a *account) int {
+func (l *loader) findIDColumn(columns []column, by reader, rows []delimited.Record, a *account) int {
 	first := 0
 	for first+1 < len(columns) && !slices.ContainsFunc(columnOf(rows, first), isFilled) && columns[first].name == "" {
 		first++
 	}
 	name, cells := columns[first].name, columnOf(rows, first)
-	named := slices.IndexFunc(columns, func(c column) bool { return featureHeadings.has(c.name) || sampleHeadings.has(c.name) })
+	named := slices.IndexFunc(columns, func(c column) bool {
+		return featureHeadings.has(c.name) || sampleHeadings.has(c.name) || by.ids.has(c.name) || isHUMAnNHeading(c.name)
+	})
 	numbersRows := (name == "" || name == "X") && areRowNumbers(cells)
 	// Beside columns of ranks, fractions are a sample's estimated reads, even with no sheet to name it.
 	estimated := most(cells, isFraction) && slices.ContainsFunc(columns, func(c column) bool { return rankOf(c.name) != "" })

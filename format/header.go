@@ -139,7 +139,7 @@ func findHeader(head []delimited.Record) (int, error) {
 // isHeaderless reports whether the first record is a row of counts, as in the
 // files of HTSeq and STAR, and not a header of numeric sample IDs.
 func isHeaderless(first []string, rows []delimited.Record) bool {
-	if first = first[:filledWidth(first)]; len(first) == 2 && lastRank(first[0]) != "" && strings.Contains(first[0], "__") {
+	if first = first[:filledWidth(first)]; len(first) == 2 && isClade(first[0]) {
 		return true // a clade, whatever stands beside it
 	}
 	if first[0] == "" || isIDHeading(first[0]) || len(first) < 2 || !isNumber(first[len(first)-1]) || lacksCorner(first, rows) {
@@ -147,6 +147,13 @@ func isHeaderless(first []string, rows []delimited.Record) bool {
 	}
 	numbers := countFunc(first[1:], isNumber)
 	return first[0] == starFirstRow || numbers == 1 && (len(rows) == 0 || countFunc(rows[0].Cells[1:], isNumber) == 1)
+}
+
+func isClade(id string) bool { return lastRank(id) != "" && strings.Contains(id, "__") }
+
+// isLikeRows reports whether the first cell of a line above a list without a header is an ID like the list's.
+func isLikeRows(id string, rows []delimited.Record) bool {
+	return isClade(id) || id == starFirstRow || numberedAlike(id, rows[0].Cells[0])
 }
 
 // supplyHeader makes a header for a file of one sample, which is named after the file.

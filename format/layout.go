@@ -65,6 +65,9 @@ func (l *loader) findLayout(head []delimited.Record, a *account) (*layout, error
 	if err != nil {
 		return nil, err
 	}
+	if alone := head[at].Cells; len(alone) == 1 && at+1 < len(head) && isLikeRows(alone[0], head[at+1:]) && !l.samples.knows(alone[0]) {
+		return nil, atLine(head[at].Line, "%.80q has no value, and is named like the features below it; give its count, or name the sample in its place", alone[0])
+	}
 	if at > 0 {
 		a.decide("skipped the title or remarks above line %d", head[at].Line)
 	}
@@ -73,6 +76,9 @@ func (l *loader) findLayout(head []delimited.Record, a *account) (*layout, error
 	var header []string
 	if isHeaderless(head[at].Cells, rows) {
 		t.firstRow, t.headerLine, rows = at, 0, head[at:]
+		for t.firstRow > 0 && isLikeRows(head[t.firstRow-1].Cells[0], rows) { // it lacks its value, and is no title
+			t.firstRow--
+		}
 		if header, err = supplyHeader(head[at]); err != nil {
 			return nil, err
 		}
@@ -90,7 +96,7 @@ func (l *loader) findLayout(head []delimited.Record, a *account) (*layout, error
 		return nil, atLine(t.headerLine, "it has a row for each pair of sample and feature, as psmelt and pivot_longer write; "+
 			"give the wide table, with a column for each sample")
 	}
-	t.id = l.findIDColumn(t.columns, rows, a)
+	t.id = l.findIDColumn(t.columns, t.by, rows, a)
 	if name := t.columns[t.id].name; l.samples.knows(name) && !isIDHeading(name) && most(columnOf(rows, t.id), isNumber) {
 		return nil, atLine(t.headerLine, "the first column is sample %.80q, so the features have no IDs; add a column of them", name)
 	}

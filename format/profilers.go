@@ -23,12 +23,15 @@ var (
 	coverMAmounts = []string{"readcount", "relativeabundance", "tpm", "trimmedmean", "mean", "rpkm", "readsperbase"}
 )
 
+const coverMIDs vocabulary = " genome contig "
+
 func isCoverM(h header) bool {
-	return h[:min(len(h), 2)].has(" genome contig ") && most(h[1:filledWidth(h)], coverMHeading.MatchString)
+	measures := slices.DeleteFunc(slices.Clone(h), func(heading string) bool { return heading == "" || coverMIDs.has(heading) })
+	return h.has(coverMIDs) && most(measures, coverMHeading.MatchString)
 }
 
 func isSparseCoverM(h header) bool {
-	return len(h) > 2 && key(h[0]) == "sample" && h[1:2].has(" genome contig ") && coverMHeading.MatchString("sample "+h[2])
+	return len(h) > 2 && key(h[0]) == "sample" && h[1:2].has(coverMIDs) && coverMHeading.MatchString("sample "+h[2])
 }
 
 // chooseCoverM reads the best measure of each sample.
@@ -90,13 +93,16 @@ func isUnplaced(function string) bool {
 
 // isHUMAnN knows its header, its own rows and its strata: "g__Blautia.s__Blautia_obeum" up to version 3, and "s__Blautia_obeum.t__SGB4811" since.
 func isHUMAnN(t *rawTable) bool {
-	corner := key(t.corner)
-	return strings.Contains(corner, "humann") || strings.HasPrefix(t.corner, "#") && vocabulary(" pathway genefamily reaction ").has(corner) ||
+	return strings.Contains(key(t.corner), "humann") || isHUMAnNHeading(t.corner) ||
 		slices.ContainsFunc(t.values.Features, func(id string) bool {
 			function, taxon, _ := strings.Cut(id, "|")
 			isStratum := strings.HasPrefix(taxon, "g__") && strings.Contains(taxon, ".s__") || strings.HasPrefix(taxon, "s__") && strings.Contains(taxon, ".t__")
 			return isStratum && !looksLikeLineage(function) || isUnplaced(function) && (function != "UNMAPPED" || t.namedRates) || taxon == "unclassified" && strings.HasPrefix(id, "UniRef")
 		})
+}
+
+func isHUMAnNHeading(heading string) bool {
+	return strings.HasPrefix(heading, "#") && (vocabulary(" pathway genefamily reaction ").has(heading) || strings.Contains(key(heading), "humann"))
 }
 
 // dropStrata leaves of a HUMAnN table each function once. "PWY-1|g__Blautia.s__Blautia_obeum"

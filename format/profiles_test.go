@@ -236,3 +236,29 @@ func TestAProfileWithNoTaxonIsAnEmptySample(t *testing.T) {
 	equal(t, show(loaded.Study.Counts()), "a b | k__B|s__x 0 74.5")
 	mentions(t, loaded.Notes, `Left out "UNCLASSIFIED"`)
 }
+
+func TestAProgramsIDsMayStandLast(t *testing.T) {
+	for _, text := range []string{coverMTable, humannTable} {
+		var moved strings.Builder
+		for line := range strings.Lines(text) {
+			id, rest, _ := strings.Cut(strings.TrimSpace(line), "→")
+			moved.WriteString(rest + "→" + id + "\n")
+		}
+		equal(t, show(files{"counts": moved.String()}.mustLoad(t, Request{}).Study.Counts()), show(files{"counts": text}.mustLoad(t, Request{}).Study.Counts()))
+	}
+}
+
+func TestAFirstRowWithoutItsValueIsNoTitle(t *testing.T) {
+	for id, rest := range map[string]string{
+		"k__B|p__C": "k__B|p__A→60\nk__B|p__B→40\nk__B|p__D→40\n",
+		"ENSG001":   "ENSG002→60\nENSG003→0\nENSG004→7\n__no_feature→4\n",
+	} {
+		for _, end := range []string{"→\n", "\n"} {
+			_, err := files{"counts": id + end + rest}.load(t, Request{})
+			mentions(t, err, "line 1", id)
+		}
+		if n := len(files{"counts": "Run 2 of 3\n" + rest}.mustLoad(t, Request{}).Study.Counts().Features()); n != 3 {
+			t.Errorf("%d features below a title", n)
+		}
+	}
+}

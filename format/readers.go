@@ -18,6 +18,7 @@ type reader struct {
 	headings func(h header) bool                // the header
 	rows     func(t *rawTable) bool             // the features, in a table of any format
 
+	ids         vocabulary                                                                  // goes with headings: that of the IDs, if other tables use it for something else
 	refusal     string                                                                      // why it cannot be read, and the cure
 	parse       func(*loader, context.Context, *delimited.Reader, input) (*rawTable, error) // goes with records
 	choose      func(*layout, *sheet) error                                                 // goes with headings: says which columns to read
@@ -47,7 +48,7 @@ func readers() []reader {
 		{name: "sylph", headings: headed(" samplefile ", " genomefile "),
 			refusal: "it is sylph's list of genomes, with a row for each sample and genome; give the output of sylph-tax taxprof or sylph-tax merge"},
 		{name: coverM, headings: isSparseCoverM, refusal: "it is CoverM's sparse output; run CoverM with --output-format dense"},
-		{name: coverM, headings: isCoverM, choose: chooseCoverM, finish: (*loader).dropTotalSamples},
+		{name: coverM, headings: isCoverM, ids: coverMIDs, choose: chooseCoverM, finish: (*loader).dropTotalSamples},
 		{name: "sylph", headings: headed(" cladename ", " relativeabundance ", " sequenceabundance "),
 			choose: only(" relativeabundance "), finish: (*loader).finishProfile, proportions: percentages},
 		{name: "MetaPhlAn", headings: headed(" cladename ", " relativeabundance "),

@@ -73,11 +73,12 @@ func (l *loader) tableOf(parts []*part, columns *layout, rows *study.Gatherer, s
 // isRowOf reports whether a header's first cell is more likely one of the IDs
 // below it: it is numbered as they are, or they end as HTSeq's do.
 func isRowOf(corner string, ids []string) bool {
-	if len(ids) == 0 {
-		return false
-	}
+	return len(ids) > 0 && (isSummaryRow(ids[len(ids)-1]) || numberedAlike(corner, ids[0]))
+}
+
+func numberedAlike(id, other string) bool {
 	stem := func(id string) string {
 		return strings.TrimRightFunc(id, func(r rune) bool { return !unicode.IsLetter(r) })
 	}
-	return isSummaryRow(ids[len(ids)-1]) || corner != stem(corner) && stem(corner) == stem(ids[0])
+	return id != stem(id) && stem(id) == stem(other)
 }
