@@ -97,7 +97,7 @@ func (r *Result) finish(m Method, s *study.Study, q *design.Question, opts Optio
 				}
 			}
 		}
-		shrink(c.Estimates)
+		shrink(c.Estimates, opts.Threads)
 	}
 }
 

@@ -1,9 +1,11 @@
 package diff
 
 import (
+	"cmp"
 	"math"
-	"slices"
 
+	"github.com/wastenot-bio/wastenot/internal/index"
+	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
@@ -39,41 +41,37 @@ func (e *Estimate) measured() (m measurement, ok bool) {
 }
 
 // shrink sets each Shrunken to the posterior mean of the fold change. A hit keeps at least the near end of its interval.
-func shrink(estimates []Estimate) {
-	all := make([]measurement, 0, len(estimates))
+func shrink(estimates []Estimate, threads int) {
+	values, variances := make([]float64, 0, len(estimates)), make([]float64, 0, len(estimates))
 	for i := range estimates {
 		if m, ok := estimates[i].measured(); ok {
-			all = append(all, m)
+			values, variances = append(values, m.value), append(variances, m.variance)
 		}
 	}
-	prior := fitPrior(all)
-	for i := range estimates {
-		e := &estimates[i]
-		if m, ok := e.measured(); ok {
-			if e.Shrunken = prior.mean(m); e.Q < usualFDR && !math.IsNaN(e.CILow) {
+	shared := fitPrior(values, variances)
+	parallel.Each(len(estimates), threads, func() func(int) {
+		prior := *shared
+		return func(i int) {
+			e := &estimates[i]
+			if m, ok := e.measured(); !ok {
+				e.Shrunken = 0 * e.Log2FoldChange // NaN stays; a change with no evidence is none
+			} else if e.Shrunken = prior.mean(m); e.Q < usualFDR && !math.IsNaN(e.CILow) {
 				e.Shrunken = min(max(e.Shrunken, e.CILow), e.CIHigh)
 			}
-		} else {
-			e.Shrunken = 0 * e.Log2FoldChange // NaN stays; a change with no evidence is none
 		}
-	}
+	})
 }
 
 type effectPrior struct{ variances, weights, scratch [priorWidths]float64 }
 
-// fitPrior finds the mixture's weights by maximum likelihood. It reorders all.
-func fitPrior(all []measurement) *effectPrior {
+// fitPrior finds the mixture's weights by maximum likelihood.
+func fitPrior(values, variances []float64) *effectPrior {
 	p := new(effectPrior)
-	if len(all) == 0 {
+	if len(values) == 0 {
 		return p
 	}
-	slices.SortFunc(all, func(a, b measurement) int {
-		if x, y := math.Abs(a.value), math.Abs(b.value); x < y || x == y && a.variance < b.variance {
-			return -1
-		}
-		return 1
-	})
-	widest := all[len(all)-1].value
+	all := index.BySize(values, func(a, b int) int { return cmp.Compare(variances[a], variances[b]) })
+	widest := values[all[len(all)-1]]
 	for k := range p.weights {
 		p.weights[k] = 1. / priorWidths
 		if k > 0 {
@@ -83,7 +81,8 @@ func fitPrior(all []measurement) *effectPrior {
 	n := min(len(all), priorFeatures)
 	densities := vec.NewColumns(n, priorWidths, func(int, int) float64 { return 0 })
 	for i := range n {
-		for k, density := range p.densities(all[(2*i+1)*len(all)/(2*n)]) {
+		at := all[(2*i+1)*len(all)/(2*n)]
+		for k, density := range p.densities(measurement{values[at], variances[at]}) {
 			densities.Column(k)[i] = density
 		}
 	}

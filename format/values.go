@@ -43,7 +43,7 @@ func (l *loader) findKind(t *rawTable) (err error) {
 
 // settleValues rounds estimated counts, once all files are merged, and says what a user must know of the values.
 func (l *loader) settleValues(t *rawTable) (*study.Counts, error) {
-	if t.kind != study.Proportions {
+	if t.kind == study.EstimatedCounts || t.kind == study.Reads && l.Values != nil { // what was found to be reads is whole
 		if rounded, err := t.values.Round(); err != nil {
 			return nil, err
 		} else if rounded > 0 {

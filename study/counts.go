@@ -13,7 +13,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/wastenot-bio/wastenot/internal/index"
+	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
 // Counts is a sparse table of a known Kind, with features in rows. IDs are unique and kept byte for byte.
@@ -54,27 +54,34 @@ func (c *Counts) All() iter.Seq2[int, Row] { return c.values.All() }
 // Pages is Values.Pages.
 func (c *Counts) Pages(cells int) iter.Seq2[int, []Row] { return c.values.Pages(cells) }
 
-// Commonest returns up to n rows that are not empty: those in most samples first, and among equals those with most reads.
+// Commonest returns up to n rows that are not empty, for a positive n: those in most samples first, and among equals those with most reads.
 func (c *Counts) Commonest(n int) []Row {
-	type ranked struct {
-		feature, present int
-		total            float64
+	if len(c.Features()) == 0 {
+		return nil
 	}
-	seen := func(yield func(ranked) bool) {
-		for i, row := range c.All() {
-			if len(row.Samples) > 0 && !yield(ranked{i, len(row.Samples), row.Total()}) {
-				return
-			}
+	// One number that never falls with that order picks the few that need sorting.
+	totals, keys := make([]float64, len(c.Features())), make([]float64, len(c.Features()))
+	key := func(i int) float64 { return float64(c.Present(i)) - 1/(1+totals[i]) }
+	for i, row := range c.All() {
+		totals[i] = row.Total()
+		keys[i] = key(i)
+	}
+	bar := max(vec.Select(keys, max(len(keys)-n, 0)), 0)
+	var order []int
+	for i := range keys {
+		if key(i) >= bar {
+			order = append(order, i)
 		}
 	}
-	var rows []Row
-	for _, r := range index.Least(seen, n, func(a, b ranked) int {
-		if order := cmp.Or(b.present-a.present, cmp.Compare(b.total, a.total)); order != 0 {
+	slices.SortFunc(order, func(a, b int) int {
+		if order := cmp.Or(c.Present(b)-c.Present(a), cmp.Compare(totals[b], totals[a])); order != 0 {
 			return order
 		}
-		return cmp.Compare(c.Features()[a.feature], c.Features()[b.feature])
-	}) {
-		rows = append(rows, c.Row(r.feature))
+		return cmp.Compare(c.Features()[a], c.Features()[b])
+	})
+	rows := make([]Row, min(len(order), n))
+	for k := range rows {
+		rows[k] = c.Row(order[k])
 	}
 	return rows
 }

@@ -45,14 +45,14 @@ type survey struct {
 func (v *Values) survey() survey {
 	s := survey{Values: v, totals: make([]float64, len(v.Samples)), least: math.Inf(1)}
 	for _, row := range v.All() {
-		s.values += len(row.Values)
+		least, largest, totals := s.least, s.largest, s.totals // in registers
 		for k, x := range row.Values {
-			s.totals[row.Samples[k]] += x
-			if x > s.largest {
-				s.largest = x
+			totals[row.Samples[k]] += x
+			if x > largest {
+				largest = x
 			}
-			if x < s.least {
-				s.least = x
+			if x < least {
+				least = x
 			}
 			if x != float64(int64(x)) {
 				if s.fractions++; x < 0.5 {
@@ -60,6 +60,7 @@ func (v *Values) survey() survey {
 				}
 			}
 		}
+		s.values, s.least, s.largest = s.values+len(row.Values), least, largest
 	}
 	s.totals = slices.DeleteFunc(s.totals, func(v float64) bool { return v == 0 })
 	slices.Sort(s.totals)

@@ -4,40 +4,22 @@ package fdr
 import (
 	"math"
 	"slices"
+
+	"github.com/wastenot-bio/wastenot/internal/index"
 )
 
 // BenjaminiHochberg returns the q-value of each p-value, as R's p.adjust(p, "BH")
 // does. A NaN stays NaN and does not count as a test.
 func BenjaminiHochberg(p []float64) []float64 {
-	type test struct {
-		p     float64
-		index int
+	order := index.BySize(p, nil)
+	q := slices.Clone(p)
+	for len(order) > 0 && math.IsNaN(p[order[len(order)-1]]) {
+		order = order[:len(order)-1]
 	}
-	q := make([]float64, len(p))
-	tests := make([]test, 0, len(p))
-	total := 0.0
-	for i, value := range p {
-		q[i] = min(value, 1)
-		if !math.IsNaN(value) {
-			total++
-		}
-		if value < 1 { // the rest rank last and lower no other q-value
-			tests = append(tests, test{value, i})
-		}
-	}
-	slices.SortFunc(tests, func(a, b test) int { // cmp.Compare would spend a third of the time on NaN
-		switch {
-		case a.p < b.p:
-			return -1
-		case a.p > b.p:
-			return 1
-		}
-		return 0
-	})
 	smallest := 1.0
-	for rank, t := range slices.Backward(tests) {
-		smallest = min(smallest, total/float64(rank+1)*t.p)
-		q[t.index] = smallest
+	for rank, i := range slices.Backward(order) {
+		smallest = min(smallest, float64(len(order))/float64(rank+1)*p[i])
+		q[i] = smallest
 	}
 	return q
 }

@@ -53,15 +53,20 @@ func (r *Regression) NewFit() *Fit {
 
 // Run finds the means and the dispersion, whatever the workspace held.
 func (f *Fit) Run(prior Prior) {
-	f.tally.Set(f.Counts)
 	f.Level(f.Mean, floats.AddTo(f.credited, f.Counts, f.penalty), f.Sizes)
 	vec.ProductAtLeast(f.Mean, f.Mean, f.Sizes, 0)
+	// Only counts above 1 say anything of phi by themselves. Writing each down, kept or not, spares a branch that cannot be predicted.
+	above, means, n := f.weight[:len(f.Counts)], f.residual[:len(f.Counts)], 0
+	for j, y := range f.Counts {
+		if above[n], means[n] = y, f.Mean[j]; y > 1 {
+			n++
+		}
+	}
+	f.tally.Set(above[:n])
 	// E y(y-1) = (1 + phi)·m² gives a starting value.
 	squares := 0.0
-	for j, y := range f.Counts {
-		if y > 1 {
-			squares += y * (y - 1) / f.Mean[j]
-		}
+	for k, y := range above[:n] {
+		squares += y * (y - 1) / means[k]
 	}
 	f.Phi = min(max(squares/floats.Sum(f.Mean)-1, 0.01), 400)
 	f.settle(prior)
@@ -106,8 +111,8 @@ func (f *Fit) regress(r, weights []float64) []float64 {
 // adjustment's slope is ½·Σ leverage·phi·weight, with leverage taken in proportion to weight.
 func (f *Fit) stepDispersion(logPhi float64, prior Prior) float64 {
 	rising := f.tally.Rising(f.Phi)
-	means := vec.MeanTerms(f.weight, f.residual, f.Counts, f.Mean, f.Phi)
-	saturation := f.Phi * vec.Dot(f.weight, f.weight) / floats.Sum(f.weight)
+	slope, curvature, total, squares := vec.MeanSlopes(f.weight, f.Counts, f.Mean, f.Phi)
+	saturation := f.Phi * squares / total
 	adjustment := 0.5 * float64(len(f.Axes)) * saturation
 	for _, block := range f.Blocks {
 		var sum, squares float64
@@ -117,8 +122,8 @@ func (f *Fit) stepDispersion(logPhi float64, prior Prior) float64 {
 		adjustment += 0.5 * f.Phi * squares / sum
 	}
 
-	slope := rising.Slope + means.Slope + adjustment - (logPhi-prior.Mean)/prior.Variance
-	curvature := max(0, -(rising.Curvature + means.Curvature + adjustment*(1-saturation)))
+	slope += rising.Slope + adjustment - (logPhi-prior.Mean)/prior.Variance
+	curvature = max(0, -(rising.Curvature + curvature + adjustment*(1-saturation)))
 	// Where the likelihood is flat, unit information stops the step from overshooting.
 	return min(max(slope/max(curvature+1/prior.Variance, min(1, math.Abs(slope))), -maxStep), maxStep)
 }

@@ -124,6 +124,24 @@ func (s *Solver) Regress(r []float64) []float64 {
 			s.step[k] -= centre * s.levels[b]
 		}
 	}
+	return s.solve()
+}
+
+// Influence is Regress for the last of Axes, and so how far each sample's residual moves its coefficient.
+func (s *Solver) Influence() []float64 {
+	clear(s.step)
+	clear(s.levels)
+	s.step[len(s.Axes)-1] = 1
+	return s.solve()
+}
+
+// LastStep is the coefficient of the last of Axes in what Regress returned.
+func (s *Solver) LastStep() float64 { return s.step[len(s.Axes)-1] }
+
+// LastVariance is the variance of that coefficient, if each response has that of its weight.
+func (s *Solver) LastVariance() float64 { return s.gram.LastVariance() }
+
+func (s *Solver) solve() []float64 {
 	s.gram.Solve(s.step)
 	if s.matrix != nil {
 		s.matrix.Combine(s.predictor, s.step)

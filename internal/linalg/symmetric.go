@@ -10,8 +10,9 @@ import (
 // writes it. Each feature needs a dozen factorisations, which at this size take
 // less time than gonum spends checking its arguments.
 type Symmetric struct {
-	Cells        []float64
-	size, stride int
+	Cells            []float64
+	size, stride     int
+	column, diagonal []float64 // scratch
 }
 
 // three is Cells at size 3, that of two groups with one covariate. Its loops,
@@ -26,7 +27,7 @@ const (
 
 // NewSymmetric returns a matrix of zeros.
 func NewSymmetric(size int) Symmetric {
-	return Symmetric{make([]float64, vec.Padded(size)*vec.Padded(size)), size, vec.Padded(size)}
+	return Symmetric{make([]float64, vec.Padded(size)*vec.Padded(size)), size, vec.Padded(size), make([]float64, vec.Padded(size)), make([]float64, size)}
 }
 
 // Row returns row a up to and including the diagonal.
@@ -50,12 +51,8 @@ func (s *Symmetric) Add(other *Symmetric) {
 
 // AddOuter adds scale·v·v'.
 func (s *Symmetric) AddOuter(scale float64, v []float64) {
-	for a := range s.size {
-		row := s.Row(a)
-		for b := range row {
-			row[b] += scale * v[a] * v[b]
-		}
-	}
+	copy(s.column, v[:s.size])
+	vec.AddOuter(s.Cells, s.column, 0, s.size, scale)
 }
 
 // Quadratic returns v'·S·v.
@@ -86,19 +83,23 @@ func (s *Symmetric) Factor() {
 		m[e00], m[e10], m[e11], m[e20], m[e21], m[e22] = d0, l10, d1, l20, l21, inversePivot(m[e22]-l20*m[e20]-l21*scaled, m[e22])
 		return
 	}
-	for a := range s.size {
-		row := s.Row(a)
-		for b := 1; b < a; b++ {
-			row[b] -= ShortDot(s.Row(b)[:b], row)
+	for a := range s.diagonal {
+		s.diagonal[a] = s.Cells[a*s.stride+a]
+	}
+	for b, diagonal := range s.diagonal {
+		at := b*s.stride + b
+		inverse := inversePivot(s.Cells[at], diagonal)
+		s.Cells[at], s.column[b] = inverse, 0
+		for a := b + 1; a < s.size; a++ {
+			at += s.stride
+			s.column[a], s.Cells[at] = s.Cells[at], s.Cells[at]*inverse
 		}
-		pivot := row[a]
-		for b, scaled := range row[:a] {
-			row[b] = scaled * s.Cells[b*s.stride+b]
-			pivot -= scaled * row[b]
-		}
-		row[a] = inversePivot(pivot, row[a])
+		vec.AddOuter(s.Cells, s.column, b+1, s.size, -inverse)
 	}
 }
+
+// LastVariance is the last diagonal element of S⁻¹, for a factored S.
+func (s *Symmetric) LastVariance() float64 { return s.Cells[(s.size-1)*(s.stride+1)] }
 
 // inversePivot raises a pivot that rounding has all but cancelled, which happens
 // only where a coefficient has next to no information.

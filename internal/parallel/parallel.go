@@ -45,6 +45,11 @@ func For(ctx context.Context, n, threads int, newWorker func() (work func(i int)
 	return ctx.Err()
 }
 
+// Each is For, for work that is too brief to be worth interrupting.
+func Each(n, threads int, newWorker func() (work func(i int))) {
+	_ = For(context.Background(), n, threads, newWorker) // only the context could fail it
+}
+
 // Beside runs background and foreground, at once unless threads is 1. The
 // second stays on the caller's goroutine.
 func Beside(threads int, background, foreground func()) {

@@ -15,9 +15,18 @@ func ProductAtLeast(dst, x, y []float64, floor float64) {
 		productAVX2(&dst[0], &x[0], &y[0], n, floor)
 		return
 	}
+	x, y = x[:len(dst)], y[:len(dst)]
 	for i := range dst {
-		dst[i] = max(x[i]*y[i], floor)
+		dst[i] = atLeast(x[i]*y[i], floor)
 	}
+}
+
+// atLeast is max, in less time where x is seldom below the floor.
+func atLeast(x, floor float64) float64 {
+	if x < floor {
+		return floor
+	}
+	return x
 }
 
 // Columns is a tall matrix laid out for the products that regression needs.
@@ -49,9 +58,15 @@ func (c *Columns) Combine(dst, coefficients []float64) {
 		return
 	}
 	dst = dst[:c.rows]
-	clear(dst)
-	for k := 0; k < c.cols; k += 2 { // an odd column is paired with one of padding
-		x, y, a, b := c.Column(k)[:len(dst)], c.Column(k + 1)[:len(dst)], coefficients[k], coefficients[min(k+1, c.cols-1)]
+	last := c.cols - 1
+	for k := 0; k <= last; k += 2 { // an odd column is paired with one of padding
+		x, y, a, b := c.Column(k)[:len(dst)], c.Column(k + 1)[:len(dst)], coefficients[k], coefficients[min(k+1, last)]
+		if k == 0 {
+			for j := range dst {
+				dst[j] = a*x[j] + b*y[j]
+			}
+			continue
+		}
 		for j := range dst {
 			dst[j] += a*x[j] + b*y[j]
 		}
@@ -71,11 +86,11 @@ func (c *Columns) Project(dst, v []float64) {
 	}
 }
 
-// Gram sets the lower triangle of dst, whose rows have Padded length, to
+// Gram sets the lower triangle of dst, a square with sides of Padded length, to
 // X'·diag(weights)·X. It may overwrite the rest.
 func (c *Columns) Gram(dst, weights []float64) {
 	stride := Padded(c.cols)
-	_, _ = dst[c.cols*stride-1], weights[c.rows-1]
+	_, _ = dst[stride*stride-1], weights[c.rows-1]
 	if accelerated && c.cols < Lanes {
 		narrowGramAVX2(&dst[0], &c.data[0], &weights[0], c.rows, c.cols)
 		return
@@ -85,6 +100,16 @@ func (c *Columns) Gram(dst, weights []float64) {
 		return
 	}
 	weights = weights[:c.rows]
+	if c.cols < Lanes {
+		x, y, z := c.Column(0)[:len(weights)], c.Column(1)[:len(weights)], c.Column(2)[:len(weights)]
+		var xx, yx, yy, zx, zy, zz float64
+		for j, w := range weights {
+			u, v, t := w*x[j], w*y[j], w*z[j]
+			xx, yx, yy, zx, zy, zz = xx+u*x[j], yx+v*x[j], yy+v*y[j], zx+t*x[j], zy+t*y[j], zz+t*z[j]
+		}
+		dst[0], dst[Lanes], dst[Lanes+1], dst[2*Lanes], dst[2*Lanes+1], dst[2*Lanes+2] = xx, yx, yy, zx, zy, zz
+		return
+	}
 	for a := 0; a < c.cols; a += 2 { // two by two, with a column of padding if need be
 		for b := 0; b <= a; b += 2 {
 			x0, x1, y0, y1 := c.Column(a)[:len(weights)], c.Column(a + 1)[:len(weights)], c.Column(b)[:len(weights)], c.Column(b + 1)[:len(weights)]
@@ -93,9 +118,27 @@ func (c *Columns) Gram(dst, weights []float64) {
 				u, v := w*x0[j], w*x1[j]
 				s00, s01, s10, s11 = s00+u*y0[j], s01+u*y1[j], s10+v*y0[j], s11+v*y1[j]
 			}
-			if dst[a*stride+b], dst[a*stride+b+1] = s00, s01; a+1 < c.cols {
-				dst[(a+1)*stride+b], dst[(a+1)*stride+b+1] = s10, s11
-			}
+			dst[a*stride+b], dst[a*stride+b+1], dst[(a+1)*stride+b], dst[(a+1)*stride+b+1] = s00, s01, s10, s11
+		}
+	}
+}
+
+// AddOuter adds scale·v·v' to the lower triangle of a square like Gram's, of that size. It
+// may overwrite the rest. v has Padded length, and is zero before first.
+func AddOuter(cells, v []float64, first, size int, scale float64) {
+	if first == size {
+		return
+	}
+	stride, from := Padded(size), first&^(Lanes-1)
+	_, _ = cells[stride*stride-1], v[stride-1]
+	if accelerated {
+		addOuterAVX2(&cells[first*stride+from], &v[from], first-from, size-from, stride, scale)
+		return
+	}
+	for a := first; a < size; a++ {
+		row, factor := cells[a*stride+first:a*stride+a+1], scale*v[a]
+		for b, x := range v[first:][:len(row)] {
+			row[b] += factor * x
 		}
 	}
 }

@@ -27,10 +27,16 @@ func gramAVX2(dst *float64, matrix *float64, weights *float64, rows int, cols in
 func narrowGramAVX2(dst *float64, matrix *float64, weights *float64, rows int, cols int)
 
 //go:noescape
+func addOuterAVX2(cells *float64, v *float64, first int, size int, stride int, scale float64)
+
+//go:noescape
 func productAVX2(dst *float64, x *float64, y *float64, n int, floor float64)
 
 //go:noescape
 func meanTermsAVX2(weights *float64, decline *float64, counts *float64, means *float64, n int, phi float64) (value float64, slope float64, curvature float64)
+
+//go:noescape
+func meanSlopesAVX2(weights *float64, counts *float64, means *float64, n int, phi float64) (slope float64, curvature float64, total float64, squares float64)
 
 //go:noescape
 func scoringAVX2(weights *float64, response *float64, counts *float64, offsets *float64, present *float64, predictor *float64, n int, phi float64, logFloor float64) float64
@@ -54,7 +60,7 @@ func saturateAVX2(weights *float64, rates *float64, means *float64, n int, size 
 func powerAVX2(dst *float64, x *float64, n int, scale float64, exponent float64)
 
 //go:noescape
-func subtractProductAVX2(dst *float64, x *float64, y *float64, z *float64, n int, scale float64)
+func addProductAVX2(dst *float64, x *float64, y *float64, z *float64, n int, a float64, b float64)
 
 //go:noescape
 func tileAVX2(dst *float64, matrix *float64, a *float64, b *float64, c *float64, d *float64, rows int)

@@ -726,76 +726,336 @@ done:
 // func combineAVX2(dst *float64, matrix *float64, coefficients *float64, rows int, cols int)
 // Requires: AVX, FMA3
 TEXT ·combineAVX2(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), AX
-	MOVQ matrix+8(FP), CX
-	MOVQ coefficients+16(FP), DX
-	MOVQ rows+24(FP), BX
-	SHLQ $0x03, BX
-	MOVQ cols+32(FP), SI
-	XORQ DI, DI
+	MOVQ         dst+0(FP), AX
+	MOVQ         matrix+8(FP), CX
+	MOVQ         coefficients+16(FP), DX
+	MOVQ         rows+24(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         cols+32(FP), SI
+	MOVQ         SI, DI
+	ANDQ         $0x03, DI
+	CMPQ         DI, $0x01
+	JNE          not1
+	MOVQ         CX, DI
+	ADDQ         BX, CX
+	VBROADCASTSD (DX), Y0
+	XORQ         R8, R8
+
+rows1:
+	VMOVUPD     c0000000000000000<>+0(SB), Y1
+	VFMADD231PD (DI)(R8*1), Y0, Y1
+	VMOVUPD     Y1, (AX)(R8*1)
+	ADDQ        $0x20, R8
+	CMPQ        R8, BX
+	JL          rows1
+	ADDQ        $0x08, DX
+	SUBQ        $0x01, SI
+	JG          further
+	JMP         done
+
+not1:
+	CMPQ         DI, $0x02
+	JNE          not2
+	MOVQ         CX, DI
+	ADDQ         BX, CX
+	MOVQ         CX, R8
+	ADDQ         BX, CX
+	VBROADCASTSD (DX), Y0
+	VBROADCASTSD 8(DX), Y1
+	XORQ         R9, R9
+
+rows2:
+	VMOVUPD     c0000000000000000<>+0(SB), Y2
+	VFMADD231PD (DI)(R9*1), Y0, Y2
+	VFMADD231PD (R8)(R9*1), Y1, Y2
+	VMOVUPD     Y2, (AX)(R9*1)
+	ADDQ        $0x20, R9
+	CMPQ        R9, BX
+	JL          rows2
+	ADDQ        $0x10, DX
+	SUBQ        $0x02, SI
+	JG          further
+	JMP         done
+
+not2:
+	CMPQ         DI, $0x03
+	JNE          not3
+	MOVQ         CX, DI
+	ADDQ         BX, CX
+	MOVQ         CX, R8
+	ADDQ         BX, CX
+	MOVQ         CX, R9
+	ADDQ         BX, CX
+	VBROADCASTSD (DX), Y0
+	VBROADCASTSD 8(DX), Y1
+	VBROADCASTSD 16(DX), Y2
+	XORQ         R10, R10
+
+rows3:
+	VMOVUPD     c0000000000000000<>+0(SB), Y3
+	VFMADD231PD (DI)(R10*1), Y0, Y3
+	VFMADD231PD (R8)(R10*1), Y1, Y3
+	VFMADD231PD (R9)(R10*1), Y2, Y3
+	VMOVUPD     Y3, (AX)(R10*1)
+	ADDQ        $0x20, R10
+	CMPQ        R10, BX
+	JL          rows3
+	ADDQ        $0x18, DX
+	SUBQ        $0x03, SI
+	JG          further
+	JMP         done
+
+not3:
+	MOVQ         CX, DI
+	ADDQ         BX, CX
+	MOVQ         CX, R8
+	ADDQ         BX, CX
+	MOVQ         CX, R9
+	ADDQ         BX, CX
+	MOVQ         CX, R10
+	ADDQ         BX, CX
+	VBROADCASTSD (DX), Y0
+	VBROADCASTSD 8(DX), Y1
+	VBROADCASTSD 16(DX), Y2
+	VBROADCASTSD 24(DX), Y3
+	XORQ         R11, R11
+
+rows4:
+	VMOVUPD     c0000000000000000<>+0(SB), Y4
+	VFMADD231PD (DI)(R11*1), Y0, Y4
+	VFMADD231PD (R8)(R11*1), Y1, Y4
+	VFMADD231PD (R9)(R11*1), Y2, Y4
+	VFMADD231PD (R10)(R11*1), Y3, Y4
+	VMOVUPD     Y4, (AX)(R11*1)
+	ADDQ        $0x20, R11
+	CMPQ        R11, BX
+	JL          rows4
+	ADDQ        $0x20, DX
+	SUBQ        $0x04, SI
+	JG          further
+	JMP         done
+
+further:
+	MOVQ         CX, DI
+	ADDQ         BX, CX
+	MOVQ         CX, R8
+	ADDQ         BX, CX
+	MOVQ         CX, R9
+	ADDQ         BX, CX
+	MOVQ         CX, R10
+	ADDQ         BX, CX
+	VBROADCASTSD (DX), Y0
+	VBROADCASTSD 8(DX), Y1
+	VBROADCASTSD 16(DX), Y2
+	VBROADCASTSD 24(DX), Y3
+	XORQ         R11, R11
 
 rows:
-	VMOVUPD c0000000000000000<>+0(SB), Y0
-	MOVQ    CX, R8
-	XORQ    R9, R9
+	VMOVUPD     (AX)(R11*1), Y4
+	VFMADD231PD (DI)(R11*1), Y0, Y4
+	VFMADD231PD (R8)(R11*1), Y1, Y4
+	VFMADD231PD (R9)(R11*1), Y2, Y4
+	VFMADD231PD (R10)(R11*1), Y3, Y4
+	VMOVUPD     Y4, (AX)(R11*1)
+	ADDQ        $0x20, R11
+	CMPQ        R11, BX
+	JL          rows
+	ADDQ        $0x20, DX
+	SUBQ        $0x04, SI
+	JG          further
 
-columns:
-	VBROADCASTSD (DX)(R9*8), Y1
-	VFMADD231PD  (R8)(DI*1), Y1, Y0
-	ADDQ         BX, R8
-	INCQ         R9
-	CMPQ         R9, SI
-	JL           columns
-	VMOVUPD      Y0, (AX)(DI*1)
-	ADDQ         $0x20, DI
-	CMPQ         DI, BX
-	JL           rows
+done:
 	VZEROUPPER
 	RET
 
 // func projectAVX2(dst *float64, matrix *float64, v *float64, rows int, cols int)
 // Requires: AVX, FMA3
 TEXT ·projectAVX2(SB), NOSPLIT, $0-40
-	MOVQ v+16(FP), AX
-	MOVQ dst+0(FP), CX
-	MOVQ matrix+8(FP), DX
+	MOVQ dst+0(FP), AX
+	MOVQ matrix+8(FP), CX
+	MOVQ v+16(FP), DX
 	MOVQ rows+24(FP), BX
 	SHLQ $0x03, BX
 	MOVQ cols+32(FP), SI
 
-block:
-	MOVQ    DX, DI
+pass:
+	CMPQ    SI, $0x01
+	JNE     not1
+	MOVQ    CX, DI
+	ADDQ    BX, CX
 	VMOVUPD c0000000000000000<>+0(SB), Y0
-	ADDQ    BX, DX
-	MOVQ    DX, R8
 	VMOVUPD c0000000000000000<>+0(SB), Y1
-	ADDQ    BX, DX
-	MOVQ    DX, R9
-	VMOVUPD c0000000000000000<>+0(SB), Y2
-	ADDQ    BX, DX
-	MOVQ    DX, R10
-	VMOVUPD c0000000000000000<>+0(SB), Y3
-	ADDQ    BX, DX
-	XORQ    R11, R11
+	XORQ    R8, R8
 
-rows:
-	VMOVUPD     (AX)(R11*1), Y4
-	VFMADD231PD (DI)(R11*1), Y4, Y0
-	VFMADD231PD (R8)(R11*1), Y4, Y1
-	VFMADD231PD (R9)(R11*1), Y4, Y2
-	VFMADD231PD (R10)(R11*1), Y4, Y3
-	ADDQ        $0x20, R11
-	CMPQ        R11, BX
-	JL          rows
+rows1:
+	VMOVUPD     (DX)(R8*1), Y2
+	VMOVUPD     Y1, Y3
+	VFMADD231PD (DI)(R8*1), Y2, Y3
+	VMOVUPD     Y0, Y1
+	VMOVUPD     Y3, Y0
+	ADDQ        $0x20, R8
+	CMPQ        R8, BX
+	JL          rows1
+	VADDPD      Y1, Y0, Y0
+	VMOVUPD     c0000000000000000<>+0(SB), Y1
+	VMOVUPD     c0000000000000000<>+0(SB), Y2
+	VMOVUPD     c0000000000000000<>+0(SB), Y3
 	VHADDPD     Y1, Y0, Y0
 	VHADDPD     Y3, Y2, Y1
 	VPERM2F128  $0x21, Y1, Y0, Y2
 	VBLENDPD    $0x0c, Y1, Y0, Y0
 	VADDPD      Y0, Y2, Y0
-	VMOVUPD     Y0, (CX)
-	ADDQ        $0x20, CX
+	VMOVUPD     Y0, (AX)
+	ADDQ        $0x20, AX
 	SUBQ        $0x04, SI
-	JG          block
+	JG          pass
+	JMP         done
+
+not1:
+	CMPQ    SI, $0x02
+	JNE     not2
+	MOVQ    CX, DI
+	ADDQ    BX, CX
+	MOVQ    CX, R8
+	ADDQ    BX, CX
+	VMOVUPD c0000000000000000<>+0(SB), Y0
+	VMOVUPD c0000000000000000<>+0(SB), Y1
+	VMOVUPD c0000000000000000<>+0(SB), Y2
+	VMOVUPD c0000000000000000<>+0(SB), Y3
+	XORQ    R9, R9
+
+rows2:
+	VMOVUPD     (DX)(R9*1), Y4
+	VMOVUPD     Y2, Y5
+	VFMADD231PD (DI)(R9*1), Y4, Y5
+	VMOVUPD     Y0, Y2
+	VMOVUPD     Y5, Y0
+	VMOVUPD     Y3, Y5
+	VFMADD231PD (R8)(R9*1), Y4, Y5
+	VMOVUPD     Y1, Y3
+	VMOVUPD     Y5, Y1
+	ADDQ        $0x20, R9
+	CMPQ        R9, BX
+	JL          rows2
+	VADDPD      Y2, Y0, Y0
+	VADDPD      Y3, Y1, Y1
+	VMOVUPD     c0000000000000000<>+0(SB), Y2
+	VMOVUPD     c0000000000000000<>+0(SB), Y3
+	VHADDPD     Y1, Y0, Y0
+	VHADDPD     Y3, Y2, Y1
+	VPERM2F128  $0x21, Y1, Y0, Y2
+	VBLENDPD    $0x0c, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     Y0, (AX)
+	ADDQ        $0x20, AX
+	SUBQ        $0x04, SI
+	JG          pass
+	JMP         done
+
+not2:
+	CMPQ    SI, $0x03
+	JNE     not3
+	MOVQ    CX, DI
+	ADDQ    BX, CX
+	MOVQ    CX, R8
+	ADDQ    BX, CX
+	MOVQ    CX, R9
+	ADDQ    BX, CX
+	VMOVUPD c0000000000000000<>+0(SB), Y0
+	VMOVUPD c0000000000000000<>+0(SB), Y1
+	VMOVUPD c0000000000000000<>+0(SB), Y2
+	VMOVUPD c0000000000000000<>+0(SB), Y3
+	VMOVUPD c0000000000000000<>+0(SB), Y4
+	VMOVUPD c0000000000000000<>+0(SB), Y5
+	XORQ    R10, R10
+
+rows3:
+	VMOVUPD     (DX)(R10*1), Y6
+	VMOVUPD     Y3, Y7
+	VFMADD231PD (DI)(R10*1), Y6, Y7
+	VMOVUPD     Y0, Y3
+	VMOVUPD     Y7, Y0
+	VMOVUPD     Y4, Y7
+	VFMADD231PD (R8)(R10*1), Y6, Y7
+	VMOVUPD     Y1, Y4
+	VMOVUPD     Y7, Y1
+	VMOVUPD     Y5, Y7
+	VFMADD231PD (R9)(R10*1), Y6, Y7
+	VMOVUPD     Y2, Y5
+	VMOVUPD     Y7, Y2
+	ADDQ        $0x20, R10
+	CMPQ        R10, BX
+	JL          rows3
+	VADDPD      Y3, Y0, Y0
+	VADDPD      Y4, Y1, Y1
+	VADDPD      Y5, Y2, Y2
+	VMOVUPD     c0000000000000000<>+0(SB), Y3
+	VHADDPD     Y1, Y0, Y0
+	VHADDPD     Y3, Y2, Y1
+	VPERM2F128  $0x21, Y1, Y0, Y2
+	VBLENDPD    $0x0c, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     Y0, (AX)
+	ADDQ        $0x20, AX
+	SUBQ        $0x04, SI
+	JG          pass
+	JMP         done
+
+not3:
+	MOVQ    CX, DI
+	ADDQ    BX, CX
+	MOVQ    CX, R8
+	ADDQ    BX, CX
+	MOVQ    CX, R9
+	ADDQ    BX, CX
+	MOVQ    CX, R10
+	ADDQ    BX, CX
+	VMOVUPD c0000000000000000<>+0(SB), Y0
+	VMOVUPD c0000000000000000<>+0(SB), Y1
+	VMOVUPD c0000000000000000<>+0(SB), Y2
+	VMOVUPD c0000000000000000<>+0(SB), Y3
+	VMOVUPD c0000000000000000<>+0(SB), Y4
+	VMOVUPD c0000000000000000<>+0(SB), Y5
+	VMOVUPD c0000000000000000<>+0(SB), Y6
+	VMOVUPD c0000000000000000<>+0(SB), Y7
+	XORQ    R11, R11
+
+rows4:
+	VMOVUPD     (DX)(R11*1), Y8
+	VMOVUPD     Y4, Y9
+	VFMADD231PD (DI)(R11*1), Y8, Y9
+	VMOVUPD     Y0, Y4
+	VMOVUPD     Y9, Y0
+	VMOVUPD     Y5, Y9
+	VFMADD231PD (R8)(R11*1), Y8, Y9
+	VMOVUPD     Y1, Y5
+	VMOVUPD     Y9, Y1
+	VMOVUPD     Y6, Y9
+	VFMADD231PD (R9)(R11*1), Y8, Y9
+	VMOVUPD     Y2, Y6
+	VMOVUPD     Y9, Y2
+	VMOVUPD     Y7, Y9
+	VFMADD231PD (R10)(R11*1), Y8, Y9
+	VMOVUPD     Y3, Y7
+	VMOVUPD     Y9, Y3
+	ADDQ        $0x20, R11
+	CMPQ        R11, BX
+	JL          rows4
+	VADDPD      Y4, Y0, Y0
+	VADDPD      Y5, Y1, Y1
+	VADDPD      Y6, Y2, Y2
+	VADDPD      Y7, Y3, Y3
+	VHADDPD     Y1, Y0, Y0
+	VHADDPD     Y3, Y2, Y1
+	VPERM2F128  $0x21, Y1, Y0, Y2
+	VBLENDPD    $0x0c, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     Y0, (AX)
+	ADDQ        $0x20, AX
+	SUBQ        $0x04, SI
+	JG          pass
+
+done:
 	VZEROUPPER
 	RET
 
@@ -809,53 +1069,75 @@ TEXT ·gramAVX2(SB), NOSPLIT, $0-48
 	SHLQ $0x03, BX
 	XORQ SI, SI
 
-column:
-	INCQ SI
-	MOVQ AX, DI
-	MOVQ matrix+8(FP), R8
-	MOVQ SI, R9
+pair:
+	MOVQ CX, DI
+	ADDQ BX, CX
+	MOVQ CX, R8
+	ADDQ BX, CX
+	ADDQ $0x02, SI
+	MOVQ AX, R9
+	MOVQ matrix+8(FP), R10
 
 block:
-	MOVQ    R8, R10
+	MOVQ    R10, R11
+	ADDQ    BX, R10
+	MOVQ    R10, R12
+	ADDQ    BX, R10
+	MOVQ    R10, R13
+	ADDQ    BX, R10
+	MOVQ    R10, R14
+	ADDQ    BX, R10
 	VMOVUPD c0000000000000000<>+0(SB), Y0
-	ADDQ    BX, R8
-	MOVQ    R8, R11
 	VMOVUPD c0000000000000000<>+0(SB), Y1
-	ADDQ    BX, R8
-	MOVQ    R8, R12
 	VMOVUPD c0000000000000000<>+0(SB), Y2
-	ADDQ    BX, R8
-	MOVQ    R8, R13
 	VMOVUPD c0000000000000000<>+0(SB), Y3
-	ADDQ    BX, R8
-	XORQ    R14, R14
+	VMOVUPD c0000000000000000<>+0(SB), Y4
+	VMOVUPD c0000000000000000<>+0(SB), Y5
+	VMOVUPD c0000000000000000<>+0(SB), Y6
+	VMOVUPD c0000000000000000<>+0(SB), Y7
+	XORQ    R15, R15
 
 rows:
-	VMOVUPD     (CX)(R14*1), Y4
-	VMULPD      (DX)(R14*1), Y4, Y4
-	VFMADD231PD (R10)(R14*1), Y4, Y0
-	VFMADD231PD (R11)(R14*1), Y4, Y1
-	VFMADD231PD (R12)(R14*1), Y4, Y2
-	VFMADD231PD (R13)(R14*1), Y4, Y3
-	ADDQ        $0x20, R14
-	CMPQ        R14, BX
+	VMOVUPD     (DX)(R15*1), Y8
+	VMULPD      (DI)(R15*1), Y8, Y9
+	VMULPD      (R8)(R15*1), Y8, Y8
+	VMOVUPD     (R11)(R15*1), Y10
+	VFMADD231PD Y10, Y9, Y0
+	VFMADD231PD Y10, Y8, Y4
+	VMOVUPD     (R12)(R15*1), Y10
+	VFMADD231PD Y10, Y9, Y1
+	VFMADD231PD Y10, Y8, Y5
+	VMOVUPD     (R13)(R15*1), Y10
+	VFMADD231PD Y10, Y9, Y2
+	VFMADD231PD Y10, Y8, Y6
+	VMOVUPD     (R14)(R15*1), Y10
+	VFMADD231PD Y10, Y9, Y3
+	VFMADD231PD Y10, Y8, Y7
+	ADDQ        $0x20, R15
+	CMPQ        R15, BX
 	JL          rows
 	VHADDPD     Y1, Y0, Y0
 	VHADDPD     Y3, Y2, Y1
 	VPERM2F128  $0x21, Y1, Y0, Y2
 	VBLENDPD    $0x0c, Y1, Y0, Y0
 	VADDPD      Y0, Y2, Y0
-	VMOVUPD     Y0, (DI)
-	ADDQ        $0x20, DI
-	SUBQ        $0x04, R9
-	JG          block
-	ADDQ        BX, CX
+	VMOVUPD     Y0, (R9)
+	VHADDPD     Y5, Y4, Y0
+	VHADDPD     Y7, Y6, Y1
+	VPERM2F128  $0x21, Y1, Y0, Y2
+	VBLENDPD    $0x0c, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	MOVQ        stride+40(FP), R11
+	VMOVUPD     Y0, (R9)(R11*8)
+	ADDQ        $0x20, R9
+	CMPQ        R10, CX
+	JCS         block
 	MOVQ        stride+40(FP), DI
 	SHLQ        $0x03, DI
-	ADDQ        DI, AX
+	LEAQ        (AX)(DI*2), AX
 	MOVQ        cols+32(FP), DI
 	CMPQ        SI, DI
-	JL          column
+	JL          pair
 	VZEROUPPER
 	RET
 
@@ -925,6 +1207,39 @@ rows:
 	VMOVUPD     Y0, 64(AX)
 
 done:
+	VZEROUPPER
+	RET
+
+// func addOuterAVX2(cells *float64, v *float64, first int, size int, stride int, scale float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·addOuterAVX2(SB), NOSPLIT, $0-48
+	MOVQ         cells+0(FP), AX
+	MOVQ         v+8(FP), CX
+	MOVQ         first+16(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         size+24(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         stride+32(FP), SI
+	SHLQ         $0x03, SI
+	MOVSD        scale+40(FP), X0
+	VBROADCASTSD X0, Y0
+
+row:
+	VBROADCASTSD (CX)(DX*1), Y1
+	VMULPD       Y1, Y0, Y1
+	ADDQ         $0x08, DX
+	XORQ         DI, DI
+
+cells:
+	VMOVUPD     (AX)(DI*1), Y2
+	VFMADD231PD (CX)(DI*1), Y1, Y2
+	VMOVUPD     Y2, (AX)(DI*1)
+	ADDQ        $0x20, DI
+	CMPQ        DI, DX
+	JL          cells
+	ADDQ        SI, AX
+	CMPQ        DX, BX
+	JL          row
 	VZEROUPPER
 	RET
 
@@ -1035,6 +1350,144 @@ samples:
 	MOVSD        X0, curvature+64(FP)
 	VZEROUPPER
 	RET
+
+// func meanSlopesAVX2(weights *float64, counts *float64, means *float64, n int, phi float64) (slope float64, curvature float64, total float64, squares float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·meanSlopesAVX2(SB), NOSPLIT, $0-72
+	MOVQ         weights+0(FP), AX
+	MOVQ         counts+8(FP), CX
+	MOVQ         means+16(FP), DX
+	MOVSD        phi+32(FP), X0
+	VBROADCASTSD X0, Y0
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y1
+	VDIVPD       Y0, Y1, Y1
+	VMOVUPD      c0000000000000000<>+0(SB), Y2
+	VMOVUPD      c0000000000000000<>+0(SB), Y3
+	VMOVUPD      c0000000000000000<>+0(SB), Y4
+	VMOVUPD      c0000000000000000<>+0(SB), Y5
+	VMOVUPD      c0000000000000000<>+0(SB), Y6
+	VMOVUPD      c0000000000000000<>+0(SB), Y7
+	MOVQ         n+24(FP), BX
+	SHLQ         $0x03, BX
+	XORQ         SI, SI
+
+samples:
+	VMULPD      (DX)(SI*1), Y0, Y8
+	VADDPD      c3ff0000000000000<>+0(SB), Y8, Y9
+	VFMADD213PD Y8, Y9, Y3
+	VMOVUPD     c3ff0000000000000<>+0(SB), Y10
+	VDIVPD      Y9, Y10, Y9
+	VMULPD      (DX)(SI*1), Y9, Y10
+	VMOVUPD     Y10, (AX)(SI*1)
+	VADDPD      Y10, Y6, Y6
+	VFMADD231PD Y10, Y10, Y7
+	VADDPD      (CX)(SI*1), Y1, Y10
+	VMULPD      Y9, Y8, Y8
+	VMULPD      Y8, Y10, Y8
+	VADDPD      Y8, Y4, Y4
+	VFMADD231PD Y8, Y9, Y5
+	VCMPPD      $0x15, c54b249ad2594c37d<>+0(SB), Y3, Y8
+	VMOVMSKPD   Y8, DI
+	TESTL       DI, DI
+	JZ          next
+	VADDPD      c3ff0000000000000<>+0(SB), Y3, Y8
+	VPADDQ      c00095f619980c433<>+0(SB), Y8, Y8
+	VPSRLQ      $0x34, Y8, Y8
+	VORPD       c4330000000000000<>+0(SB), Y8, Y9
+	VSUBPD      c43300000000003ff<>+0(SB), Y9, Y9
+	VPSLLQ      $0x34, Y8, Y8
+	VPSUBQ      c3ff0000000000000<>+0(SB), Y8, Y8
+	VMOVUPD     c3ff0000000000000<>+0(SB), Y10
+	VPSUBQ      Y8, Y10, Y8
+	VSUBPD      c3ff0000000000000<>+0(SB), Y8, Y10
+	VFMADD231PD Y3, Y8, Y10
+	VADDPD      c4000000000000000<>+0(SB), Y10, Y3
+	VDIVPD      Y3, Y10, Y3
+	VMULPD      Y3, Y3, Y8
+	VMULPD      Y8, Y8, Y11
+	VMOVUPD     c3fbaf286bca1af28<>+0(SB), Y12
+	VMOVUPD     c3fbe1e1e1e1e1e1e<>+0(SB), Y13
+	VFMADD213PD c3fc1111111111111<>+0(SB), Y11, Y12
+	VFMADD213PD c3fc3b13b13b13b14<>+0(SB), Y11, Y13
+	VFMADD213PD c3fc745d1745d1746<>+0(SB), Y11, Y12
+	VFMADD213PD c3fcc71c71c71c71c<>+0(SB), Y11, Y13
+	VFMADD213PD c3fd2492492492492<>+0(SB), Y11, Y12
+	VFMADD213PD c3fd999999999999a<>+0(SB), Y11, Y13
+	VFMADD213PD c3fe5555555555555<>+0(SB), Y11, Y12
+	VFMADD231PD Y8, Y13, Y12
+	VFMSUB213PD Y10, Y8, Y12
+	VMULPD      c3dea39ef35793c76<>+0(SB), Y9, Y8
+	VFMADD213PD Y8, Y3, Y12
+	VADDPD      Y12, Y10, Y3
+	VFMADD231PD c3fe62e42fee00000<>+0(SB), Y9, Y3
+	VADDPD      Y3, Y2, Y2
+	VMOVUPD     c0000000000000000<>+0(SB), Y3
+
+next:
+	ADDQ         $0x20, SI
+	CMPQ         SI, BX
+	JL           samples
+	VADDPD       c3ff0000000000000<>+0(SB), Y3, Y0
+	VPADDQ       c00095f619980c433<>+0(SB), Y0, Y0
+	VPSRLQ       $0x34, Y0, Y0
+	VORPD        c4330000000000000<>+0(SB), Y0, Y8
+	VSUBPD       c43300000000003ff<>+0(SB), Y8, Y8
+	VPSLLQ       $0x34, Y0, Y0
+	VPSUBQ       c3ff0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y9
+	VPSUBQ       Y0, Y9, Y0
+	VSUBPD       c3ff0000000000000<>+0(SB), Y0, Y9
+	VFMADD231PD  Y3, Y0, Y9
+	VADDPD       c4000000000000000<>+0(SB), Y9, Y0
+	VDIVPD       Y0, Y9, Y0
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y10
+	VMOVUPD      c3fbaf286bca1af28<>+0(SB), Y11
+	VMOVUPD      c3fbe1e1e1e1e1e1e<>+0(SB), Y12
+	VFMADD213PD  c3fc1111111111111<>+0(SB), Y10, Y11
+	VFMADD213PD  c3fc3b13b13b13b14<>+0(SB), Y10, Y12
+	VFMADD213PD  c3fc745d1745d1746<>+0(SB), Y10, Y11
+	VFMADD213PD  c3fcc71c71c71c71c<>+0(SB), Y10, Y12
+	VFMADD213PD  c3fd2492492492492<>+0(SB), Y10, Y11
+	VFMADD213PD  c3fd999999999999a<>+0(SB), Y10, Y12
+	VFMADD213PD  c3fe5555555555555<>+0(SB), Y10, Y11
+	VFMADD231PD  Y3, Y12, Y11
+	VFMSUB213PD  Y9, Y3, Y11
+	VMULPD       c3dea39ef35793c76<>+0(SB), Y8, Y3
+	VFMADD213PD  Y3, Y0, Y11
+	VADDPD       Y11, Y9, Y0
+	VFMADD231PD  c3fe62e42fee00000<>+0(SB), Y8, Y0
+	VADDPD       Y0, Y2, Y2
+	VMOVUPD      c0000000000000000<>+0(SB), Y3
+	VMULPD       Y2, Y1, Y0
+	VSUBPD       Y4, Y0, Y1
+	VADDPD       Y6, Y6, Y2
+	VSUBPD       Y0, Y2, Y0
+	VSUBPD       Y5, Y0, Y0
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X1, X2, X2
+	VHADDPD      X2, X2, X2
+	MOVSD        X2, slope+40(FP)
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X0, X1, X1
+	VHADDPD      X1, X1, X1
+	MOVSD        X1, curvature+48(FP)
+	VEXTRACTF128 $0x01, Y6, X0
+	VADDPD       X6, X0, X0
+	VHADDPD      X0, X0, X0
+	MOVSD        X0, total+56(FP)
+	VEXTRACTF128 $0x01, Y7, X0
+	VADDPD       X7, X0, X0
+	VHADDPD      X0, X0, X0
+	MOVSD        X0, squares+64(FP)
+	VZEROUPPER
+	RET
+
+DATA c54b249ad2594c37d<>+0(SB)/8, $0x54b249ad2594c37d
+DATA c54b249ad2594c37d<>+8(SB)/8, $0x54b249ad2594c37d
+DATA c54b249ad2594c37d<>+16(SB)/8, $0x54b249ad2594c37d
+DATA c54b249ad2594c37d<>+24(SB)/8, $0x54b249ad2594c37d
+GLOBL c54b249ad2594c37d<>(SB), RODATA|NOPTR, $32
 
 // func scoringAVX2(weights *float64, response *float64, counts *float64, offsets *float64, present *float64, predictor *float64, n int, phi float64, logFloor float64) float64
 // Requires: AVX, AVX2, FMA3, SSE2
@@ -1566,28 +2019,29 @@ DATA cc085e00000000000<>+16(SB)/8, $0xc085e00000000000
 DATA cc085e00000000000<>+24(SB)/8, $0xc085e00000000000
 GLOBL cc085e00000000000<>(SB), RODATA|NOPTR, $32
 
-// func subtractProductAVX2(dst *float64, x *float64, y *float64, z *float64, n int, scale float64)
+// func addProductAVX2(dst *float64, x *float64, y *float64, z *float64, n int, a float64, b float64)
 // Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·subtractProductAVX2(SB), NOSPLIT, $0-48
+TEXT ·addProductAVX2(SB), NOSPLIT, $0-56
 	MOVQ         dst+0(FP), AX
 	MOVQ         x+8(FP), CX
 	MOVQ         y+16(FP), DX
 	MOVQ         z+24(FP), BX
-	MOVSD        scale+40(FP), X0
+	MOVSD        a+40(FP), X0
 	VBROADCASTSD X0, Y0
+	MOVSD        b+48(FP), X1
+	VBROADCASTSD X1, Y1
 	MOVQ         n+32(FP), SI
 	SHLQ         $0x03, SI
 	XORQ         DI, DI
 
 elements:
-	VMOVUPD      (CX)(DI*1), Y1
-	VMOVUPD      (DX)(DI*1), Y2
-	VFNMADD231PD (BX)(DI*1), Y2, Y1
-	VMULPD       Y1, Y0, Y1
-	VMOVUPD      Y1, (AX)(DI*1)
-	ADDQ         $0x20, DI
-	CMPQ         DI, SI
-	JL           elements
+	VMULPD      (CX)(DI*1), Y0, Y2
+	VMULPD      (DX)(DI*1), Y1, Y3
+	VFMADD231PD (BX)(DI*1), Y3, Y2
+	VMOVUPD     Y2, (AX)(DI*1)
+	ADDQ        $0x20, DI
+	CMPQ        DI, SI
+	JL          elements
 	VZEROUPPER
 	RET
 

@@ -20,17 +20,56 @@ func MeanTerms(weights, decline, counts, means []float64, phi float64) Curve {
 		sum.Value, sum.Slope, sum.Curvature = meanTermsAVX2(&weights[0], &decline[0], &counts[0], &means[0], n&^(Lanes-1), phi)
 		return sum
 	}
+	sum.Slope, sum.Curvature, _, _ = MeanSlopes(weights, counts, means, phi)
+	for j, weight := range weights[:n] {
+		decline[j] = phi * weight * weight
+	}
+	sum.Value = -weightedLogs(counts, means, phi)
+	return sum
+}
+
+// weightedLogs sums (y + 1/phi)·log(1 + phi·m), and takes a logarithm only where y is not zero.
+func weightedLogs(counts, means []float64, phi float64) (sum float64) {
 	size := 1 / phi
-	for j, m := range means {
-		logarithm, t := Log1pOf(phi*m), 1/(1+phi*m)
-		u := phi * m * t
-		weights[j], decline[j] = m*t, m*t*u
-		sum.Value -= (counts[j] + size) * logarithm
-		sum.Slope += size*logarithm - (counts[j]+size)*u
-		sum.Curvature += size*(2*u-logarithm) - (counts[j]+size)*u*t
+	for j := 0; j < len(means); {
+		pending := 0.0
+		for ; j < len(means) && !(pending > maxPending); j++ {
+			if x, y := phi*means[j], counts[j]; y == 0 {
+				pending = pending*(1+x) + x
+			} else {
+				sum += (y + size) * logOfParts(nearLog(reduceLog(1, x)))
+			}
+		}
+		sum += size * Log1pOf(pending)
 	}
 	return sum
 }
+
+// MeanSlopes is MeanTerms without the value, which alone needs a logarithm for each sample. It also returns the sum of the weights, and of their squares.
+func MeanSlopes(weights, counts, means []float64, phi float64) (slope, curvature, total, squares float64) {
+	n := len(means)
+	weights, counts = weights[:Padded(n)], counts[:n]
+	if accelerated {
+		return meanSlopesAVX2(&weights[0], &counts[0], &means[0], n&^(Lanes-1), phi)
+	}
+	var logs, pulls, bends float64
+	size := 1 / phi
+	for j := 0; j < n; {
+		pending := 0.0
+		for ; j < n && !(pending > maxPending); j++ {
+			x := phi * means[j]
+			t := 1 / (1 + x)
+			weight, pull := means[j]*t, (counts[j]+size)*(x*t)
+			weights[j], total, squares, pulls, bends, pending = weight, total+weight, squares+weight*weight, pulls+pull, bends+pull*t, pending*(1+x)+x
+		}
+		logs += size * Log1pOf(pending)
+	}
+	return logs - pulls, 2*total - logs - bends, total, squares
+}
+
+// A sum of logarithms is the logarithm of a product, which is kept less 1 so that small terms lose no
+// digits. It is pending up to this size, which leaves room for one more factor of e^maxLogMean times any phi.
+const maxPending = 1e100
 
 // Scoring holds the vectors of one step of Fisher scoring with a log link.
 type Scoring struct {
@@ -52,14 +91,21 @@ func (s *Scoring) Step(phi, logFloor float64) float64 {
 		return scoringAVX2(&s.Weights[0], &s.Response[0], &s.Counts[0], &s.Offsets[0], &s.Present[0], &s.Predictor[0],
 			n&^(Lanes-1), phi, logFloor)
 	}
-	sum := 0.0
-	for j, y := range s.Counts {
-		logMean := min(max(s.Predictor[j]+s.Offsets[j], logFloor, -maxLogMean), maxLogMean)
-		m := ExpOf(logMean)
+	counts, offsets, present, predictor, weights, response := s.Counts, s.Offsets[:n], s.Present[:n], s.Predictor[:n], s.Weights[:n], s.Response[:n]
+	sum, floor := 0.0, max(logFloor, -maxLogMean)
+	for j, y := range counts {
+		logMean := -atLeast(-atLeast(predictor[j]+offsets[j], floor), -maxLogMean)
+		weights[j], response[j], sum = logMean, logMean-offsets[j], sum+y*logMean
+	}
+	Exp(weights, weights)
+	samples := n
+	for samples > 0 && present[samples-1] == 0 {
+		samples--
+	}
+	sum -= weightedLogs(counts, weights[:samples], phi)
+	for j, m := range weights {
 		t := 1 / (1 + phi*m)
-		s.Weights[j] = m * t
-		s.Response[j] = m*t*(logMean-s.Offsets[j]) + (y-m)*t
-		sum += y*logMean - (y+s.Present[j]/phi)*Log1pOf(phi*m)
+		weights[j], response[j] = m*t, (m*response[j]+(counts[j]-m))*t
 	}
 	return sum
 }

@@ -3,6 +3,7 @@ package vec
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -59,6 +60,44 @@ func TestMeanTerms(t *testing.T) {
 	})
 }
 
+// The means are many and large enough for the product of their terms to overflow.
+func TestMeanSlopesAgreeWithMeanTerms(t *testing.T) {
+	counts, means, weights, want := make([]float64, 400), make([]float64, 400), make([]float64, 400), make([]float64, 400)
+	for j := range 398 {
+		counts[j], means[j] = float64(j%3*j), math.Exp(float64(j%17-4))
+	}
+	onBothPaths(t, func(t *testing.T) {
+		for _, phi := range []float64{1e-8, 0.05, 1, 1e6} {
+			curve := MeanTerms(want, weights, counts, means, phi)
+			slope, curvature, total, squares := MeanSlopes(weights, counts, means, phi)
+			near(t, "slope", slope, curve.Slope, 1e-11)
+			near(t, "curvature", curvature, curve.Curvature, 1e-9)
+			near(t, "total", total, Dot(want, slices.Repeat([]float64{1}, len(want))), 1e-13)
+			near(t, "squares", squares, Dot(want, weights), 1e-13)
+		}
+	})
+}
+
+func TestAddOuter(t *testing.T) {
+	onBothPaths(t, func(t *testing.T) {
+		for size := 1; size < 11; size++ {
+			for first := range size + 1 {
+				stride := Padded(size)
+				cells, v := slices.Repeat([]float64{1}, stride*stride), make([]float64, stride)
+				for a := first; a < size; a++ {
+					v[a] = float64(a + 2)
+				}
+				AddOuter(cells, v, first, size, -3)
+				for a := range size {
+					for b := range a + 1 {
+						near(t, "cell", cells[a*stride+b], 1-3*v[a]*v[b], 0)
+					}
+				}
+			}
+		}
+	})
+}
+
 func TestScoring(t *testing.T) {
 	onBothPaths(t, func(t *testing.T) {
 		s := Scoring{
@@ -99,7 +138,7 @@ func TestColumns(t *testing.T) {
 			rows := 3 * cols
 			x := NewColumns(rows, cols, func(_, _ int) float64 { return rng.NormFloat64() })
 			v, coefficients := random(rows), random(cols)
-			combined, projected, gram := random(rows), random(cols), random(cols*Padded(cols))
+			combined, projected, gram := random(rows), random(cols), random(Padded(cols)*Padded(cols))
 			x.Combine(combined, coefficients)
 			x.Project(projected, v)
 			x.Gram(gram, v)

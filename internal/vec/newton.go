@@ -73,24 +73,21 @@ func Power(dst, x []float64, scale, exponent float64) {
 		return
 	}
 	for i, v := range x {
-		dst[i] = exponent * Log1pOf(scale*v)
+		dst[i] = exponent * logOfParts(nearLog(reduceLog(1, scale*v)))
 	}
 	for i, v := range dst {
-		if v < -700 {
-			v = -700
-		}
-		dst[i] = ExpOf(v)
+		dst[i] = expOfParts(reduceExp(atLeast(v, -700)))
 	}
 }
 
-// SubtractProduct sets dst[i] to scale·(x[i] - y[i]·z[i]).
-func SubtractProduct(dst, x, y, z []float64, scale float64) {
+// AddProduct sets dst[i] to a·x[i] + b·y[i]·z[i].
+func AddProduct(dst []float64, a float64, x []float64, b float64, y, z []float64) {
 	x, y, z = x[:len(dst)], y[:len(dst)], z[:len(dst)]
 	if accelerated {
-		subtractProductAVX2(&dst[0], &x[0], &y[0], &z[0], len(dst)&^(Lanes-1), scale)
+		addProductAVX2(&dst[0], &x[0], &y[0], &z[0], len(dst)&^(Lanes-1), a, b)
 		return
 	}
 	for i, v := range x {
-		dst[i] = scale * (v - y[i]*z[i])
+		dst[i] = a*v + b*y[i]*z[i]
 	}
 }

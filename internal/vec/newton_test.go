@@ -13,14 +13,14 @@ func TestStepsOfAFit(t *testing.T) {
 		Newton(a, b, counts, means, 0.5)
 		Grow(grown, steps, MaxGrowth/Largest(steps))
 		Power(powers, means, 3, -100)
-		SubtractProduct(rest, counts, means, steps, 2)
+		AddProduct(rest, 3, counts, -2, means, steps)
 		for j, m := range means {
 			y := counts[j]
 			near(t, "slope", a[j], y-(y+2)*m/(2+m), 1e-12)
 			near(t, "curvature", b[j], (y+2)*2*m/((2+m)*(2+m)), 1e-14)
 			near(t, "grown", grown[j], m*math.Exp(steps[j]/2), 4e-8)
 			near(t, "power", math.Log(powers[j]), max(-100*math.Log1p(3*m), -700), 1e-14)
-			near(t, "rest", rest[j], 2*(y-m*steps[j]), 1e-14)
+			near(t, "rest", rest[j], 3*y-2*m*steps[j], 1e-14)
 		}
 		Saturate(a, b, means, 2)
 		near(t, "weight", a[1], 0.8, 1e-15)

@@ -7,6 +7,8 @@
 // dst may be one of the inputs, but may not overlap one otherwise.
 package vec
 
+import "math"
+
 //go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vec
 
 // Exp sets dst[i] to e^x[i], within 2 units in the last place. Infinities, NaN,
@@ -18,7 +20,11 @@ func Exp(dst, x []float64) {
 		return
 	}
 	for i, v := range x {
-		dst[i] = ExpOf(v)
+		if math.Abs(v) < maxExponent {
+			dst[i] = expOfParts(reduceExp(v))
+		} else {
+			dst[i] = math.Exp(v)
+		}
 	}
 }
 
@@ -31,7 +37,11 @@ func Log(dst, x []float64) {
 		return
 	}
 	for i, v := range x {
-		dst[i] = LogOf(v)
+		if hasOrdinaryLog(v) {
+			dst[i] = logOfParts(nearLog(reduceLog(0, v)))
+		} else {
+			dst[i] = math.Log(v)
+		}
 	}
 }
 
@@ -44,7 +54,11 @@ func Log1p(dst, x []float64) {
 		return
 	}
 	for i, v := range x {
-		dst[i] = Log1pOf(v)
+		if hasOrdinaryLog1p(v) {
+			dst[i] = logOfParts(nearLog(reduceLog(1, v)))
+		} else {
+			dst[i] = math.Log1p(v)
+		}
 	}
 }
 

@@ -42,35 +42,42 @@ const (
 	wildShare = 0.01
 )
 
-// calibrate completes each baseline's calibration from the panel, on the same rearrangements.
-func (j *judge) calibrate(ctx context.Context, panel []observation, common, threads int) error {
-	u, k := j.units, len(j.x)
-	columns := u.rearrangements(min(max(int(nullBudget*j.effort())/len(panel)/k, minArrangements), maxArrangements))
-	batches := inBatches(columns)
-	all, statistics := make([]evidence, len(panel)), make([]float64, len(columns)/k*len(panel))
-	for b, c := range j.baselines {
-		clear(statistics)
-		null, batch := slices.Collect(slices.Chunk(statistics, len(panel))), 1.0
-		few := 1 < len(null) && len(null) < FewArrangements
-		for score := range u.scores() {
-			for i := range all {
-				all[i] = panel[i].by[b][score]
-			}
-			if c.Priors[score] = u.fitPrior(all, common); few && score == 0 {
-				batch = u.batchInflation(columns, all[:common], &c.Priors[0])
-			}
-			c.Inflations[score] = max(batch, u.imbalance(all[:common]))
-			if err := u.raise(ctx, null, batches, all, &c.Priors[score], discounts[score], threads); err != nil {
-				return err
-			}
+// arrangements are the rearranged tested columns, and the same in batches for vec.Products.
+type arrangements struct {
+	columns [][]float64
+	batches [][][vec.ProductColumns]float64
+}
+
+// arrange draws as many as a panel of that size needs.
+func (u *units) arrange(panel int) arrangements {
+	columns := u.rearrangements(min(max(int(nullBudget*u.effort())/panel/len(u.x), minArrangements), maxArrangements))
+	return arrangements{columns, inBatches(columns)}
+}
+
+// calibrate completes the calibration of baseline b from the panel.
+func (j *judge) calibrate(ctx context.Context, b int, drawn arrangements, panel []observation, common, threads int) error {
+	u, c := j.units, j.baselines[b]
+	all, statistics := make([]evidence, len(panel)), make([]float64, len(drawn.columns)/len(u.x)*len(panel))
+	null, batch := slices.Collect(slices.Chunk(statistics, len(panel))), 1.0
+	few := 1 < len(null) && len(null) < FewArrangements
+	for score := range u.scores() {
+		for i := range all {
+			all[i] = panel[i].by[b][score]
 		}
-		wild := int(wildShare * float64(len(null)))
-		if c.Arrangements = len(null); few {
-			levelBulks(null)
-			wild = 1
+		if c.Priors[score] = u.fitPrior(all, common); few && score == 0 {
+			batch = u.batchInflation(drawn.columns, all[:common], &c.Priors[0])
 		}
-		c.Tails = u.poolTails(withoutWildest(null, wild), all, c.Priors[0].DF)
+		c.Inflations[score] = max(batch, u.imbalance(all[:common]))
+		if err := u.raise(ctx, null, drawn.batches, all, &c.Priors[score], discounts[score], threads); err != nil {
+			return err
+		}
 	}
+	wild := int(wildShare * float64(len(null)))
+	if c.Arrangements = len(null); few {
+		levelBulks(null)
+		wild = 1
+	}
+	c.Tails = u.poolTails(withoutWildest(null, wild), all, c.Priors[0].DF)
 	return nil
 }
 

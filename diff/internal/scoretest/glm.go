@@ -12,14 +12,12 @@ import (
 type glm struct {
 	*gampois.Solver
 	logistic                       bool
-	x                              []float64 // the column whose coefficient is wanted, of length 1; may be nil
 	odds, mean, weight, work, ones []float64
-	coefficient                    float64
-	modelVariance                  float64 // of the coefficient, if each response has that of its weight; set by influence
+	coefficient                    float64 // of the model's last axis, if it has any
 }
 
-func (u *units) newGLM(model *gampois.Regression, x []float64) *glm {
-	g := &glm{Solver: model.NewSolver(), logistic: u.prevalence, x: x, odds: u.long(), work: u.long(), ones: u.ones}
+func (u *units) newGLM(model *gampois.Regression) *glm {
+	g := &glm{Solver: model.NewSolver(), logistic: u.prevalence, odds: u.long(), work: u.long(), ones: u.ones}
 	if g.mean, g.weight = g.odds, g.odds; g.logistic {
 		g.mean, g.weight = u.long(), u.long()
 	}
@@ -54,8 +52,8 @@ func (g *glm) refit(y []float64) {
 		steps := g.Regress(padded(floats.SubTo(g.work, y, g.mean)))
 		largest := vec.Largest(steps)
 		length := min(1, maxStep/largest)
-		if g.x != nil {
-			g.coefficient += length * vec.Dot(g.x, steps)
+		if len(g.Axes) > 0 {
+			g.coefficient += length * g.LastStep()
 		}
 		if vec.Grow(padded(g.odds), steps, length); largest < tolerance {
 			break
@@ -72,9 +70,7 @@ func (g *glm) setMean() {
 	}
 }
 
-// influence adds to dst how far each sample's residual moved the coefficient.
-func (g *glm) influence(dst, y []float64) {
-	pull := g.Regress(padded(g.x))
-	vec.SubtractProduct(padded(dst), padded(dst), pull, padded(floats.SubTo(g.work, g.mean, y)), 1)
-	g.modelVariance = vec.Dot(g.x, pull)
+// influence sets dst to how far each sample's residual moved the coefficient, plus a multiple of other.
+func (g *glm) influence(dst, y []float64, multiple float64, other []float64) {
+	vec.AddProduct(padded(dst), multiple, padded(other), 1, g.Influence(), padded(floats.SubTo(g.work, y, g.mean)))
 }

@@ -104,15 +104,21 @@ func (c *Comparison) prepare(ctx context.Context, plan *Plan, q *question, rows 
 		c.Shares = &Calibration{Sizes: c.Depths}
 	}
 	j, seen := c.newJudge(plan, u), make([]observation, len(panel.rows))
-	err = parallel.For(ctx, len(seen), opts.Threads, func() func(int) {
-		observe := j.observer()
-		return func(i int) {
-			seen[i] = j.newObservation()
-			observe(panel.rows[i], &seen[i])
-		}
+	var drawn arrangements
+	parallel.Beside(opts.Threads, func() { drawn = u.arrange(len(seen)) }, func() {
+		err = parallel.For(ctx, len(seen), opts.Threads, func() func(int) {
+			observe := j.observer()
+			return func(i int) {
+				seen[i] = j.newObservation()
+				observe(panel.rows[i], &seen[i])
+			}
+		})
 	})
 	if err == nil {
-		err = j.calibrate(ctx, seen, panel.common, opts.Threads)
+		// Each baseline has steps that use one thread, so they run side by side. Only the context can fail them.
+		err = parallel.For(ctx, len(j.baselines), opts.Threads, func() func(int) {
+			return func(b int) { _ = j.calibrate(ctx, b, drawn, seen, panel.common, max(opts.Threads/len(j.baselines), 1)) }
+		})
 	}
 	if err != nil {
 		return err

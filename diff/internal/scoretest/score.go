@@ -62,7 +62,7 @@ func (s *scorer) scoreAbundance(o *offsets, which int) (hidden float64) {
 
 	expected := vec.ExpOf(-k * vec.Log1pOf(c*phi))
 	scale := (1 + c*phi) / (expected * c)
-	vec.SubtractProduct(padded(score), padded(floats.ScaleTo(score, expected, s.ones)), padded(s.ones), padded(empty), scale)
+	vec.AddProduct(padded(score), scale*expected, padded(s.ones), -scale, padded(s.ones), padded(empty))
 	for i, j := range s.found {
 		score[j] += scale * empty[j] * (1 - missed[i])
 		if p := o.kept[j]; p < 1 {

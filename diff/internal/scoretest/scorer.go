@@ -59,7 +59,7 @@ func (u *units) newScorer(depths, lenderDepths []float64) *scorer {
 		score: u.long(), weight: u.long(), mean: u.long(), rate: u.long(), empty: u.long(), missed: u.long(),
 	}
 	if copy(s.fit.Sizes, depths); u.prevalence {
-		s.odds = u.newGLM(u.null, nil)
+		s.odds = u.newGLM(u.null)
 	}
 	return s
 }
@@ -119,7 +119,7 @@ func (s *scorer) weigh(o *offsets, by []evidence) {
 		e.feature, e.unseen = s.feature, hidden/(information*information)/float64(len(s.samples))*s.noise
 		// An error in the null fit's coefficients moves each score by its weight times the error in its predictor.
 		score := padded(s.score)
-		vec.SubtractProduct(score, score, padded(s.weight), s.fit.Regress(score), 1/information)
+		vec.AddProduct(score, 1/information, score, -1/information, padded(s.weight), s.fit.Regress(score))
 		e.total, e.scatter = s.reduce(e.values, s.score)
 		for column, x := range s.x {
 			e.u[column] = vec.Dot(x, e.values)

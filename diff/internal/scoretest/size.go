@@ -52,11 +52,10 @@ type sizer struct {
 }
 
 func (u *units) newSizer(depths []float64) *sizer {
-	x := u.long()
-	copy(x, u.tested[0])
+	x := u.tested[0]
 	full := gampois.NewBlocked(append(slices.Clone(u.null.Axes), x), u.null.Blocks)
 	z := &sizer{
-		units: u, presence: u.newGLM(full, x), root: u.newGLM(full, x), counting: full.NewSolver(), kept: u.newOffsets(depths, depths).kept,
+		units: u, presence: u.newGLM(full), root: u.newGLM(full), counting: full.NewSolver(), kept: u.newOffsets(depths, depths).kept,
 		side: u.long(), seen: u.long(), roots: u.long(), y: u.long(), pulled: u.long(), work: u.long(),
 	}
 	half := floats.Norm(x, 1) / 2
@@ -82,8 +81,7 @@ func (z *sizer) load(counts []float64, found []int32) {
 		z.setRoots(counts, found)
 	}
 	z.presence.fit(z.seen)
-	clear(z.pulled)
-	z.presence.influence(z.pulled, z.seen)
+	z.presence.influence(z.pulled, z.seen, 0, z.ones)
 	z.fitted = false
 }
 
@@ -122,13 +120,13 @@ func cubeRoot(count float64) float64 {
 // setOdds adds Haldane's half a sample to each cell of the two by two table, if one is empty.
 func (z *sizer) setOdds(counts []float64) {
 	var cells [4]float64
-	for j, x := range z.root.x {
+	for j, x := range z.tested[0] {
 		z.seen[j] = 1 - math.Pow(1-z.kept[j], counts[j])
 		first := 1 + int(math.Copysign(1, x))
 		cells[first], cells[first+1] = cells[first]+z.seen[j]*math.Abs(x), cells[first+1]+(1-z.seen[j])*math.Abs(x)
 	}
 	added := vanishing
-	if typical := 1 / floats.Norm(z.root.x, 1); slices.Min(cells[:]) < vanishing*typical {
+	if typical := 1 / floats.Norm(z.tested[0], 1); slices.Min(cells[:]) < vanishing*typical {
 		added = 0.5
 	}
 	for j, side := range z.side {
@@ -142,7 +140,7 @@ type measured struct{ change, presence, variance float64 }
 func (z *sizer) measure(a amounts) measured {
 	presence := z.presence.coefficient
 	if z.prevalence {
-		return measured{presence, presence, max(z.sandwich(z.pulled), z.presence.modelVariance)}
+		return measured{presence, presence, max(z.sandwich(z.pulled), z.presence.LastVariance())}
 	}
 	if vec.ProductAtLeast(padded(z.y), padded(z.roots), padded(a.roots), 0); z.fitted {
 		z.root.refit(z.y)
@@ -150,18 +148,15 @@ func (z *sizer) measure(a amounts) measured {
 		z.root.fit(z.y)
 	}
 	z.fitted = true
-	z.root.influence(floats.ScaleTo(z.work, -2./3, z.pulled), z.y)
+	z.root.influence(z.work, z.y, -2./3, z.pulled)
 	variance := 9 * z.sandwich(z.work)
 	// No level is known better than the Poisson error of the reads that it stands for.
 	averages, reads := padded(floats.DivTo(z.y, z.root.mean, z.presence.mean)), padded(z.work)
 	vec.ProductAtLeast(reads, padded(z.root.mean), padded(a.reads), 0)
 	vec.ProductAtLeast(averages, averages, averages, 0)
 	vec.ProductAtLeast(reads, reads, averages, 0)
-	if atMost := vec.Dot(floats.DivTo(z.y, z.root.x, z.work), z.root.x); atMost > variance {
-		z.counting.Weigh(reads)
-		variance = max(variance, vec.Dot(z.root.x, z.counting.Regress(padded(z.root.x))))
-	}
-	return measured{3*z.root.coefficient - 2*presence - a.shift, presence, variance}
+	z.counting.Weigh(reads)
+	return measured{3*z.root.coefficient - 2*presence - a.shift, presence, max(variance, z.counting.LastVariance())}
 }
 
 // sandwich sums the squared influence of each subject, or independent sample (MacKinnon and White 1985).

@@ -1,7 +1,10 @@
 package encode
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
+	"slices"
 	"strconv"
 
 	"github.com/wastenot-bio/wastenot/table"
@@ -24,36 +27,49 @@ func Number(dst []byte, x float64, kind table.Kind) []byte {
 	return strconv.AppendFloat(dst, x, 'g', digits[kind], 64)
 }
 
-// appendPlain gives strconv's text for a number that needs no exponent, in three quarters of its time.
+// appendPlain gives strconv's text for a number that needs no exponent, in a fraction of its time.
 // Formatting is most of the cost of writing a result or a distance matrix.
 func appendPlain(dst []byte, x float64, digits int) []byte {
-	decimals := digits + 3
-	for _, limit := range [...]float64{1e-3, 1e-2, 1e-1, 1, 1e1, 1e2, 1e3, 1e4} {
-		if math.Abs(x) >= limit {
-			decimals--
-		}
+	size := math.Abs(x)
+	whole := (int(math.Float64bits(size)>>52)-1023)*1233>>12 + 1 // digits before the point, or one fewer: 1233/4096 is log10 2
+	if size >= math.Pow10(whole) {
+		whole++
 	}
 	// The product is below 1e8 and rounded once, so it is off by under 1e-8: only a near tie could go the wrong way.
-	scaled := math.Abs(x) * math.Pow10(decimals)
-	n := uint32(scaled + 0.5)
-	if math.Abs(scaled-float64(n)) > 0.5-1e-6 {
+	scaled := size * math.Pow10(digits-whole)
+	n := int64(scaled + 0.5)
+	if math.Abs(scaled-float64(n)) > 0.5-1e-6 || float64(n) == math.Pow10(digits) {
 		return strconv.AppendFloat(dst, x, 'g', digits, 64)
 	}
-	for ; decimals > 0 && n%10 == 0; decimals-- {
-		n /= 10
+	const zeros = 0x3030303030303030
+	figures := eightDigits(uint64(n)) >> (8 * (8 - digits))
+	length := 8 - bits.LeadingZeros64(figures)/8 // without the zeros at the end
+	at := len(dst)
+	dst = slices.Grow(dst, 24)[:at+24]
+	if dst[at] = '-'; x < 0 {
+		at++
 	}
-	var text [16]byte
-	at := len(text)
-	for place := 0; n > 0 || place <= decimals; place++ {
-		if place == decimals && place > 0 {
-			at--
-			text[at] = '.'
-		}
-		at--
-		text[at], n = '0'+byte(n%10), n/10
+	if whole <= 0 {
+		copy(dst[at:], "0.000")
+		at += 2 - whole
+		binary.LittleEndian.PutUint64(dst[at:], figures|zeros)
+		return dst[:at+length]
 	}
-	if x < 0 {
-		dst = append(dst, '-')
+	binary.LittleEndian.PutUint64(dst[at:], figures|zeros)
+	if length <= whole {
+		return dst[:at+whole]
 	}
-	return append(dst, text[at:]...)
+	dst[at+whole] = '.'
+	binary.LittleEndian.PutUint64(dst[at+whole+1:], figures>>(8*whole)|zeros)
+	return dst[:at+length+1]
+}
+
+// eightDigits has a decimal digit of n in each byte, the first in the lowest. It halves all groups of digits at once,
+// and divides by multiplying: 10486/2^20 stands for 1/100 below 10,000, and 103/2^10 for 1/10 below 100.
+func eightDigits(n uint64) uint64 {
+	fours := n/1e4 | n%1e4<<32
+	hundreds := fours * 10486 >> 20 & 0x0000007f_0000007f
+	twos := hundreds | (fours-100*hundreds)<<16
+	tens := twos * 103 >> 10 & 0x000f_000f_000f_000f
+	return tens | (twos-10*tens)<<8
 }

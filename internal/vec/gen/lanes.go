@@ -178,7 +178,7 @@ func copyOf(r Register) Register {
 	return duplicate
 }
 
-// sweep emits a loop over size bytes, a positive number of whole vectors. at
+// sweep emits a loop over size bytes, a positive number that is rounded up to whole vectors. at
 // addresses the current vector of an array.
 func sweep(label string, size Register, body func(at func(array Register) Mem)) {
 	offset := GP64()

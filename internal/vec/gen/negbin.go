@@ -8,7 +8,10 @@ import (
 
 // The formulas are those of the plain twins in ../negbin.go, with the same names.
 
-const maxLogMean = 300
+const (
+	maxLogMean = 300
+	maxPending = 1e100
+)
 
 func broadcast(param string) VecVirtual { return apply(VBROADCASTSD, Load(Param(param), XMM())) }
 
@@ -42,6 +45,39 @@ func meanTerms() {
 		VFNMADD231PD(pull, t, curvature)
 	})
 	end(value, slope, curvature)
+}
+
+func meanSlopes() {
+	begin("meanSlopesAVX2", "func(weights, counts, means *float64, n int, phi float64) (slope, curvature, total, squares float64)")
+	weights, counts, means := word("weights"), word("counts"), word("means")
+	phi, size := dispersion()
+	logs, pending, pulls, bends, total, squares := zero(), zero(), zero(), zero(), zero(), zero()
+	flush := func() {
+		VADDPD(logOfParts(reduceLog1p(pending, add(pending, number(1)))), logs, logs)
+		VMOVUPD(number(0), pending)
+	}
+	sweep("samples", bytesOf("n"), func(at func(Register) Mem) {
+		x := mul(phi, at(means))
+		sum := add(x, number(1))
+		VFMADD213PD(x, sum, pending)
+		t := div(load(number(1)), sum)
+		weight := mul(t, at(means))
+		VMOVUPD(weight, at(weights))
+		VADDPD(weight, total, total)
+		VFMADD231PD(weight, weight, squares)
+		pull := mul(add(size, at(counts)), mul(x, t))
+		VADDPD(pull, pulls, pulls)
+		VFMADD231PD(pull, t, bends)
+		full := GP32()
+		VMOVMSKPD(compare(pending, notLess, number(maxPending)), full)
+		TESTL(full, full)
+		JZ(LabelRef("next"))
+		flush()
+		Label("next")
+	})
+	flush()
+	logs = mul(size, logs)
+	end(sub(logs, pulls), sub(sub(add(total, total), logs), bends), total, squares)
 }
 
 // scoring makes two passes, since the processor overlaps short chains of

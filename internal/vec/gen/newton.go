@@ -76,13 +76,13 @@ func power() {
 	end()
 }
 
-func subtractProduct() {
-	begin("subtractProductAVX2", "func(dst, x, y, z *float64, n int, scale float64)")
-	dst, x, y, z, scale := word("dst"), word("x"), word("y"), word("z"), broadcast("scale")
+func addProduct() {
+	begin("addProductAVX2", "func(dst, x, y, z *float64, n int, a, b float64)")
+	dst, x, y, z, a, b := word("dst"), word("x"), word("y"), word("z"), broadcast("a"), broadcast("b")
 	sweep("elements", bytesOf("n"), func(at func(Register) Mem) {
-		v := load(at(x))
-		VFNMADD231PD(at(z), load(at(y)), v)
-		VMOVUPD(mul(scale, v), at(dst))
+		sum := mul(a, at(x))
+		VFMADD231PD(at(z), mul(b, at(y)), sum)
+		VMOVUPD(sum, at(dst))
 	})
 	end()
 }

@@ -45,8 +45,8 @@ type message struct {
 	Story   *Story   `json:"story,omitempty"`
 }
 
-// Open returns nil if no package started the program. takesValue has every flag's name, without its dashes.
-func Open(takesValue map[string]bool) (*Caller, error) {
+// Open returns nil if no package started the program. flags says of every flag, by its name without dashes, whether it takes a value.
+func Open(flags func() map[string]bool) (*Caller, error) {
 	path := os.Getenv(notesVariable)
 	if path == "" {
 		return nil, nil //nolint:nilnil // a shell is no error
@@ -55,7 +55,7 @@ func Open(takesValue map[string]bool) (*Caller, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Caller{file: file, speller: speller{os.Getenv(languageVariable) == "python", takesValue}}, nil
+	return &Caller{file: file, speller: speller{os.Getenv(languageVariable) == "python", flags()}}, nil
 }
 
 // Close sends the summary.

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/wastenot-bio/wastenot/analysis"
 	"github.com/wastenot-bio/wastenot/cmd/wastenot/internal/caller"
 	"github.com/wastenot-bio/wastenot/cmd/wastenot/internal/methods"
@@ -19,14 +17,17 @@ import (
 // This file holds what only the R and Python packages get.
 
 // openCaller sends all messages to the package that started the program, if one did.
-func (c *console) openCaller(app *kong.Node) (done func(), err error) {
-	takesValue := map[string]bool{}
-	for _, node := range commandTree(app) {
-		for _, flag := range node.Flags {
-			takesValue[flag.Name] = !flag.IsBool()
+func (c *console) openCaller() (done func(), err error) {
+	flags := func() map[string]bool {
+		takesValue := map[string]bool{}
+		for _, node := range commandTree(everyCommand()) {
+			for _, flag := range node.Flags {
+				takesValue[flag.Name] = !flag.IsBool()
+			}
 		}
+		return takesValue
 	}
-	if c.caller, err = caller.Open(takesValue); c.caller == nil {
+	if c.caller, err = caller.Open(flags); c.caller == nil {
 		return func() {}, err
 	}
 	c.stderr = c.caller

@@ -28,16 +28,16 @@ To read it first:
   wastenot completion bash`
 }
 
-func (c *completionCmd) Run(app *kong.Kong, con *console) error {
+func (c *completionCmd) Run(con *console) error {
 	return con.writeFile("", func(w io.Writer) error {
 		if c.Shell == "fish" {
-			completeFish(w, app.Model.Node)
+			completeFish(w, everyCommand())
 			return nil
 		}
 		if c.Shell == "zsh" { // it runs bash's completions
 			fmt.Fprint(w, "(( $+functions[compdef] )) || { autoload -U compinit && compinit; }\nautoload -U bashcompinit && bashcompinit\n")
 		}
-		completeBash(w, app.Model.Node)
+		completeBash(w, everyCommand())
 		return nil
 	})
 }

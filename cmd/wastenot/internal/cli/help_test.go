@@ -3,7 +3,6 @@ package cli
 import (
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -20,12 +19,9 @@ func TestHelpExamples(t *testing.T) {
 		t.Fatal(err)
 	}
 	dir := t.TempDir()
-	for field := range reflect.TypeFor[root]().Fields() {
-		if _, isCommand := field.Tag.Lookup("cmd"); !isCommand {
-			continue
-		}
+	for _, c := range commands() {
 		var script strings.Builder
-		if command, ok := reflect.New(field.Type).Interface().(kong.HelpProvider); ok {
+		if command, ok := c.flags.(kong.HelpProvider); ok {
 			for line := range strings.Lines(strings.ReplaceAll(command.Help(), "\\\n", "")) {
 				if example := strings.TrimLeft(line, " \t"); example != line && strings.HasPrefix(example, "wastenot ") {
 					script.WriteString(example + "\n")
@@ -33,9 +29,9 @@ func TestHelpExamples(t *testing.T) {
 			}
 		}
 		if script.Len() == 0 {
-			t.Errorf("the help of %s has no example", field.Name)
+			t.Errorf("the help of %s has no example", c.name)
 		}
-		if err := os.WriteFile(filepath.Join(dir, field.Name+".txtar"), []byte(script.String()), 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, c.name+".txtar"), []byte(script.String()), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}

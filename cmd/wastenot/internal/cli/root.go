@@ -1,7 +1,7 @@
 // Package cli is the command line: each command parses its flags, calls the
 // library and prints.
 //
-// A command is a struct of flags in a file of its own, listed in root, with
+// A command is a struct of flags in a file of its own, listed in commands, with
 //
 //	Run(ctx context.Context, con *console) error
 //	Help() string
@@ -30,23 +30,34 @@ import (
 	"github.com/wastenot-bio/wastenot/study"
 )
 
-// root lists the commands, and the flags that all of them take.
-type root struct {
-	Demo       demoCmd       `cmd:"" help:"Run diff on a built-in real study."`
-	Inspect    inspectCmd    `cmd:"" help:"Say what was read and how, and what is wrong with the design."`
-	Screen     screenCmd     `cmd:"" help:"Show the evidence on reagent contaminants, and on swapped samples."`
-	Diff       diffCmd       `cmd:"" help:"Find the features that differ between groups."`
-	Fit        fitCmd        `cmd:"" help:"Estimate each feature's mean and dispersion."`
-	Transform  transformCmd  `cmd:"" help:"Write variance-stabilised, normalised or rarefied values."`
-	Community  communityCmd  `cmd:"" help:"Test whether whole communities differ: PERMANOVA, ordination, diversity."`
-	Check      checkCmd      `cmd:"" help:"Measure false discoveries and power on this very table."`
-	Report     reportCmd     `cmd:"" help:"Run the whole analysis, and write its tables and a page of figures."`
-	Convert    convertCmd    `cmd:"" help:"Merge, collapse or filter count tables, or change their format."`
-	Simulate   simulateCmd   `cmd:"" help:"Make a table with a known truth, from a real one or from the model."`
-	Shard      shardCmd      `cmd:"" help:"Run diff in pieces, for a cluster."`
-	Completion completionCmd `cmd:"" help:"Print a script for Tab completion in bash, zsh or fish."`
-	Unpack     unpackCmd     `cmd:"" hidden:"" help:"For the R and Python packages: write the prepared study as plain tables."`
+type command struct {
+	name   string
+	flags  any
+	help   string
+	hidden bool
+}
 
+func commands() []command {
+	return []command{
+		{"demo", new(demoCmd), "Run diff on a built-in real study.", false},
+		{"inspect", new(inspectCmd), "Say what was read and how, and what is wrong with the design.", false},
+		{"screen", new(screenCmd), "Show the evidence on reagent contaminants, and on swapped samples.", false},
+		{"diff", new(diffCmd), "Find the features that differ between groups.", false},
+		{"fit", new(fitCmd), "Estimate each feature's mean and dispersion.", false},
+		{"transform", new(transformCmd), "Write variance-stabilised, normalised or rarefied values.", false},
+		{"community", new(communityCmd), "Test whether whole communities differ: PERMANOVA, ordination, diversity.", false},
+		{"check", new(checkCmd), "Measure false discoveries and power on this very table.", false},
+		{"report", new(reportCmd), "Run the whole analysis, and write its tables and a page of figures.", false},
+		{"convert", new(convertCmd), "Merge, collapse or filter count tables, or change their format.", false},
+		{"simulate", new(simulateCmd), "Make a table with a known truth, from a real one or from the model.", false},
+		{"shard", new(shardCmd), "Run diff in pieces, for a cluster.", false},
+		{"completion", new(completionCmd), "Print a script for Tab completion in bash, zsh or fish.", false},
+		{"unpack", new(unpackCmd), "For the R and Python packages: write the prepared study as plain tables.", true},
+	}
+}
+
+// root has the flags that all commands take.
+type root struct {
 	Threads int         `placeholder:"N" help:"Cores to use (default: all). Never changes a result."`
 	Quiet   bool        `short:"q" help:"Print only results, errors, and what changes the meaning of a result."`
 	Force   bool        `help:"In an --out folder, also replace files that wastenot did not write."`
@@ -86,8 +97,8 @@ func Main(args []string) int {
 
 	con := &console{stdout: os.Stdout, stderr: os.Stderr}
 	var flags root
-	parser := newParser(&flags)
-	done, err := con.openCaller(parser.Model.Node)
+	parser := newParser(&flags, named(args))
+	done, err := con.openCaller()
 	if err != nil {
 		return con.exitStatus(err)
 	}
@@ -118,8 +129,20 @@ func Main(args []string) int {
 	return con.exitStatus(runUntilInterrupted(parsed, con))
 }
 
-func newParser(flags *root) *kong.Kong {
-	return kong.Must(flags,
+// named returns the command that args start with, or else all. Reading every command's flags takes a tenth of a small run.
+func named(args []string) []command {
+	all := commands()
+	if k := slices.IndexFunc(all, func(c command) bool { return len(args) > 0 && c.name == args[0] }); k >= 0 {
+		return all[k : k+1]
+	}
+	return all
+}
+
+// everyCommand is the model of the whole command line.
+func everyCommand() *kong.Node { return newParser(new(root), commands()).Model.Node }
+
+func newParser(flags *root, commands []command) *kong.Kong {
+	options := []kong.Option{
 		kong.Name("wastenot"),
 		kong.Description(description),
 		kong.Vars{
@@ -129,7 +152,15 @@ func newParser(flags *root) *kong.Kong {
 		},
 		kong.NamedMapper(listType, kong.MapperFunc(appendToList)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
-	)
+	}
+	for _, c := range commands {
+		var tags []string
+		if c.hidden {
+			tags = []string{"hidden"}
+		}
+		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.flags, tags...))
+	}
+	return kong.Must(flags, options...)
 }
 
 // refuseRepeats finds a flag that takes one value and was given more, of which kong would keep the last.

@@ -17,7 +17,7 @@ import (
 // A message that names a flag which does not exist sends the user nowhere.
 func TestEveryOptionIsAFlag(t *testing.T) {
 	flags := map[string]bool{}
-	for _, node := range commandTree(newParser(new(root)).Model.Node) {
+	for _, node := range commandTree(everyCommand()) {
 		for _, flag := range node.Flags {
 			flags["--"+flag.Name] = true
 		}
