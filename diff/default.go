@@ -87,18 +87,13 @@ func (t defaultTest) prepare(ctx context.Context, counts *study.Counts, notes []
 
 var errNoReplicates = errors.New("no replicates")
 
-// progress returns the function to call after each of so many tests, or nil.
-func progress(opts Options, total int) func() {
+// progress returns the function that counts tests towards their total, or nil.
+func progress(opts Options, total int) func(tests int) {
 	if opts.Progress == nil {
 		return nil
 	}
-	const reportEvery = 64
 	var done atomic.Int64
-	return func() {
-		if n := int(done.Add(1)); n%reportEvery == 0 || n == total {
-			opts.Progress(n, total)
-		}
-	}
+	return func(tests int) { opts.Progress(int(done.Add(int64(tests))), total) }
 }
 
 // test tests any range of a table's rows.

@@ -136,9 +136,12 @@ func (r *Result) summarise() *summary {
 		if s.means[i] = r.meanAbundance(row); groups == nil {
 			continue
 		}
+		present, shares := s.present[i*len(s.levels):][:len(s.levels)], s.shares[i*len(s.levels):][:len(s.levels)]
+		clear(present) // a new page that is read before it is written costs the system twice
+		clear(shares)
 		for k, j := range row.Samples {
-			at := i*len(s.levels) + groups.Index[j]
-			s.present[at], s.shares[at] = s.present[at]+1, s.shares[at]+row.Values[k]/depths[j]
+			present[groups.Index[j]]++
+			shares[groups.Index[j]] += row.Values[k] / depths[j]
 		}
 	}
 	return s

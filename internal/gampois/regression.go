@@ -160,9 +160,9 @@ func (s *Solver) solve() []float64 {
 // Level sets each element of dst to the ratio of the sums of above and below over its block, or over all samples.
 func (r *Regression) Level(dst, above, below []float64) {
 	if r.Blocks == nil {
-		ratio := floats.Sum(above) / floats.Sum(below)
-		for j := range dst {
-			dst[j] = ratio
+		dst[0] = floats.Sum(above) / floats.Sum(below)
+		for filled := 1; filled < len(dst); filled *= 2 {
+			copy(dst[filled:], dst[:filled])
 		}
 	}
 	for _, block := range r.Blocks {

@@ -15,9 +15,20 @@ func Stream(seed uint64, index int) *rand.Rand {
 // Keyed returns the generator for the sample or feature with the given ID. A
 // result drawn from it does not depend on the order of rows or columns either.
 func Keyed(seed uint64, id string) *rand.Rand {
+	source := keyed(seed, id)
+	return rand.New(&source)
+}
+
+// Lot is the first number that Keyed would draw.
+func Lot(seed uint64, id string) uint64 {
+	source := keyed(seed, id)
+	return source.Uint64()
+}
+
+func keyed(seed uint64, id string) rand.PCG {
 	hash := fnv.New64a()
 	_, _ = hash.Write([]byte(id)) // a hash never fails
-	return rand.New(rand.NewPCG(scramble(scramble(seed)^hash.Sum64()), scramble(hash.Sum64())))
+	return *rand.NewPCG(scramble(scramble(seed)^hash.Sum64()), scramble(hash.Sum64()))
 }
 
 // scramble is the SplitMix64 finaliser (Steele, Lea and Flood 2014), which sends

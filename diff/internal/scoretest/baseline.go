@@ -3,6 +3,7 @@ package scoretest
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -25,8 +26,12 @@ func (u *units) typicalBaseline(ctx context.Context, common []study.Row, depths 
 	if t.sizes, err = u.typicalSizes(ctx, common, depths, threads); err != nil {
 		return t, err
 	}
+	all := make([]evidence, len(common))
 	for range centreRounds {
-		all, err := u.evidenceOf(ctx, common, t.sizes, threads)
+		err := u.evidenceOf(ctx, common, t.sizes, threads, func(i int, e *evidence) {
+			all[i] = *e
+			all[i].values, all[i].u = nil, slices.Clone(e.u)
+		})
 		if err != nil {
 			return t, err
 		}

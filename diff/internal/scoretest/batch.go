@@ -15,14 +15,19 @@ import (
 // widens that one alone. So each is judged by its own bulk, as in genomic control (Devlin and Roeder 1999).
 
 // levelBulks gives each rearrangement's statistics the same bulk.
-func levelBulks(null [][]float64) {
-	bulks := make([]float64, len(null))
-	for b, statistics := range null {
-		bulks[b] = bulk(statistics)
+func (null nullStatistics) levelBulks() {
+	bulks, column := make([]float64, len(null[0])), make([]float64, len(null))
+	for a := range bulks {
+		for i, statistics := range null {
+			column[i] = statistics[a]
+		}
+		bulks[a] = bulk(column)
 	}
-	if floats.Min(bulks) > 0 {
-		for b, statistics := range null {
-			floats.Scale(stat.Mean(bulks, nil)/bulks[b], statistics)
+	if mean := stat.Mean(bulks, nil); floats.Min(bulks) > 0 {
+		for _, statistics := range null {
+			for a, own := range bulks {
+				statistics[a] *= mean / own
+			}
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wastenot-bio/wastenot/dist"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/parallel"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
@@ -57,9 +58,9 @@ func (u *units) arrange(panel int) arrangements {
 // calibrate completes the calibration of baseline b from the panel.
 func (j *judge) calibrate(ctx context.Context, b int, drawn arrangements, panel []observation, common, threads int) error {
 	u, c := j.units, j.baselines[b]
-	all, statistics := make([]evidence, len(panel)), make([]float64, len(drawn.columns)/len(u.x)*len(panel))
-	null, batch := slices.Collect(slices.Chunk(statistics, len(panel))), 1.0
-	few := 1 < len(null) && len(null) < FewArrangements
+	c.Arrangements = len(drawn.columns) / len(u.x)
+	all, null, batch := make([]evidence, len(panel)), make(nullStatistics, len(panel)), 1.0
+	few := 1 < c.Arrangements && c.Arrangements < FewArrangements
 	for score := range u.scores() {
 		for i := range all {
 			all[i] = panel[i].by[b][score]
@@ -68,16 +69,16 @@ func (j *judge) calibrate(ctx context.Context, b int, drawn arrangements, panel 
 			batch = u.batchInflation(drawn.columns, all[:common], &c.Priors[0])
 		}
 		c.Inflations[score] = max(batch, u.imbalance(all[:common]))
-		if err := u.raise(ctx, null, drawn.batches, all, &c.Priors[score], discounts[score], threads); err != nil {
+		if err := u.raise(ctx, null, drawn, all, &c.Priors[score], discounts[score], threads); err != nil {
 			return err
 		}
 	}
-	wild := int(wildShare * float64(len(null)))
-	if c.Arrangements = len(null); few {
-		levelBulks(null)
+	wild := int(wildShare * float64(c.Arrangements))
+	if few {
+		null.levelBulks()
 		wild = 1
 	}
-	c.Tails = u.poolTails(withoutWildest(null, wild), all, c.Priors[0].DF)
+	c.Tails = u.poolTails(null, null.tamest(wild), all, c.Priors[0].DF)
 	return nil
 }
 
@@ -95,11 +96,14 @@ func inBatches(columns [][]float64) (batches [][][vec.ProductColumns]float64) {
 	return batches
 }
 
+// nullStatistics are by feature of the panel, and then by rearrangement.
+type nullStatistics [][]float64
+
 // raise raises the statistic of each rearrangement and feature to that of one score, if that is larger. Scores
 // do not depend on the labels, so a rearrangement needs no new fit, only a product.
-func (u *units) raise(ctx context.Context, null [][]float64, batches [][][vec.ProductColumns]float64, all []evidence, prior *Prior, discount float64, threads int) error {
+func (u *units) raise(ctx context.Context, null nullStatistics, drawn arrangements, all []evidence, prior *Prior, discount float64, threads int) error {
 	const perTask = 8 * vec.ProductVectors // so many features stay in the processor's cache while all rearrangements pass by
-	k := len(u.x)
+	k, batches := len(u.x), drawn.batches
 	return parallel.For(ctx, (len(all)+perTask-1)/perTask, threads, func() func(int) {
 		var tile vec.Products
 		var vectors [vec.ProductVectors][]float64
@@ -118,14 +122,21 @@ func (u *units) raise(ctx context.Context, null [][]float64, batches [][][vec.Pr
 				}
 			}
 			for i := range some {
-				variance, own := prior.line(u, &some[i]), products[i]
-				for a, statistics := range null {
+				variance, own := prior.line(u, &some[i]), products[i][:len(drawn.columns)/k]
+				for a := range own {
 					squares := own[a] * own[a]
 					if k > 1 {
-						squares = meanSquare(own[a*k:][:k])
+						squares = meanSquare(products[i][a*k:][:k])
 					}
-					at := &statistics[task*perTask+i]
-					*at = math.Float64frombits(max(math.Float64bits(*at), math.Float64bits(discount*squares/variance.at(squares)))) // as positive numbers' bits compare, with no branch
+					own[a] = discount * squares / variance.at(squares)
+				}
+				statistics := &null[task*perTask+i]
+				if *statistics == nil {
+					*statistics = slices.Clone(own)
+					continue
+				}
+				for a, old := range (*statistics)[:len(own)] { // as positive numbers' bits compare, with no branch
+					(*statistics)[a] = math.Float64frombits(max(math.Float64bits(old), math.Float64bits(own[a])))
 				}
 			}
 		}
@@ -139,23 +150,23 @@ func meanSquare(u []float64) (sum float64) {
 	return sum / float64(len(u))
 }
 
-// poolTails pools the null statistics within each class. Pools are closed from the commonest class down, and what is left joins the last.
-func (u *units) poolTails(null [][]float64, all []evidence, priorDF float64) []Tail {
+// poolTails pools the statistics of the kept rearrangements within each class. Pools are closed from the commonest class down, and what is left joins the last.
+func (u *units) poolTails(null nullStatistics, kept []int, all []evidence, priorDF float64) []Tail {
 	var members [classes][]int
 	for i := range all {
 		members[classOf(all[i].present)] = append(members[classOf(all[i].present)], i)
 	}
-	left := len(all) * len(null)
+	left := len(all) * len(kept)
 	tails, pool, pooled, open := make([]Tail, classes), new(histogram), 0, classes
 	for class, features := range slices.Backward(members[:]) {
-		for _, statistics := range null {
-			for _, i := range features {
-				pool.add(statistics[i])
+		for _, i := range features {
+			for _, a := range kept {
+				pool.add(null[i][a])
 			}
 		}
-		pooled, left = pooled+len(features)*len(null), left-len(features)*len(null)
+		pooled, left = pooled+len(features)*len(kept), left-len(features)*len(kept)
 		if class == 0 || min(pooled, left) >= minClassStatistics {
-			tail := fitTail(pool, pooled, u.repeats(len(null)), dist.F{DF1: float64(len(u.x)), DF2: priorDF + u.df})
+			tail := fitTail(pool, pooled, u.repeats(len(kept)), dist.F{DF1: float64(len(u.x)), DF2: priorDF + u.df})
 			for ; open > class; open-- {
 				tails[open-1] = tail
 			}
@@ -165,28 +176,21 @@ func (u *units) poolTails(null [][]float64, all []evidence, priorDF float64) []T
 	return tails
 }
 
-// withoutWildest drops so many of the rearrangements with the largest sums of |T|. A sum of
+// tamest lists the rearrangements but for so many with the largest sums of |T|. A sum of
 // squares would pick those with one chance extreme, which the tail is there to count.
-func withoutWildest(null [][]float64, drop int) (kept [][]float64) {
+func (null nullStatistics) tamest(drop int) []int {
+	sums := make([]float64, len(null[0]))
 	if drop == 0 {
-		return null
+		return index.All(len(sums))
 	}
-	sums := make([]float64, len(null))
-	for b, statistics := range null {
-		sum := 0.0
-		for _, square := range statistics {
-			sum += math.Sqrt(square)
+	for _, statistics := range null {
+		for a, square := range statistics[:len(sums)] {
+			sums[a] += math.Sqrt(square)
 		}
-		sums[b] = sum
 	}
 	// Dropping one that is the largest only by chance would trim the tail. A sum of n values of |T| varies by about 0.7·√n.
 	const standardErrors = 2
-	chance := vec.Select(slices.Clone(sums), (len(sums)-1)/2) + standardErrors*0.7*math.Sqrt(float64(len(null[0])))
+	chance := vec.Select(slices.Clone(sums), (len(sums)-1)/2) + standardErrors*0.7*math.Sqrt(float64(len(null)))
 	largest := max(vec.Select(slices.Clone(sums), len(sums)-1-drop), chance)
-	for b, statistics := range null {
-		if sums[b] <= largest {
-			kept = append(kept, statistics)
-		}
-	}
-	return kept
+	return slices.DeleteFunc(index.All(len(sums)), func(a int) bool { return !(sums[a] <= largest) })
 }

@@ -49,7 +49,7 @@ func (g *glm) refit(y []float64) {
 	for range maxRounds {
 		g.setMean()
 		g.Weigh(padded(g.weight))
-		steps := g.Regress(padded(floats.SubTo(g.work, y, g.mean)))
+		steps := g.Regress(g.residuals(y))
 		largest := vec.Largest(steps)
 		length := min(1, maxStep/largest)
 		if len(g.Axes) > 0 {
@@ -62,6 +62,11 @@ func (g *glm) refit(y []float64) {
 	g.setMean()
 }
 
+func (g *glm) residuals(y []float64) []float64 {
+	vec.AddProduct(padded(g.work), 1, padded(y), -1, padded(g.mean), padded(g.ones))
+	return padded(g.work)
+}
+
 func (g *glm) setMean() {
 	if g.logistic {
 		for j, odds := range g.odds {
@@ -72,5 +77,5 @@ func (g *glm) setMean() {
 
 // influence sets dst to how far each sample's residual moved the coefficient, plus a multiple of other.
 func (g *glm) influence(dst, y []float64, multiple float64, other []float64) {
-	vec.AddProduct(padded(dst), multiple, padded(other), 1, g.Influence(), padded(floats.SubTo(g.work, y, g.mean)))
+	vec.AddProduct(padded(dst), multiple, padded(other), 1, g.Influence(), g.residuals(y))
 }

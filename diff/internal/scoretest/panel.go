@@ -37,7 +37,7 @@ type lotted struct {
 func drawLots(counts *study.Counts) lotted {
 	t := lotted{counts, make([]uint64, len(counts.Features()))}
 	for i, id := range counts.Features() {
-		t.lots[i] = random.Keyed(0, id).Uint64()
+		t.lots[i] = random.Lot(0, id)
 	}
 	return t
 }
@@ -89,14 +89,16 @@ func (q *question) choose(t lotted) (p panel) {
 // effort is the share of the usual number of null statistics that a question needs.
 func (q *question) effort() float64 { return min(manySamples/float64(len(q.samples)), 1) }
 
-// evidenceOf returns what each of the rows, which are testable, says by the first score against no change from sizes.
-func (u *units) evidenceOf(ctx context.Context, rows []study.Row, sizes []float64, threads int) ([]evidence, error) {
-	all, offsets := u.newEvidence(len(rows)), u.newOffsets(sizes, sizes)
-	return all, parallel.For(ctx, len(rows), threads, func() func(int) {
-		s := u.newScorer(sizes, nil)
+// evidenceOf hands use what each of the rows, which are testable, says by the first score against
+// no change from sizes. It does so on several threads, and the next call on one overwrites the slices.
+func (u *units) evidenceOf(ctx context.Context, rows []study.Row, sizes []float64, threads int, use func(row int, e *evidence)) error {
+	offsets := u.newOffsets(sizes, sizes)
+	return parallel.For(ctx, len(rows), threads, func() func(int) {
+		s, own := u.newScorer(sizes, nil), u.newEvidence(1)
 		return func(i int) {
 			s.load(rows[i])
-			s.weigh(offsets, all[i:i+1])
+			s.weigh(offsets, own)
+			use(i, &own[0])
 		}
 	})
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/wastenot-bio/wastenot/internal/gampois"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 	"github.com/wastenot-bio/wastenot/study"
@@ -80,7 +78,7 @@ func (s *scorer) load(row study.Row) bool {
 	if s.prevalence { // a feature that few samples lack says as little as one that few have
 		s.present = min(s.present, len(s.samples)-len(s.found))
 	}
-	s.hint, s.reads = s.lender.hint(row), floats.Sum(s.fit.Counts)
+	s.hint, s.reads = s.lender.hint(row), vec.Dot(s.ones, s.fit.Counts)
 	if !s.prevalence {
 		s.fit.Run(gampois.Vague)
 	}

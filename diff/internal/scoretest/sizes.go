@@ -23,7 +23,7 @@ const (
 // feature, so no dominant taxon can set a size as it sets the depth. Zeros need no special care.
 func (q *question) typicalSizes(ctx context.Context, common []study.Row, depths []float64, threads int) ([]float64, error) {
 	sizes, n, features := slices.Clone(depths), len(depths), len(common)
-	counts, rates, phi := make([]float64, n*features), make([]float64, n*features), make([]float64, features)
+	fits := make([]sizeFit, features)
 	for range sizeRounds {
 		err := parallel.For(ctx, features, threads, func() func(int) {
 			fit := q.null.NewFit()
@@ -32,22 +32,23 @@ func (q *question) typicalSizes(ctx context.Context, common []study.Row, depths 
 			return func(i int) {
 				found = q.gather(common[i], fit.Counts, found[:0])
 				fit.Run(gampois.Vague)
-				phi[i] = fit.Phi
-				for j, size := range sizes {
-					counts[j*features+i], rates[j*features+i] = fit.Counts[j], fit.Mean[j]/size
-				}
+				own := &fits[i]
+				own.phi, own.counts, own.rates = fit.Phi, append(own.counts[:0], fit.Counts[:n]...), append(own.rates[:0], fit.Mean[:n]...)
+				floats.Div(own.rates, sizes)
 			}
 		})
 		if err != nil {
 			return nil, err
 		}
-		least := vec.Median(slices.Clone(phi))
-		for i := range phi {
-			phi[i] = max(phi[i], least)
+		phi := make([]float64, features)
+		for i := range fits {
+			phi[i] = fits[i].phi
 		}
-		err = parallel.For(ctx, n, threads, func() func(int) {
-			return func(j int) {
-				sizes[j] = solveSize(counts[j*features:][:features], rates[j*features:][:features], phi, sizes[j], depths[j])
+		least := vec.Median(phi)
+		err = parallel.For(ctx, (n+sizesAtOnce-1)/sizesAtOnce, threads, func() func(int) {
+			return func(part int) {
+				from := part * sizesAtOnce
+				solveSizes(sizes[from:min(from+sizesAtOnce, n)], depths[from:], fits, from, least)
 			}
 		})
 		if err != nil {
@@ -58,16 +59,32 @@ func (q *question) typicalSizes(ctx context.Context, common []study.Row, depths 
 	return sizes, nil
 }
 
-func solveSize(counts, rates, phi []float64, size, depth float64) float64 {
+// sizeFit is a common feature's null fit: by sample, its counts, and its means over the sizes.
+type sizeFit struct {
+	counts, rates []float64
+	phi           float64
+}
+
+// sizesAtOnce keep their part of every fit in the processor's cache.
+const sizesAtOnce = 64
+
+// solveSizes updates the sizes of the samples from first on.
+func solveSizes(sizes, depths []float64, fits []sizeFit, first int, leastPhi float64) {
 	for range sizeSteps {
-		seen, expected := 1.0, 1/depth // one imagined read keeps a size above zero
-		for i, rate := range rates {
-			w := 1 / (1 + phi[i]*rate*size)
-			seen, expected = seen+w*counts[i], expected+w*rate
+		var sums [2][sizesAtOnce]float64
+		seen, expected := sums[0][:len(sizes)], sums[1][:len(sizes)]
+		for j := range sizes {
+			seen[j], expected[j] = 1, 1/depths[j] // one imagined read keeps a size above zero
 		}
-		size = seen / expected
+		for _, fit := range fits {
+			counts, rates, phi := fit.counts[first:][:len(sizes)], fit.rates[first:][:len(sizes)], max(fit.phi, leastPhi)
+			for j, size := range sizes {
+				w := 1 / (1 + phi*rates[j]*size)
+				seen[j], expected[j] = seen[j]+w*counts[j], expected[j]+w*rates[j]
+			}
+		}
+		floats.DivTo(sizes, seen, expected)
 	}
-	return size
 }
 
 // centred scales sizes, in place, to a geometric mean of 1.

@@ -22,10 +22,17 @@ func TestTwoStrayValuesDoNotSetATinyTablesCriticalValue(t *testing.T) {
 
 func TestAnArrangementIsDroppedOnlyIfItStandsOut(t *testing.T) {
 	usual, higher, wild := slices.Repeat([]float64{1}, 400), slices.Repeat([]float64{1.05}, 400), slices.Repeat([]float64{1.3}, 400)
-	if kept := withoutWildest([][]float64{usual, higher}, 1); len(kept) != 2 {
+	if kept := byFeature(usual, higher).tamest(1); len(kept) != 2 {
 		t.Errorf("%d of two similar arrangements are kept", len(kept))
 	}
-	if kept := withoutWildest([][]float64{wild, usual}, 1); len(kept) != 1 || kept[0][0] != 1 {
+	if kept := byFeature(wild, usual).tamest(1); len(kept) != 1 || kept[0] != 1 {
 		t.Errorf("%d are kept beside a wild one", len(kept))
 	}
+}
+
+func byFeature(first, second []float64) (null nullStatistics) {
+	for i := range first {
+		null = append(null, []float64{first[i], second[i]})
+	}
+	return null
 }

@@ -29,8 +29,9 @@ var (
 )
 
 // Test tests any rows of the table that p was prepared from, and returns the findings by
-// comparison. It calls tested, which may be nil, after each.
-func (p *Plan) Test(ctx context.Context, rows []study.Row, q *design.Question, threads int, tested func()) ([][]Finding, error) {
+// comparison. It tells tested, which may be nil, of each few that it has done.
+func (p *Plan) Test(ctx context.Context, rows []study.Row, q *design.Question, threads int, tested func(rows int)) ([][]Finding, error) {
+	const reportEvery = 64
 	l := newLayout(q, p.Prevalence)
 	findings := make([][]Finding, len(p.Comparisons))
 	return findings, eachComparison(ctx, len(findings), threads, func(k, threads int) error {
@@ -52,8 +53,8 @@ func (p *Plan) Test(ctx context.Context, rows []study.Row, q *design.Question, t
 				default:
 					f.Everywhere = seen.everywhere
 				}
-				if tested != nil {
-					tested()
+				if done := i%reportEvery + 1; tested != nil && (done == reportEvery || i == len(rows)-1) {
+					tested(done)
 				}
 			}
 		})

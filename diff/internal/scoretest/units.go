@@ -191,13 +191,9 @@ func (q *question) correlation(ctx context.Context, common []study.Row, sizes []
 	}
 	independent := *q
 	independent.subjects = nil
-	scored, err := newUnits(&independent, 0).evidenceOf(ctx, common, sizes, threads)
-	if err != nil {
-		return 0, err
-	}
 	all := make([]float64, len(common))
-	for i := range scored {
-		residuals := scored[i].values
+	err := newUnits(&independent, 0).evidenceOf(ctx, common, sizes, threads, func(i int, e *evidence) {
+		residuals := e.values
 		q.tested.Remove(residuals)
 		var products, squares float64
 		for _, members := range q.subjects {
@@ -212,6 +208,6 @@ func (q *question) correlation(ctx context.Context, common []study.Row, sizes []
 		if squares > 0 {
 			all[i] = products / squares
 		}
-	}
-	return min(max(vec.Median(all), 0), maxCorrelation), nil
+	})
+	return min(max(vec.Median(all), 0), maxCorrelation), err
 }

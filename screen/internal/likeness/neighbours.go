@@ -83,11 +83,11 @@ func (p *Profiles) Copies() (exact, near []Match) {
 		}
 		like, least := None, float32(math.Inf(1))
 		for other := k - 1; other >= max(0, k-window); other-- {
-			var squares float32
-			for i := 0; i < minFeatures && squares < least; i++ {
-				squares += (heads[k][i] - heads[other][i]) * (heads[k][i] - heads[other][i])
+			var odd, even float32
+			for i, own, rival := 0, &heads[k], &heads[other]; i < minFeatures; i += 2 {
+				odd, even = odd+(own[i]-rival[i])*(own[i]-rival[i]), even+(own[i+1]-rival[i+1])*(own[i+1]-rival[i+1])
 			}
-			if squares < least {
+			if squares := odd + even; squares < least {
 				like, least = p.order[other], squares
 			}
 		}
