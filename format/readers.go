@@ -76,8 +76,10 @@ func findReader(fits func(reader) bool) reader {
 	if k := slices.IndexFunc(all, fits); k >= 0 {
 		return all[k]
 	}
-	return reader{finish: (*loader).dropTotals}
+	return plainReader()
 }
+
+func plainReader() reader { return reader{finish: (*loader).dropTotals} }
 
 // header is the cells of a record that may be one.
 type header []string
@@ -92,6 +94,9 @@ func headed(each ...vocabulary) func(header) bool {
 // findProgram returns the first record that is a program's header, and that program's reader.
 func findProgram(head []delimited.Record) (at int, by reader, err error) {
 	for at, record := range head {
+		if len(record.Cells) > 1 && !slices.ContainsFunc(record.Cells[1:], func(cell string) bool { return !isDigits(cell) }) {
+			continue // a row of counts, which may be long
+		}
 		by = findReader(func(r reader) bool { return r.headings != nil && r.headings(record.Cells) })
 		if by.refusal != "" {
 			return 0, by, errors.New(by.refusal)
@@ -99,7 +104,7 @@ func findProgram(head []delimited.Record) (at int, by reader, err error) {
 			return at, by, nil
 		}
 	}
-	return 0, by, nil
+	return 0, plainReader(), nil
 }
 
 // only chooses the columns with these headings.

@@ -99,36 +99,30 @@ func zeros(count int) (sums []VecVirtual) {
 
 // narrowGram does up to three columns in one pass.
 func narrowGram() {
-	const cols = 3
 	begin("narrowGramAVX2", "func(dst, matrix, weights *float64, rows, cols int)")
-	dst, weights, height := word("dst"), word("weights"), bytesOf("rows")
-	columns := []Register{word("matrix")}
-	var sums [cols][]VecVirtual
-	for a := range cols {
-		if a > 0 {
-			columns = append(columns, copyOf(columns[a-1]))
-			ADDQ(height, columns[a])
+	dst, matrix, weights, height := word("dst"), word("matrix"), word("weights"), bytesOf("rows")
+	byCount(word("cols"), lanes-1, func(label string, count int) {
+		columns := nextColumns(matrix, height, count)
+		var sums [][]VecVirtual
+		for a := range count {
+			sums = append(sums, zeros(a+1))
 		}
-		for range a + 1 {
-			sums[a] = append(sums[a], zero())
-		}
-	}
-	sweep("rows", height, func(at func(Register) Mem) {
-		weight := load(at(weights))
-		var x []VecVirtual
-		for a, column := range columns {
-			x = append(x, load(at(column)))
-			weighted := mul(weight, x[a])
-			for b, sum := range sums[a] {
-				VFMADD231PD(x[b], weighted, sum)
+		sweep(label, height, func(at func(Register) Mem) {
+			weight := load(at(weights))
+			var x []VecVirtual
+			for a, column := range columns {
+				x = append(x, load(at(column)))
+				weighted := mul(weight, x[a])
+				for b, sum := range sums[a] {
+					VFMADD231PD(x[b], weighted, sum)
+				}
 			}
+		})
+		for a, row := range sums {
+			VMOVUPD(sumEach([]VecVirtual{row[0], row[min(1, a)], row[a], row[a]}), Mem{Base: dst, Disp: 8 * lanes * a})
 		}
+		JMP(LabelRef("done"))
 	})
-	for a, row := range sums {
-		CMPQ(word("cols"), U8(a))
-		JLE(LabelRef("done"))
-		VMOVUPD(sumEach([]VecVirtual{row[0], row[min(1, a)], row[a], row[a]}), Mem{Base: dst, Disp: 8 * lanes * a})
-	}
 	Label("done")
 	end()
 }
