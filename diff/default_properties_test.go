@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/wastenot-bio/wastenot/design"
+	"github.com/wastenot-bio/wastenot/internal/index"
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/internal/studytest"
 	"github.com/wastenot-bio/wastenot/study"
@@ -29,7 +30,7 @@ func varied(seed uint64) *study.Study {
 }
 
 // alike fails unless got has the p-values of want, and its fold changes times scale.
-func alike(r *rapid.T, got, want Comparison, scale float64) {
+func alike(r failer, got, want Comparison, scale float64) {
 	r.Helper()
 	near := func(a, b, unit float64) bool { return math.IsNaN(a) && math.IsNaN(b) || math.Abs(a-b) <= 1e-4*unit }
 	for i, w := range want.Estimates {
@@ -37,7 +38,7 @@ func alike(r *rapid.T, got, want Comparison, scale float64) {
 		low, high, width := min(g.CILow/scale, g.CIHigh/scale), max(g.CILow/scale, g.CIHigh/scale), w.CIHigh-w.CILow
 		if !near(g.P, w.P, w.P) || !near(g.Q, w.Q, w.Q) || !near(g.Log2FoldChange/scale, w.Log2FoldChange, width) ||
 			!near(low, w.CILow, width) || !near(high, w.CIHigh, width) {
-			r.Fatalf("%s, feature %d: %+v, want %+v times %g", want.Label, i, g, w, scale)
+			r.Fatal(fmt.Sprintf("%s, feature %d: %+v, want %+v times %g", want.Label, i, g, w, scale))
 		}
 	}
 }
@@ -177,5 +178,28 @@ func TestPrevalenceGivesTheOddsRatioOfALogisticRegression(t *testing.T) {
 		if got := math.Exp2(c.Estimates[0].Log2FoldChange); math.Abs(got/want-1) > 0.01 || c.Estimates[1].Status != StatusEverywhere {
 			t.Errorf("%s: odds ratio %g, want %g; a feature in every sample is %s", formula, got, want, c.Estimates[1].Status)
 		}
+	}
+}
+
+// In a study of this size, the zeros of like samples are pooled.
+func TestPooledZerosIgnoreUnitsReferenceThreadsAndOrder(t *testing.T) {
+	const features, samples = 60, 900
+	rng := random.Stream(1, 0)
+	counts, doses := make([]float64, features*samples), make([]float64, samples)
+	for k := range counts {
+		counts[k], doses[k%samples] = gammaPoisson(rng, []float64{500, 1}[k/samples%2], []float64{0.1, 60}[k/samples%2]), rng.Float64()
+	}
+	s := with(alternating(features, samples, func(i, j int) float64 { return counts[i*samples+j] }), "dose", func(j int) any { return doses[j] })
+	spec := design.Spec{Formula: "dose + group"}
+	want := runAll(t, s, spec, Options{Threads: 1})[0]
+
+	alike(t, runAll(t, with(s, "dose", func(j int) any { return 7 - 1e3*doses[j] }), spec, Options{})[0], want, 1)
+	alike(t, runAll(t, s, design.Spec{Formula: spec.Formula, References: map[string]string{"group": "b"}}, Options{})[0], want, -1)
+
+	backwards := index.All(samples)
+	slices.Reverse(backwards)
+	turned := studytest.Must(s.Counts().Copies(index.Pick(s.Counts().Samples(), backwards), backwards))
+	if got := runAll(t, studytest.Join(turned, s.Metadata()), spec, Options{Threads: 3})[0]; fmt.Sprint(got) != fmt.Sprint(want) {
+		t.Errorf("with the samples backwards: %v, want %v", got, want)
 	}
 }

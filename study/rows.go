@@ -146,7 +146,12 @@ const gatheredCells = 32 << 20
 // bySample yields each sample's non-zero values, for the caller to reorder. A pass over the table gathers about so many.
 func (v *Values) bySample(cells int) iter.Seq2[int, []float64] {
 	return func(yield func(int, []float64) bool) {
-		sizes := v.sampleSizes()
+		const maxPasses = 16 // so that time stays in proportion to the table
+		sizes, all := v.sampleSizes(), 0
+		for _, size := range sizes {
+			all += size
+		}
+		cells := max(cells, all/maxPasses)
 		var store []float64
 		for from, to := 0, 0; from < len(sizes); from = to {
 			var ends []int // of each sample's values so far

@@ -68,7 +68,7 @@ func (f *Fit) Run(prior Prior) {
 	for k, y := range above[:n] {
 		squares += y * (y - 1) / means[k]
 	}
-	f.Phi = min(max(squares/floats.Sum(f.Mean)-1, 0.01), 400)
+	f.Phi = min(max(squares/f.sum(f.Mean)-1, 0.01), 400)
 	f.settle(prior)
 }
 
@@ -111,7 +111,7 @@ func (f *Fit) regress(r, weights []float64) []float64 {
 // adjustment's slope is ½·Σ leverage·phi·weight, with leverage taken in proportion to weight.
 func (f *Fit) stepDispersion(logPhi float64, prior Prior) float64 {
 	rising := f.tally.Rising(f.Phi)
-	slope, curvature, total, squares := vec.MeanSlopes(f.weight, f.Counts, f.Mean, f.Phi)
+	slope, curvature, total, squares := f.meanSlopes()
 	saturation := f.Phi * squares / total
 	adjustment := 0.5 * float64(len(f.Axes)) * saturation
 	for _, block := range f.Blocks {

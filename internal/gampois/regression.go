@@ -3,8 +3,6 @@ package gampois
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
@@ -18,6 +16,8 @@ type Regression struct {
 	Blocks  [][]int
 	matrix  *vec.Columns // nil without Axes
 	penalty []float64    // reads credited to each sample
+	times   []float64    // nil unless it is Pooled
+	single  int
 }
 
 // tracePenalty is a hundredth of a read for each coefficient, shared out by leverage as
@@ -94,7 +94,7 @@ func (r *Regression) NewSolver() *Solver {
 // Weigh sets the weights W of Regress, which are positive. The blocks are absorbed by Schur's complement.
 func (s *Solver) Weigh(weights []float64) {
 	if s.matrix != nil {
-		s.matrix.Gram(s.gram.Cells, weights)
+		s.matrix.Gram(s.gram.Cells, s.counted(weights))
 	}
 	for b, block := range s.Blocks {
 		total, centre := vec.SumAt(weights, block), s.centre(b)
@@ -116,7 +116,7 @@ func (s *Solver) centre(block int) []float64 { return s.centres[block*len(s.Axes
 // Regress returns X(X′WX)⁻¹X′r, which holds until the next call of any method.
 func (s *Solver) Regress(r []float64) []float64 {
 	if s.matrix != nil {
-		s.matrix.Project(s.step, r)
+		s.matrix.Project(s.step, s.counted(r))
 	}
 	for b, block := range s.Blocks {
 		s.levels[b] = vec.SumAt(r, block)
@@ -160,7 +160,7 @@ func (s *Solver) solve() []float64 {
 // Level sets each element of dst to the ratio of the sums of above and below over its block, or over all samples.
 func (r *Regression) Level(dst, above, below []float64) {
 	if r.Blocks == nil {
-		dst[0] = floats.Sum(above) / floats.Sum(below)
+		dst[0] = r.sum(above) / r.sum(below)
 		for filled := 1; filled < len(dst); filled *= 2 {
 			copy(dst[filled:], dst[:filled])
 		}

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/wastenot-bio/wastenot/dist"
-	"github.com/wastenot-bio/wastenot/study"
 )
 
 // judge holds what all features of one question share.
@@ -12,6 +11,7 @@ type judge struct {
 	*Plan
 	*units
 	depths, lenderDepths []float64
+	likes                *likes     // may be nil
 	baselines            []baseline // the plain shares first, if they are tested too
 }
 
@@ -31,6 +31,7 @@ func (c *Comparison) newJudge(p *Plan, u *units) *judge {
 			j.baselines = append(j.baselines, baseline{Calibration: b, offsets: u.newOffsets(b.Sizes, c.Depths), amounts: u.newAmounts(b.Sizes, c.Depths)})
 		}
 	}
+	j.likes = u.findLikes(c.Depths, c.Main.Sizes)
 	return j
 }
 
@@ -40,48 +41,6 @@ func (j *judge) ready() {
 		b := &j.baselines[k]
 		b.law = dist.StudentsT{DF: b.Priors[0].DF + j.df}
 		b.critical = -b.law.Quantile(Level / 2)
-	}
-}
-
-// observation is what one feature shows against each baseline, before other features say what that is worth.
-type observation struct {
-	by         [2][]evidence
-	sizes      [2]measured
-	dispersion float64
-	everywhere bool
-}
-
-func (j *judge) newObservation() (o observation) {
-	for k := range j.baselines {
-		o.by[k] = j.newEvidence(j.scores())
-	}
-	return o
-}
-
-// observer returns one worker's function that observes a feature, and reports whether it can be tested.
-func (j *judge) observer() func(study.Row, *observation) bool {
-	s := j.newScorer(j.depths, j.lenderDepths)
-	var z *sizer // an overall test has no fold change
-	if len(j.x) == 1 {
-		z = j.newSizer(j.depths)
-	}
-	return func(row study.Row, o *observation) bool {
-		if !s.load(row) {
-			o.everywhere = len(s.found) == len(j.samples)
-			return false
-		}
-		if o.dispersion = nan; z != nil {
-			z.load(s.fit.Counts, s.found)
-		}
-		for k := range j.baselines {
-			if s.weigh(j.baselines[k].offsets, o.by[k]); z != nil {
-				o.sizes[k] = z.measure(j.baselines[k].amounts)
-			}
-		}
-		if z != nil && !j.prevalence && !j.Brief {
-			o.dispersion = s.dispersion(o.sizes[len(j.baselines)-1].change)
-		}
-		return true
 	}
 }
 

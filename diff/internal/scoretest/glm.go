@@ -16,10 +16,10 @@ type glm struct {
 	coefficient                    float64 // of the model's last axis, if it has any
 }
 
-func (u *units) newGLM(model *gampois.Regression) *glm {
-	g := &glm{Solver: model.NewSolver(), logistic: u.prevalence, odds: u.long(), work: u.long(), ones: u.ones}
+func (u *units) newGLM(on *points, model *gampois.Regression) *glm {
+	g := &glm{Solver: model.NewSolver(), logistic: u.prevalence, odds: on.vector(), work: on.vector(), ones: on.mean(u.ones)}
 	if g.mean, g.weight = g.odds, g.odds; g.logistic {
-		g.mean, g.weight = u.long(), u.long()
+		g.mean, g.weight = on.vector(), on.vector()
 	}
 	return g
 }

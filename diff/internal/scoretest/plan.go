@@ -109,7 +109,7 @@ func (c *Comparison) prepare(ctx context.Context, plan *Plan, q *question, rows 
 		err = parallel.For(ctx, len(seen), opts.Threads, func() func(int) {
 			observe := j.observer()
 			return func(i int) {
-				seen[i] = j.newObservation()
+				seen[i] = j.newObservation(true)
 				observe(panel.rows[i], &seen[i])
 			}
 		})

@@ -83,7 +83,7 @@ func (s *scorer) fitAbundance(o *offsets) {
 	}
 	vec.ProductAtLeast(padded(s.mean), padded(o.kept), s.fit.Mean, 0)
 	vec.Saturate(padded(s.weight), padded(s.rate), padded(s.mean), 1/s.fit.Phi)
-	s.counting, s.level = s.noise/vec.Dot(s.emphasis, s.mean), vec.LogOf(vec.Dot(o.kept, s.fit.Counts)/float64(len(s.mean)))
+	s.counting, s.level = s.noise/vec.Dot(s.emphasis, s.mean), vec.LogOf(vec.Dot(o.kept, s.fit.Counts)/float64(len(s.samples)))
 }
 
 // scorePresence is scoreAbundance for a logistic regression on whether a sample has the feature.
@@ -107,8 +107,8 @@ func (s *scorer) fitPresence(o *offsets) {
 }
 
 // dispersion is phi of the feature that was last weighed, given the coefficient of the tested column.
-func (s *scorer) dispersion(coefficient float64) float64 {
-	vec.Exp(s.mean, floats.ScaleTo(s.mean, coefficient, s.tested[0]))
+func (s *scorer) dispersion(coefficient float64, column []float64) float64 {
+	vec.Exp(s.mean, floats.ScaleTo(s.mean, coefficient, column))
 	s.fit.Rescale(padded(s.mean), gampois.Vague)
 	return s.fit.Phi
 }

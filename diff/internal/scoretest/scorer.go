@@ -33,17 +33,22 @@ type feature struct {
 	present  int // subjects, or independent samples, that have the feature
 }
 
-// scorer is one worker's workspace for one question.
+// scorer is one worker's workspace for one question. Its vectors are by point.
 type scorer struct {
 	*units
 	feature
+	on     *points
 	fit    *gampois.Fit
 	odds   *glm       // for prevalence
 	lender *lenderFit // may be nil
-	found  []int32    // the samples that have the feature
+	found  []int32    // the points that have the feature
 
-	score, weight             []float64 // by sample: a score, and its slope in the coefficient
+	ones, emphasis []float64   // those of units
+	columns        [][]float64 // the tested ones, summed over each point's samples
+
+	score, weight             []float64 // a score, and its slope in the coefficient
 	mean, rate, empty, missed []float64
+	counts, scores            []float64 // by sample
 }
 
 // long returns a vector with an element for each sample, and room for padding.
@@ -51,26 +56,33 @@ func (s *subset) long() []float64 { return make([]float64, len(s.samples), vec.P
 
 func padded(v []float64) []float64 { return v[:vec.Padded(len(v))] }
 
-func (u *units) newScorer(depths, lenderDepths []float64) *scorer {
+func (u *units) newScorer(on *points, depths, lenderDepths []float64) *scorer {
 	s := &scorer{
-		units: u, fit: u.null.NewFit(), lender: u.lenders.newLenderFit(lenderDepths),
-		score: u.long(), weight: u.long(), mean: u.long(), rate: u.long(), empty: u.long(), missed: u.long(),
+		units: u, on: on, fit: on.regression(u.null).NewFit(), lender: u.lenders.newLenderFit(lenderDepths),
+		ones: on.mean(u.ones), emphasis: on.total(u.emphasis), scores: u.long(),
+		score: on.vector(), weight: on.vector(), mean: on.vector(), rate: on.vector(), empty: on.vector(), missed: on.vector(),
 	}
-	if copy(s.fit.Sizes, depths); u.prevalence {
-		s.odds = u.newGLM(u.null)
+	for _, column := range u.tested {
+		s.columns = append(s.columns, on.total(column))
+	}
+	if s.counts, s.fit.Sizes = s.fit.Counts, padded(on.mean(append(u.long()[:0], depths...))); on.likes != nil {
+		s.counts = u.long()
+	}
+	if u.prevalence {
+		s.odds = u.newGLM(on, u.null)
 	}
 	return s
 }
 
 // load turns to a feature, and reports whether it can be tested.
 func (s *scorer) load(row study.Row) bool {
-	if s.found = s.gather(row, s.fit.Counts, s.found[:0]); !s.testable(s.found) {
+	if s.found = s.gather(row, s.counts, s.found[:0]); !s.testable(s.found) {
 		return false
 	}
 	if s.present = len(s.found); s.subjects != nil {
 		s.present = 0
 		for _, members := range s.subjects {
-			if slices.ContainsFunc(members, func(o int) bool { return s.fit.Counts[o] > 0 }) {
+			if slices.ContainsFunc(members, func(o int) bool { return s.counts[o] > 0 }) {
 				s.present++
 			}
 		}
@@ -78,6 +90,8 @@ func (s *scorer) load(row study.Row) bool {
 	if s.prevalence { // a feature that few samples lack says as little as one that few have
 		s.present = min(s.present, len(s.samples)-len(s.found))
 	}
+	s.on.load(s.found)
+	s.on.counts(s.fit.Counts, s.counts)
 	s.hint, s.reads = s.lender.hint(row), vec.Dot(s.ones, s.fit.Counts)
 	if !s.prevalence {
 		s.fit.Run(gampois.Vague)
@@ -85,13 +99,17 @@ func (s *scorer) load(row study.Row) bool {
 	return true
 }
 
-// newEvidence returns room for so many scores.
-func (u *units) newEvidence(scores int) []evidence {
-	all, width := make([]evidence, scores), vec.Padded(len(u.rows))
+// newEvidence returns room for so many scores. Independent samples need none for their values, unless those are to be kept.
+func (u *units) newEvidence(scores int, kept bool) []evidence {
+	values := len(u.rows)
+	if !kept && u.subjects == nil {
+		values = 0
+	}
+	all, width := make([]evidence, scores), vec.Padded(values)
 	store := make([]float64, scores*(width+len(u.x)))
 	for k := range all {
 		own := store[k*(width+len(u.x)):]
-		all[k].values, all[k].u = own[:len(u.rows):width], own[width:][:len(u.x)]
+		all[k].values, all[k].u = own[:values:width], own[width:][:len(u.x)]
 	}
 	return all
 }
@@ -118,13 +136,28 @@ func (s *scorer) weigh(o *offsets, by []evidence) {
 		// An error in the null fit's coefficients moves each score by its weight times the error in its predictor.
 		score := padded(s.score)
 		vec.AddProduct(score, 1/information, score, -1/information, padded(s.weight), s.fit.Regress(score))
-		e.total, e.scatter = s.reduce(e.values, s.score)
-		for column, x := range s.x {
-			e.u[column] = vec.Dot(x, e.values)
-		}
+		s.sum(e)
 		e.squares = meanSquare(e.u)
 		if s.lender == nil && e.scatter > 0 {
 			e.hint = hint{e.level, math.Log(max(e.scatter, tieFloor*e.counting))}
 		}
+	}
+}
+
+// sum sets U and its variances from the scores.
+func (s *scorer) sum(e *evidence) {
+	if s.subjects != nil {
+		e.total, e.scatter = s.reduce(e.values, s.on.spread(s.scores, s.score))
+		for column, x := range s.x {
+			e.u[column] = vec.Dot(x, e.values)
+		}
+		return
+	}
+	e.total, e.scatter = s.spread[0]*s.on.squares(s.score), 0
+	for column, x := range s.columns {
+		e.u[column] = vec.Dot(x, s.score)
+	}
+	if len(e.values) > 0 {
+		s.on.spread(e.values, s.score)
 	}
 }

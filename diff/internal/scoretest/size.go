@@ -38,25 +38,29 @@ func (q *question) newAmounts(sizes, depths []float64) amounts {
 	return a
 }
 
-// sizer is one worker's workspace for fold changes.
+// sizer is one worker's workspace for fold changes. Its vectors are by point.
 type sizer struct {
 	*units
+	on             *points
 	presence, root *glm
 	counting       *gampois.Solver
+	column         []float64 // the tested one
 	kept           []float64 // the share of reads that evens out depth, on which presence depends
 	side           []float64 // each sample's weight in its side of the tested column
-	inflation      []float64 // of a subject's squared residual, for the degrees of freedom that the fit took from it
+	inflation      []float64 // of a point's or subject's squared residual, for the degrees of freedom that the fit took from it
 
 	seen, roots, y, pulled, work []float64
+	bySample                     []float64
 	fitted                       bool // root has a fit of this feature
 }
 
-func (u *units) newSizer(depths []float64) *sizer {
+func (u *units) newSizer(on *points, depths []float64) *sizer {
 	x := u.tested[0]
-	full := gampois.NewBlocked(append(slices.Clone(u.null.Axes), x), u.null.Blocks)
+	full := on.regression(gampois.NewBlocked(append(slices.Clone(u.null.Axes), x), u.null.Blocks))
 	z := &sizer{
-		units: u, presence: u.newGLM(full), root: u.newGLM(full), counting: full.NewSolver(), kept: u.newOffsets(depths, depths).kept,
-		side: u.long(), seen: u.long(), roots: u.long(), y: u.long(), pulled: u.long(), work: u.long(),
+		units: u, on: on, presence: u.newGLM(on, full), root: u.newGLM(on, full), counting: full.NewSolver(),
+		column: on.mean(x), kept: on.mean(u.newOffsets(depths, depths).kept), side: u.long(), bySample: u.long(),
+		seen: on.vector(), roots: on.vector(), y: on.vector(), pulled: on.vector(), work: on.vector(),
 	}
 	half := floats.Norm(x, 1) / 2
 	for j, v := range x {
@@ -70,6 +74,9 @@ func (u *units) newSizer(depths []float64) *sizer {
 		// A leverage near 1 leaves no residual to inflate, and the test's variance stands in.
 		z.inflation = append(z.inflation, 1/max(1-leverage, 0.1))
 	}
+	if z.side = on.mean(z.side); u.subjects == nil {
+		z.inflation = on.total(z.inflation)
+	}
 	return z
 }
 
@@ -81,7 +88,7 @@ func (z *sizer) load(counts []float64, found []int32) {
 		z.setRoots(counts, found)
 	}
 	z.presence.fit(z.seen)
-	z.presence.influence(z.pulled, z.seen, 0, z.ones)
+	z.presence.influence(z.pulled, z.seen, 0, z.presence.ones)
 	z.fitted = false
 }
 
@@ -120,13 +127,13 @@ func cubeRoot(count float64) float64 {
 // setOdds adds Haldane's half a sample to each cell of the two by two table, if one is empty.
 func (z *sizer) setOdds(counts []float64) {
 	var cells [4]float64
-	for j, x := range z.tested[0] {
+	for j, x := range z.column {
 		z.seen[j] = 1 - math.Pow(1-z.kept[j], counts[j])
 		first := 1 + int(math.Copysign(1, x))
 		cells[first], cells[first+1] = cells[first]+z.seen[j]*math.Abs(x), cells[first+1]+(1-z.seen[j])*math.Abs(x)
 	}
 	added := vanishing
-	if typical := 1 / floats.Norm(z.tested[0], 1); slices.Min(cells[:]) < vanishing*typical {
+	if typical := 1 / floats.Norm(z.column, 1); slices.Min(cells[:]) < vanishing*typical {
 		added = 0.5
 	}
 	for j, side := range z.side {
@@ -165,6 +172,7 @@ func (z *sizer) sandwich(influence []float64) (variance float64) {
 		vec.ProductAtLeast(padded(z.y), padded(influence), padded(influence), 0)
 		return vec.Dot(z.y, z.inflation)
 	}
+	influence = z.on.spread(z.bySample, influence)
 	for i, members := range z.subjects {
 		sum := vec.SumAt(influence, members)
 		variance += z.inflation[i] * sum * sum

@@ -161,13 +161,9 @@ func (u *units) setSpread() {
 	u.df = 1/inverseDF - k
 }
 
-// reduce writes the units' values of scores to dst. It returns the variance of U over
+// reduce writes the subjects' values of scores to dst. It returns the variance of U over
 // rearrangements, and the least that the scatter of each subject's samples implies. It overwrites scores.
 func (u *units) reduce(dst, scores []float64) (variance, least float64) {
-	if u.subjects == nil {
-		copy(dst, scores)
-		return u.spread[0] * vec.Dot(dst, dst), 0
-	}
 	u.nuisance.Remove(u.whiten(scores))
 	for i, row := range u.rows {
 		dst[i] = row.of(scores)
