@@ -17,12 +17,12 @@ import (
 )
 
 type benchmark struct {
-	Parts   []string `default:"peers,threads,scaling,designs,ranks" enum:"peers,threads,scaling,designs,ranks,catalogue,report,unifrac,unifrac-large" help:"What to measure: ${enum}. The catalogue writes 2 GB, and the report 600 MB."`
+	Parts   []string `default:"peers,threads,scaling,zeros,designs,ranks" enum:"peers,threads,scaling,zeros,designs,ranks,catalogue,catalogue-large,report,unifrac,unifrac-large" help:"What to measure: ${enum}. The catalogue writes 2 GB, the large one 22 GB, and the report 600 MB."`
 	Tables  []string `default:"dense,sparse,mouse" enum:"dense,sparse,mouse" help:"Tables to use. The last needs R's metagenomeSeq."`
 	Methods []string `default:"default,deseq2" help:"Methods of wastenot diff."`
 	Peers   []string `default:"DESeq2,edgeR,glmGamPoi,limma-voom,LinDA" enum:"DESeq2,edgeR,glmGamPoi,limma-voom,LinDA" help:"R packages to compare with."`
 	LindaR  string   `type:"path" placeholder:"RSCRIPT" help:"The Rscript that has MicrobiomeStat, if the usual one lacks it. conda-forge has it as r-microbiomestat."`
-	Repeats int      `default:"15" help:"Runs of wastenot, of which the fastest counts. Each peer and the catalogue run once."`
+	Repeats int      `default:"15" help:"Runs of wastenot, of which the fastest counts. A slow peer gets fewer, and a catalogue one."`
 	Dir     string   `type:"path" help:"Keep the tables here, and use them again next time. By default they are deleted."`
 	unifracFlags
 
@@ -56,7 +56,8 @@ func (b *benchmark) run(ctx context.Context) error {
 		name    string
 		measure func(context.Context) error
 	}{
-		{"peers", b.peers}, {"threads", b.threads}, {"scaling", b.scaling}, {"designs", b.designs}, {"ranks", b.ranks}, {"catalogue", b.catalogue}, {"report", b.report},
+		{"peers", b.peers}, {"threads", b.threads}, {"scaling", b.scaling}, {"zeros", b.zeros}, {"designs", b.designs}, {"ranks", b.ranks},
+		{"catalogue", b.catalogue(catalogue)}, {"catalogue-large", b.catalogue(largeCatalogue)}, {"report", b.report},
 		{"unifrac", func(ctx context.Context) error { return b.unifrac(ctx, b.unifracFlags) }}, {"unifrac-large", b.largeUnifrac},
 	} {
 		if slices.Contains(b.Parts, part.name) {

@@ -70,8 +70,24 @@ func rscript(ctx context.Context, script string, arguments ...string) *exec.Cmd 
 	return command
 }
 
-// runPeer returns the time of fitting and testing alone, and the memory of the whole R process.
-func (b *benchmark) runPeer(ctx context.Context, t table, peer string) (c cost, version string, err error) {
+// peerPatience is the time after which a peer is not run again.
+const peerPatience = 20 * time.Second
+
+// runPeer returns the least time of several runs, as wastenot gets, so that a slow spell of the machine does not flatter wastenot.
+func (b *benchmark) runPeer(ctx context.Context, t table, peer string) (best cost, version string, err error) {
+	best.seconds = math.Inf(1)
+	for run, start := 0, time.Now(); run < max(b.Repeats, 1) && time.Since(start) < peerPatience; run++ {
+		var c cost
+		if c, version, err = b.runPeerOnce(ctx, t, peer); err != nil {
+			return cost{}, "", err
+		}
+		best = cost{min(best.seconds, c.seconds), max(best.bytes, c.bytes)}
+	}
+	return best, version, nil
+}
+
+// runPeerOnce returns the time of fitting and testing alone, and the memory of the whole R process.
+func (b *benchmark) runPeerOnce(ctx context.Context, t table, peer string) (c cost, version string, err error) {
 	counts, samples, err := t.files(ctx, b.Dir)
 	if err != nil {
 		return cost{}, "", err

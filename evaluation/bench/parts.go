@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -122,14 +123,32 @@ func (b *benchmark) scaling(ctx context.Context) error {
 	return nil
 }
 
-func (b *benchmark) catalogue(ctx context.Context) error {
-	heading("A gene catalogue", "Table", "Method", "Time", "Peak memory")
-	for _, method := range b.Methods {
-		c, err := b.runDiff(ctx, catalogue, method, cores, 1)
+// zeros shows how far time follows the values that are not zero.
+func (b *benchmark) zeros(ctx context.Context) error {
+	heading("Zeros", "Table", "Zeros", "Time", "Over the first")
+	var first float64
+	for _, t := range []table{{"full", 20_000, 1_000, 0, dense.formula}, {"sparse", 20_000, 1_000, 0.9, dense.formula}, {"rare", 20_000, 1_000, 0.98, dense.formula}} {
+		c, err := b.runDiff(ctx, t, "default", cores, b.Repeats/3)
 		if err != nil {
 			return err
 		}
-		row(catalogue.String(), "`"+method+"`", c.time(), c.memory())
+		first = cmp.Or(first, c.seconds)
+		zeros := "few"
+		if t.zeros > 0 {
+			zeros = fmt.Sprintf("%.0f%%", 100*t.zeros)
+		}
+		row(t.String(), zeros, c.time(), times(c.seconds, first))
 	}
 	return nil
+}
+
+func (b *benchmark) catalogue(t table) func(context.Context) error {
+	return func(ctx context.Context) error {
+		heading(fmt.Sprintf("A catalogue of %d million genes", t.features/1e6), "Table", "Method", "Time", "Peak memory")
+		c, err := b.runDiff(ctx, t, "default", cores, 1)
+		if err == nil {
+			row(t.String(), "`default`", c.time(), c.memory())
+		}
+		return err
+	}
 }

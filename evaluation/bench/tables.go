@@ -24,10 +24,11 @@ type table struct {
 }
 
 var (
-	dense     = table{"dense", 20_000, 12, 0, "~ x + group"}
-	sparse    = table{"sparse", 2_000, 1_000, 0.9, "~ x + group"}
-	catalogue = table{"catalogue", 1_000_000, 1_000, 0.95, "~ x + group"}
-	mouse     = table{"mouse", 10_172, 139, 0, "~ diet"}
+	dense          = table{"dense", 20_000, 12, 0, "~ x + group"}
+	sparse         = table{"sparse", 2_000, 1_000, 0.9, "~ x + group"}
+	catalogue      = table{"catalogue", 1_000_000, 1_000, 0.95, "~ x + group"}
+	largeCatalogue = table{"catalogue", 10_000_000, 1_000, 0.95, "~ x + group"}
+	mouse          = table{"mouse", 10_172, 139, 0, "~ diet"}
 )
 
 const batchSize = 10

@@ -12,6 +12,7 @@ type judge struct {
 	*units
 	depths, lenderDepths []float64
 	likes                *likes     // may be nil
+	sizing               *sizing    // nil in an overall test, which has no fold change
 	baselines            []baseline // the plain shares first, if they are tested too
 }
 
@@ -31,7 +32,9 @@ func (c *Comparison) newJudge(p *Plan, u *units) *judge {
 			j.baselines = append(j.baselines, baseline{Calibration: b, offsets: u.newOffsets(b.Sizes, c.Depths), amounts: u.newAmounts(b.Sizes, c.Depths)})
 		}
 	}
-	j.likes = u.findLikes(c.Depths, c.Main.Sizes)
+	if j.likes = u.findLikes(c.Depths, c.Main.Sizes); len(u.x) == 1 {
+		j.sizing = u.newSizing(c.Depths)
+	}
 	return j
 }
 

@@ -48,7 +48,7 @@ func (j *judge) observer() func(study.Row, *observation) bool {
 // workspace is for the features that are fitted on one set of points.
 type workspace struct {
 	scorer     *scorer
-	sizer      *sizer // nil in an overall test, which has no fold change
+	sizer      *sizer // may be nil
 	dispersion bool   // is wanted
 	// By baseline and point:
 	offsets []*offsets
@@ -57,8 +57,8 @@ type workspace struct {
 
 func (j *judge) newWorkspace(on *points) *workspace {
 	w := &workspace{scorer: j.newScorer(on, j.depths, j.lenderDepths)}
-	if len(j.x) == 1 {
-		w.sizer, w.dispersion = j.newSizer(on, j.depths), !j.prevalence && !j.Brief
+	if j.sizing != nil {
+		w.sizer, w.dispersion = j.newSizer(on, j.sizing), !j.prevalence && !j.Brief
 	}
 	for _, b := range j.baselines {
 		w.offsets = append(w.offsets, &offsets{on.mean(b.ratios), on.mean(b.kept), b.cut})

@@ -59,14 +59,19 @@ func padded(v []float64) []float64 { return v[:vec.Padded(len(v))] }
 func (u *units) newScorer(on *points, depths, lenderDepths []float64) *scorer {
 	s := &scorer{
 		units: u, on: on, fit: on.regression(u.null).NewFit(), lender: u.lenders.newLenderFit(lenderDepths),
-		ones: on.mean(u.ones), emphasis: on.total(u.emphasis), scores: u.long(),
+		ones: on.mean(u.ones), emphasis: on.total(u.emphasis),
 		score: on.vector(), weight: on.vector(), mean: on.vector(), rate: on.vector(), empty: on.vector(), missed: on.vector(),
 	}
 	for _, column := range u.tested {
 		s.columns = append(s.columns, on.total(column))
 	}
-	if s.counts, s.fit.Sizes = s.fit.Counts, padded(on.mean(append(u.long()[:0], depths...))); on.likes != nil {
-		s.counts = u.long()
+	if s.counts = s.fit.Counts; on.likes == nil {
+		copy(s.fit.Sizes, depths)
+	} else {
+		s.counts, s.fit.Sizes = u.long(), padded(on.mean(depths))
+	}
+	if u.subjects != nil {
+		s.scores = u.long()
 	}
 	if u.prevalence {
 		s.odds = u.newGLM(on, u.null)

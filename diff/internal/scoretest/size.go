@@ -38,33 +38,21 @@ func (q *question) newAmounts(sizes, depths []float64) amounts {
 	return a
 }
 
-// sizer is one worker's workspace for fold changes. Its vectors are by point.
-type sizer struct {
-	*units
-	on             *points
-	presence, root *glm
-	counting       *gampois.Solver
-	column         []float64 // the tested one
-	kept           []float64 // the share of reads that evens out depth, on which presence depends
-	side           []float64 // each sample's weight in its side of the tested column
-	inflation      []float64 // of a point's or subject's squared residual, for the degrees of freedom that the fit took from it
-
-	seen, roots, y, pulled, work []float64
-	bySample                     []float64
-	fitted                       bool // root has a fit of this feature
+// sizing is what the fold changes of all features share.
+type sizing struct {
+	full      *gampois.Regression // the null model, and then the tested column
+	column    []float64           // that one
+	kept      []float64           // the share of reads that evens out depth, on which presence depends
+	side      []float64           // each sample's weight in its side of the tested column
+	inflation []float64           // of a subject's squared residual, for the degrees of freedom that the fit took from it
 }
 
-func (u *units) newSizer(on *points, depths []float64) *sizer {
+func (u *units) newSizing(depths []float64) *sizing {
 	x := u.tested[0]
-	full := on.regression(gampois.NewBlocked(append(slices.Clone(u.null.Axes), x), u.null.Blocks))
-	z := &sizer{
-		units: u, on: on, presence: u.newGLM(on, full), root: u.newGLM(on, full), counting: full.NewSolver(),
-		column: on.mean(x), kept: on.mean(u.newOffsets(depths, depths).kept), side: u.long(), bySample: u.long(),
-		seen: on.vector(), roots: on.vector(), y: on.vector(), pulled: on.vector(), work: on.vector(),
-	}
+	s := &sizing{full: gampois.NewBlocked(append(slices.Clone(u.null.Axes), x), u.null.Blocks), column: x, kept: u.newOffsets(depths, depths).kept, side: u.long()}
 	half := floats.Norm(x, 1) / 2
 	for j, v := range x {
-		z.side[j] = math.Abs(v)/half + vanishing/float64(len(x))
+		s.side[j] = math.Abs(v)/half + vanishing/float64(len(x))
 	}
 	for _, members := range u.groups() {
 		leverage := 0.0
@@ -72,10 +60,35 @@ func (u *units) newSizer(on *points, depths []float64) *sizer {
 			leverage += x[j]*x[j] + u.question.nuisance.Leverage(j)
 		}
 		// A leverage near 1 leaves no residual to inflate, and the test's variance stands in.
-		z.inflation = append(z.inflation, 1/max(1-leverage, 0.1))
+		s.inflation = append(s.inflation, 1/max(1-leverage, 0.1))
 	}
-	if z.side = on.mean(z.side); u.subjects == nil {
+	return s
+}
+
+// sizer is one worker's workspace for fold changes. Its vectors are by point.
+type sizer struct {
+	*units
+	sizing
+	on             *points
+	presence, root *glm
+	counting       *gampois.Solver
+
+	seen, roots, y, pulled, work []float64
+	bySample                     []float64 // with subjects
+	fitted                       bool      // root has a fit of this feature
+}
+
+func (u *units) newSizer(on *points, shared *sizing) *sizer {
+	full := on.regression(shared.full)
+	z := &sizer{
+		units: u, sizing: sizing{full, on.mean(shared.column), on.mean(shared.kept), on.mean(shared.side), shared.inflation},
+		on: on, presence: u.newGLM(on, full), root: u.newGLM(on, full), counting: full.NewSolver(),
+		seen: on.vector(), roots: on.vector(), y: on.vector(), pulled: on.vector(), work: on.vector(),
+	}
+	if u.subjects == nil {
 		z.inflation = on.total(z.inflation)
+	} else {
+		z.bySample = u.long()
 	}
 	return z
 }

@@ -95,11 +95,7 @@ func (q *question) groups() [][]int {
 	if q.subjects != nil {
 		return q.subjects
 	}
-	alone := make([][]int, len(q.samples))
-	for o := range alone {
-		alone[o] = []int{o}
-	}
-	return alone
+	return slices.Collect(slices.Chunk(index.All(len(q.samples)), 1))
 }
 
 func (u *units) setRows(tested linalg.Basis) {
