@@ -43,32 +43,20 @@ const (
 	wildShare = 0.01
 )
 
-// arrangements are the rearranged tested columns, and the same in batches for vec.Products.
-type arrangements struct {
-	columns [][]float64
-	batches [][][vec.ProductColumns]float64
-}
-
-// arrange draws as many as a panel of that size needs.
-func (u *units) arrange(panel int) arrangements {
-	columns := u.rearrangements(min(max(int(nullBudget*u.effort())/panel/len(u.x), minArrangements), maxArrangements))
-	return arrangements{columns, inBatches(columns)}
-}
-
 // calibrate completes the calibration of baseline b from the panel.
 func (j *judge) calibrate(ctx context.Context, b int, drawn arrangements, panel []observation, common, threads int) error {
 	u, c := j.units, j.baselines[b]
 	c.Arrangements = len(drawn.columns) / len(u.x)
-	all, null, batch := make([]evidence, len(panel)), make(nullStatistics, len(panel)), 1.0
+	all, null, inflation := make([]evidence, len(panel)), make(nullStatistics, len(panel)), 1.0
 	few := 1 < c.Arrangements && c.Arrangements < FewArrangements
 	for score := range u.scores() {
 		for i := range all {
 			all[i] = panel[i].by[b][score]
 		}
 		if c.Priors[score] = u.fitPrior(all, common); few && score == 0 {
-			batch = u.batchInflation(drawn.columns, all[:common], &c.Priors[0])
+			inflation = u.batchInflation(drawn.columns, all[:common], &c.Priors[0])
 		}
-		c.Inflations[score] = max(batch, u.imbalance(all[:common]))
+		c.Inflations[score] = max(inflation, u.imbalance(all[:common]))
 		if err := u.raise(ctx, null, drawn, all, &c.Priors[score], discounts[score], threads); err != nil {
 			return err
 		}
@@ -82,45 +70,27 @@ func (j *judge) calibrate(ctx context.Context, b int, drawn arrangements, panel 
 	return nil
 }
 
-// inBatches lays columns out for vec.Products.
-func inBatches(columns [][]float64) (batches [][][vec.ProductColumns]float64) {
-	for some := range slices.Chunk(columns, vec.ProductColumns) {
-		batch := make([][vec.ProductColumns]float64, len(some[0]))
-		for c, column := range some {
-			for row, v := range column {
-				batch[row][c] = v
-			}
-		}
-		batches = append(batches, batch)
-	}
-	return batches
-}
-
 // nullStatistics are by feature of the panel, and then by rearrangement.
 type nullStatistics [][]float64
 
-// raise raises the statistic of each rearrangement and feature to that of one score, if that is larger. Scores
-// do not depend on the labels, so a rearrangement needs no new fit, only a product.
+// raise raises the statistic of each rearrangement and feature to that of one score, if that is larger.
 func (u *units) raise(ctx context.Context, null nullStatistics, drawn arrangements, all []evidence, prior *Prior, discount float64, threads int) error {
 	const perTask = 8 * vec.ProductVectors // so many features stay in the processor's cache while all rearrangements pass by
-	k, batches := len(u.x), drawn.batches
+	k := len(u.x)
 	return parallel.For(ctx, (len(all)+perTask-1)/perTask, threads, func() func(int) {
-		var tile vec.Products
-		var vectors [vec.ProductVectors][]float64
-		products := slices.Collect(slices.Chunk(make([]float64, perTask*(len(batches)+1)*vec.ProductColumns), (len(batches)+1)*vec.ProductColumns))
+		var products [perTask][]float64
+		var vectors, unknown [][]float64
+		store := make([]float64, perTask*drawn.width())
 		return func(task int) {
 			some := all[task*perTask : min((task+1)*perTask, len(all))]
-			for b, batch := range batches {
-				for first := 0; first < len(some); first += len(vectors) {
-					for v := range vectors {
-						vectors[v] = some[min(first+v, len(some)-1)].values
-					}
-					tile.Multiply(&vectors, batch)
-					for v := range tile {
-						*(*[vec.ProductColumns]float64)(products[first+v][b*vec.ProductColumns:]) = tile[v]
-					}
+			vectors, unknown = vectors[:0], unknown[:0]
+			for i := range some {
+				if products[i] = some[i].products; products[i] == nil {
+					products[i] = store[i*drawn.width():][:drawn.width()]
+					vectors, unknown = append(vectors, some[i].values), append(unknown, products[i])
 				}
 			}
+			drawn.multiply(unknown, vectors, func(b int) batch { return drawn.batches[b] })
 			for i := range some {
 				variance, own := prior.line(u, &some[i]), products[i][:len(drawn.columns)/k]
 				for a := range own {

@@ -1,6 +1,11 @@
 package scoretest
 
-import "github.com/wastenot-bio/wastenot/study"
+import (
+	"context"
+
+	"github.com/wastenot-bio/wastenot/internal/parallel"
+	"github.com/wastenot-bio/wastenot/study"
+)
 
 // observation is what one feature shows against each baseline, before other features say what that is worth.
 type observation struct {
@@ -8,11 +13,12 @@ type observation struct {
 	sizes      [2]measured
 	dispersion float64
 	everywhere bool
+	on         *points // that it was fitted on, until the observer is called again
 }
 
-func (j *judge) newObservation(kept bool) (o observation) {
+func (j *judge) newObservation() (o observation) {
 	for k := range j.baselines {
-		o.by[k] = j.newEvidence(j.scores(), kept)
+		o.by[k] = j.newEvidence(j.scores())
 	}
 	return o
 }
@@ -45,6 +51,33 @@ func (j *judge) observer() func(study.Row, *observation) bool {
 	}
 }
 
+// observePanel keeps of each feature what it takes to rearrange its labels.
+func (j *judge) observePanel(ctx context.Context, p panel, drawn arrangements, threads int) ([]observation, error) {
+	var sets []batch
+	if j.likes != nil && j.subjects == nil {
+		sets = drawn.bySet(j.likes)
+	}
+	seen := make([]observation, len(p.rows))
+	return seen, parallel.For(ctx, len(seen), threads, func() func(int) {
+		observe, multiply := j.observer(), drawn.multiplier(sets)
+		return func(i int) {
+			o := &seen[i]
+			*o = j.newObservation()
+			switch observe(p.rows[i], o); {
+			case o.on.likes == nil || j.subjects != nil: // its values are by unit
+			case i >= p.common:
+				multiply(o.on, o)
+			default: // calibrating looks at each unit's value
+				for _, by := range o.by {
+					for k := range by {
+						by[k].values = o.on.spread(j.long(), by[k].values)
+					}
+				}
+			}
+		}
+	})
+}
+
 // workspace is for the features that are fitted on one set of points.
 type workspace struct {
 	scorer     *scorer
@@ -70,7 +103,7 @@ func (j *judge) newWorkspace(on *points) *workspace {
 // observe takes the feature that the scorer has loaded. It gives up if the points do not suffice for it.
 func (w *workspace) observe(o *observation) bool {
 	s, z, on := w.scorer, w.sizer, w.scorer.on
-	if !on.suffice(s.fit.Mean, s.fit.Sizes) {
+	if o.on = on; !on.suffice(s.fit.Mean, s.fit.Sizes) {
 		return false
 	}
 	if z != nil {

@@ -94,7 +94,7 @@ func (q *question) effort() float64 { return min(manySamples/float64(len(q.sampl
 func (u *units) evidenceOf(ctx context.Context, rows []study.Row, sizes []float64, threads int, use func(row int, e *evidence)) error {
 	offsets := u.newOffsets(sizes, sizes)
 	return parallel.For(ctx, len(rows), threads, func() func(int) {
-		s, own := u.newScorer(u.newPoints(nil, 0), sizes, nil), u.newEvidence(1, true)
+		s, own := u.newScorer(u.newPoints(nil, 0), sizes, nil), u.newEvidence(1)
 		return func(i int) {
 			s.load(rows[i])
 			s.weigh(offsets, own)

@@ -84,18 +84,10 @@ func (c *Comparison) prepare(ctx context.Context, plan *Plan, q *question, rows 
 		return nil
 	}
 	c.Samples, c.Subjects, c.Main = q.samples, u.independent, &Calibration{Sizes: c.Depths}
-	switch opts.Baseline {
-	case Given:
-		c.Main.Sizes = centred(index.Pick(opts.Sizes, q.samples))
-	case Auto, Typical:
-		t, err := u.typicalBaseline(ctx, common, c.Depths, opts.Threads)
-		if err != nil {
-			return err
-		}
-		if c.Trust = 1; opts.Baseline == Auto {
-			c.Trust = u.trust(t)
-		}
-		c.Main.Sizes, c.Main.Doubt = u.blend(t, c.Depths, c.Trust)
+	var drawn arrangements
+	parallel.Beside(opts.Threads, func() { drawn = u.arrange(len(panel.rows)) }, func() { err = c.setBaseline(ctx, u, common, opts) })
+	if err != nil {
+		return err
 	}
 	if len(q.tested) == 1 {
 		c.Shift = q.along(logRatios(c.Main.Sizes, c.Depths))[0] * q.overRange
@@ -103,17 +95,8 @@ func (c *Comparison) prepare(ctx context.Context, plan *Plan, q *question, rows 
 	if (opts.Baseline == Given || c.Trust > 0) && !opts.Brief {
 		c.Shares = &Calibration{Sizes: c.Depths}
 	}
-	j, seen := c.newJudge(plan, u), make([]observation, len(panel.rows))
-	var drawn arrangements
-	parallel.Beside(opts.Threads, func() { drawn = u.arrange(len(seen)) }, func() {
-		err = parallel.For(ctx, len(seen), opts.Threads, func() func(int) {
-			observe := j.observer()
-			return func(i int) {
-				seen[i] = j.newObservation(true)
-				observe(panel.rows[i], &seen[i])
-			}
-		})
-	})
+	j := c.newJudge(plan, u)
+	seen, err := j.observePanel(ctx, panel, drawn, opts.Threads)
 	if err == nil {
 		// Each baseline has steps that use one thread, so they run side by side. Only the context can fail them.
 		err = parallel.For(ctx, len(j.baselines), opts.Threads, func() func(int) {
@@ -127,6 +110,23 @@ func (c *Comparison) prepare(ctx context.Context, plan *Plan, q *question, rows 
 	c.known = make(map[*float64]*Finding, len(seen))
 	for i, row := range panel.rows {
 		c.known[&row.Values[0]] = new(j.conclude(&seen[i]))
+	}
+	return nil
+}
+
+func (c *Comparison) setBaseline(ctx context.Context, u *units, common []study.Row, opts Options) error {
+	switch opts.Baseline {
+	case Given:
+		c.Main.Sizes = centred(index.Pick(opts.Sizes, u.samples))
+	case Auto, Typical:
+		t, err := u.typicalBaseline(ctx, common, c.Depths, opts.Threads)
+		if err != nil {
+			return err
+		}
+		if c.Trust = 1; opts.Baseline == Auto {
+			c.Trust = u.trust(t)
+		}
+		c.Main.Sizes, c.Main.Doubt = u.blend(t, c.Depths, c.Trust)
 	}
 	return nil
 }

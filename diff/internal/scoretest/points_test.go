@@ -10,6 +10,7 @@ import (
 	"github.com/wastenot-bio/wastenot/dist"
 	"github.com/wastenot-bio/wastenot/internal/random"
 	"github.com/wastenot-bio/wastenot/internal/studytest"
+	"github.com/wastenot-bio/wastenot/internal/vec"
 	"github.com/wastenot-bio/wastenot/study"
 )
 
@@ -54,7 +55,7 @@ func TestPointsGiveWhatTheSamplesDo(t *testing.T) {
 		pooled.ready()
 		exact := *pooled
 		exact.likes = nil
-		onPoints, onSamples, seen, differing := pooled.observer(), exact.observer(), pooled.newObservation(false), 0
+		onPoints, onSamples, seen, differing := pooled.observer(), exact.observer(), pooled.newObservation(), 0
 		for i, row := range counts.All() {
 			if !onSamples(row, &seen) {
 				continue
@@ -72,6 +73,24 @@ func TestPointsGiveWhatTheSamplesDo(t *testing.T) {
 		}
 		if differing < len(counts.Features())/4 {
 			t.Errorf("%v: only %d features were fitted on points", spec, differing)
+		}
+	}
+}
+
+func TestProductsOnPointsAreThoseOfTheSamples(t *testing.T) {
+	counts, sheet := largeStudy()
+	asked := studytest.Must(design.Build(sheet, design.Spec{Formula: "age + group"}, design.Query{}))
+	plan := studytest.Must(Prepare(t.Context(), counts, counts.Depths(), asked, Options{}))
+	j := plan.Comparisons[0].newJudge(plan, newUnits(newLayout(asked, false).question(0), 0))
+	drawn, rows := j.arrange(1000), []study.Row{counts.Row(101), counts.Row(101)}
+	seen := studytest.Must(j.observePanel(t.Context(), panel{rows, 1}, drawn, 1))
+	for b, by := range seen[1].by {
+		for score, e := range by {
+			for a, column := range drawn.columns {
+				if want := vec.Dot(column, seen[0].by[b][score].values); math.Abs(e.products[a]-want) > 1e-9*math.Sqrt(e.total) {
+					t.Fatalf("baseline %d, score %d, column %d: %g, want %g", b, score, a, e.products[a], want)
+				}
+			}
 		}
 	}
 }

@@ -12,9 +12,10 @@ import (
 // evidence is what a feature says against no change. It is on the
 // scale of log abundance, so that variances can be compared across features.
 type evidence struct {
-	values  []float64 // the scores, by unit
-	u       []float64 // U: their product with each tested column
-	squares float64   // the mean of U²
+	values   []float64 // the scores: by unit with subjects, and otherwise by point
+	products []float64 // of the scores with every rearranged column, in place of values, if they are known
+	u        []float64 // U: their product with each tested column
+	squares  float64   // the mean of U²
 
 	// Variances of U:
 	total   float64 // over rearrangements
@@ -104,17 +105,11 @@ func (s *scorer) load(row study.Row) bool {
 	return true
 }
 
-// newEvidence returns room for so many scores. Independent samples need none for their values, unless those are to be kept.
-func (u *units) newEvidence(scores int, kept bool) []evidence {
-	values := len(u.rows)
-	if !kept && u.subjects == nil {
-		values = 0
-	}
-	all, width := make([]evidence, scores), vec.Padded(values)
-	store := make([]float64, scores*(width+len(u.x)))
+// newEvidence returns room for so many scores.
+func (u *units) newEvidence(scores int) []evidence {
+	all, store := make([]evidence, scores), make([]float64, scores*len(u.x))
 	for k := range all {
-		own := store[k*(width+len(u.x)):]
-		all[k].values, all[k].u = own[:values:width], own[width:][:len(u.x)]
+		all[k].u = store[k*len(u.x):][:len(u.x)]
 	}
 	return all
 }
@@ -152,17 +147,15 @@ func (s *scorer) weigh(o *offsets, by []evidence) {
 // sum sets U and its variances from the scores.
 func (s *scorer) sum(e *evidence) {
 	if s.subjects != nil {
+		e.values = slices.Grow(e.values[:0], len(s.rows))[:len(s.rows)]
 		e.total, e.scatter = s.reduce(e.values, s.on.spread(s.scores, s.score))
 		for column, x := range s.x {
 			e.u[column] = vec.Dot(x, e.values)
 		}
 		return
 	}
-	e.total, e.scatter = s.spread[0]*s.on.squares(s.score), 0
+	e.values, e.total, e.scatter = append(e.values[:0], s.score...), s.spread[0]*s.on.squares(s.score), 0
 	for column, x := range s.columns {
 		e.u[column] = vec.Dot(x, s.score)
-	}
-	if len(e.values) > 0 {
-		s.on.spread(e.values, s.score)
 	}
 }

@@ -42,7 +42,7 @@ func (p *Plan) Test(ctx context.Context, rows []study.Row, q *design.Question, t
 		j := c.newJudge(p, newUnits(l.question(k), c.Correlation))
 		j.ready()
 		return parallel.For(ctx, len(rows), threads, func() func(int) {
-			observe, seen := j.observer(), j.newObservation(false)
+			observe, seen := j.observer(), j.newObservation()
 			return func(i int) {
 				switch f, values := &findings[k][i], rows[i].Values; {
 				case len(values) == 0:
