@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -15,11 +14,7 @@ import (
 // TestTutorial runs the commands of docs/tutorial.md, and checks what it says of
 // them. Then it repeats two steps on artifacts, as the text promises a reader can.
 func TestTutorial(t *testing.T) {
-	text, err := os.ReadFile(filepath.Join("..", "..", "..", "..", "docs", "tutorial.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	blocks := regexp.MustCompile("(?s)```sh\r?\n(.*?)```").FindAllStringSubmatch(string(text), -1)
+	blocks := examplesIn(t, filepath.Join(manual, "tutorial.md"))
 	claims := []string{
 		"exists demo-data.md",
 		"stderr 'seems to hold 3 blanks'",
@@ -37,10 +32,11 @@ func TestTutorial(t *testing.T) {
 	script.WriteString("[!exec:sh] skip 'the tutorial is written for a POSIX shell'\n")
 	step := func(name, commands, claim string) {
 		fmt.Fprintf(&script, "exec sh -e %s.sh\n%s\n", name, claim)
-		fmt.Fprintf(&files, "-- %s.sh --\n%s", name, strings.ReplaceAll(commands, "\r", ""))
+		fmt.Fprintf(&files, "-- %s.sh --\n%s", name, commands)
 	}
 	for k, block := range blocks {
-		step(fmt.Sprint("step", k), block[1], claims[k])
+		step(fmt.Sprint("step", k), block[1], fmt.Sprintf("shows shown%d\n%s", k, claims[k]))
+		fmt.Fprintf(&files, "-- shown%d --\n%s", k, block[2])
 	}
 	script.WriteString("artifact clean.qza FeatureTable[Frequency] clean.biom feature-table.biom\n")
 	script.WriteString("artifact taxonomy.qza FeatureData[Taxonomy] taxonomy.tsv taxonomy.tsv\n")
@@ -56,7 +52,7 @@ func TestTutorial(t *testing.T) {
 		t.Fatal(err)
 	}
 	params := scriptParams(t, dir)
-	params.Cmds["artifact"], params.Cmds["star"] = packArtifact, writeStar
+	params.Cmds["artifact"], params.Cmds["star"], params.Cmds["shows"] = packArtifact, writeStar, checkShown
 	testscript.Run(t, params)
 }
 
