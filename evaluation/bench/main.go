@@ -48,7 +48,9 @@ func (b *benchmark) run(ctx context.Context) error {
 		b.Dir = dir
 	}
 	b.binary = filepath.Join(b.Dir, "wastenot.exe") // Windows needs the suffix, and nothing else minds it
-	if _, _, err := execute(exec.CommandContext(ctx, "go", "build", "-o", b.binary, "github.com/wastenot-bio/wastenot/cmd/wastenot")); err != nil {
+	build := exec.CommandContext(ctx, "go", "build", "-o", b.binary, "github.com/wastenot-bio/wastenot/cmd/wastenot")
+	build.Env = append(build.Environ(), "CGO_ENABLED=0") // as a release is built
+	if _, _, err := execute(build); err != nil {
 		return err
 	}
 	fmt.Printf("Measured on %s (%d cores), %s/%s, with %s.\n", processor(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
