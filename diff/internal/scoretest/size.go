@@ -175,8 +175,12 @@ func (z *sizer) measure(a amounts) measured {
 	vec.ProductAtLeast(reads, padded(z.root.mean), padded(a.reads), 0)
 	vec.ProductAtLeast(averages, averages, averages, 0)
 	vec.ProductAtLeast(reads, reads, averages, 0)
-	z.counting.Weigh(reads)
-	return measured{3*z.root.coefficient - 2*presence - a.shift, presence, max(variance, z.counting.LastVariance())}
+	// On samples, Σx²/reads bounds that error, and spares most features the factoring of a wide model.
+	if z.on.likes != nil || vec.Dot(floats.DivTo(z.y, z.column, z.work), z.column) > variance {
+		z.counting.Weigh(reads)
+		variance = max(variance, z.counting.LastVariance())
+	}
+	return measured{3*z.root.coefficient - 2*presence - a.shift, presence, variance}
 }
 
 // sandwich sums the squared influence of each subject, or independent sample (MacKinnon and White 1985).
