@@ -11,7 +11,6 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
@@ -21,11 +20,11 @@ type Counts struct {
 	values     Values
 	kind       Kind
 	resolution []float64
-	depths     func() []float64 // adds them up once
+	depths     []float64
 }
 
 func newCounts(values Values, kind Kind, resolution []float64) *Counts {
-	return &Counts{values, kind, resolution, sync.OnceValue(values.Depths)}
+	return &Counts{values, kind, resolution, values.Depths()}
 }
 
 // Features returns the IDs of the rows.
@@ -94,12 +93,7 @@ func (c *Counts) Kind() Kind { return c.kind }
 func (c *Counts) Resolution() []float64 { return c.resolution }
 
 // Depths returns each sample's total, which for counts is its number of reads.
-func (c *Counts) Depths() []float64 {
-	if c.depths == nil { // the zero Counts
-		return nil
-	}
-	return slices.Clone(c.depths())
-}
+func (c *Counts) Depths() []float64 { return slices.Clone(c.depths) }
 
 // Values returns the table in a form whose methods leave c as it is.
 func (c *Counts) Values() *Values {

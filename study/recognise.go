@@ -208,8 +208,9 @@ func (s survey) whyScaled() string {
 // wereDivided reports whether the first samples are counts divided by a size factor each.
 func (s survey) wereDivided() bool {
 	const sampled = 20
-	first := newCounts(*s.Values, Proportions, nil).KeepSamples(func(j int) bool { return j < sampled })
-	_, stepped := first.estimateResolution()
+	first := s.shared()
+	first.KeepSamples(func(j int) bool { return j < sampled })
+	_, stepped := newCounts(first, Proportions, nil).estimateResolution()
 	return stepped
 }
 
