@@ -134,3 +134,19 @@ func TestPeopleWhoNeverChangeAreLeftOutOfAComparisonWithin(t *testing.T) {
 		t.Errorf("%+v", e)
 	}
 }
+
+func TestEqualPrevalenceExplainsExactlyNothing(t *testing.T) {
+	// Each group lacks a feature in as many samples, but not in the same places.
+	s := alternating(40, 46, func(i, j int) float64 { return float64(min((j/2+i+j%2*5)%23/(1+i%17), 1) * (50 + (i+3)*j%11)) })
+	for i, e := range runAll(t, s, design.Spec{Formula: "group"}, Options{})[0].Estimates {
+		if e.FromPrevalence != 0 {
+			t.Errorf("feature %d: %g of the change is from prevalence", i, e.FromPrevalence)
+		}
+	}
+}
+
+func TestAChangeOfExactlyZeroInformsTheShrinking(t *testing.T) {
+	if m, ok := (&Estimate{CILow: -normal975, CIHigh: normal975}).measured(); !ok || m != (measurement{0, 1}) {
+		t.Errorf("it is taken for %v, %v", m, ok)
+	}
+}

@@ -33,7 +33,7 @@ func (e *Estimate) measured() (m measurement, ok bool) {
 		near = e.CIHigh
 	}
 	deviation := math.Abs(e.Log2FoldChange / e.Statistic)
-	if fromInterval := math.Abs(e.Log2FoldChange-near) / normal975; fromInterval < deviation {
+	if fromInterval := math.Abs(e.Log2FoldChange-near) / normal975; fromInterval < deviation || math.IsNaN(deviation) { // as it is for no change at all
 		deviation = fromInterval
 	}
 	m = measurement{e.Log2FoldChange, deviation * deviation}

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wastenot-bio/wastenot/internal/gampois"
+	"github.com/wastenot-bio/wastenot/internal/linalg"
 	"github.com/wastenot-bio/wastenot/internal/vec"
 )
 
@@ -159,6 +160,9 @@ type measured struct{ change, presence, variance float64 }
 
 func (z *sizer) measure(a amounts) measured {
 	presence := z.presence.coefficient
+	if math.Abs(presence) < linalg.RankTolerance { // groups that have the feature equally often would show rounding, which differs between processors
+		presence = 0
+	}
 	if z.prevalence {
 		return measured{presence, presence, max(z.sandwich(z.pulled), z.presence.LastVariance())}
 	}
