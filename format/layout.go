@@ -65,7 +65,7 @@ func (l *loader) findLayout(head []delimited.Record, a *account) (*layout, error
 	if err != nil {
 		return nil, err
 	}
-	if alone := head[at].Cells; len(alone) == 1 && at+1 < len(head) && isLikeRows(alone[0], head[at+1:]) && !l.samples.knows(alone[0]) {
+	if alone := head[at].Cells; len(alone) == 1 && at+1 < len(head) && len(head[at+1].Cells) > 1 && isLikeRows(alone[0], head[at+1:]) && !l.samples.knows(alone[0]) {
 		return nil, atLine(head[at].Line, "%.80q has no value, and is named like the features below it; give its count, or name the sample in its place", alone[0])
 	}
 	if at > 0 {

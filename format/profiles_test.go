@@ -249,6 +249,8 @@ func TestAProgramsIDsMayStandLast(t *testing.T) {
 }
 
 func TestAFirstRowWithoutItsValueIsNoTitle(t *testing.T) {
+	_, err := files{"counts": "s__A_b\ns__A_c\ns__D_e\n"}.load(t, Request{})
+	mentions(t, err, "no column of counts")
 	for id, rest := range map[string]string{
 		"k__B|p__C": "k__B|p__A→60\nk__B|p__B→40\nk__B|p__D→40\n",
 		"ENSG001":   "ENSG002→60\nENSG003→0\nENSG004→7\n__no_feature→4\n",
