@@ -59,7 +59,7 @@ func IsExpression(s *study.Study) bool {
 		return false
 	}
 	var genes, everywhere int
-	for i, row := range s.Counts().Rows() {
+	for i, row := range s.Counts().All() {
 		if geneID.MatchString(s.Counts().Features()[i]) {
 			genes++
 		}
@@ -68,5 +68,5 @@ func IsExpression(s *study.Study) bool {
 		}
 	}
 	named := s.Names() != nil && 2*everywhere > len(s.Names()) // the rows of a profiler have names too, but most are rare
-	return s.Counts().Kind() == study.EstimatedCounts || 2*genes > len(s.Counts().Rows()) || everywhere >= minExpressed || named
+	return s.Counts().Kind() == study.EstimatedCounts || 2*genes > len(s.Counts().Features()) || everywhere >= minExpressed || named
 }

@@ -137,8 +137,6 @@ func (r *Result) summarise() *summary {
 			continue
 		}
 		present, shares := s.present[i*len(s.levels):][:len(s.levels)], s.shares[i*len(s.levels):][:len(s.levels)]
-		clear(present) // a new page that is read before it is written costs the system twice
-		clear(shares)
 		for k, j := range row.Samples {
 			present[groups.Index[j]]++
 			shares[groups.Index[j]] += row.Values[k] / depths[j]

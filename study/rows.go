@@ -2,7 +2,6 @@ package study
 
 import (
 	"iter"
-	"runtime"
 	"slices"
 )
 
@@ -110,9 +109,6 @@ func (v *Values) shared() Values {
 	return Values{Features: slices.Clip(v.Features), Samples: slices.Clip(v.Samples), Rows: slices.Clone(v.Rows), stored: v.stored}
 }
 
-// collectedCells take 24 MB, which is slower to copy than a heap of rows is to collect.
-const collectedCells = 2 << 20
-
 // rewrite replaces each row by what edit adds to the builder. The old row is left as it is, for a table that shares it.
 func (v *Values) rewrite(edit func(feature int, row Row, b *Builder)) {
 	var b Builder
@@ -128,13 +124,7 @@ func (v *Values) rewrite(edit func(feature int, row Row, b *Builder)) {
 		v.stored = newStoredRows(file, places)
 		return
 	}
-	copied := 0
 	for i, row := range v.Rows {
-		// Left to itself the collector lets memory double, though the old rows are often free to go.
-		if copied += len(row.Samples); copied > collectedCells {
-			copied = 0
-			runtime.GC()
-		}
 		edit(i, row, &b)
 		v.Rows[i] = b.row()
 	}
@@ -147,10 +137,7 @@ const gatheredCells = 32 << 20
 func (v *Values) bySample(cells int) iter.Seq2[int, []float64] {
 	return func(yield func(int, []float64) bool) {
 		const maxPasses = 16 // so that time stays in proportion to the table
-		sizes, all := v.sampleSizes(), 0
-		for _, size := range sizes {
-			all += size
-		}
+		sizes, all := v.sampleSizes()
 		cells := max(cells, all/maxPasses)
 		var store []float64
 		for from, to := 0, 0; from < len(sizes); from = to {
@@ -177,13 +164,14 @@ func (v *Values) bySample(cells int) iter.Seq2[int, []float64] {
 	}
 }
 
-// sampleSizes counts the features that each sample has.
-func (v *Values) sampleSizes() []int {
-	sizes := make([]int, len(v.Samples))
+// sampleSizes counts the features that each sample has, and all values.
+func (v *Values) sampleSizes() (sizes []int, all int) {
+	sizes = make([]int, len(v.Samples))
 	for _, row := range v.All() {
+		all += len(row.Samples)
 		for _, j := range row.Samples {
 			sizes[j]++
 		}
 	}
-	return sizes
+	return sizes, all
 }

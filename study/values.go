@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 
 	"github.com/wastenot-bio/wastenot/note"
 )
@@ -120,6 +121,9 @@ func (v *Values) Map(f func(feature, sample int, value float64) float64) {
 	})
 }
 
+// collectedCells take 24 MB, which is slower to copy than a heap of rows is to collect.
+const collectedCells = 2 << 20
+
 // KeepSamples removes the samples for which keep is false.
 func (v *Values) KeepSamples(keep func(sample int) bool) {
 	position, n := make([]int, len(v.Samples)), 0
@@ -133,7 +137,13 @@ func (v *Values) KeepSamples(keep func(sample int) bool) {
 		return
 	}
 	v.Samples = kept(v.Samples, func(j int) bool { return position[j] >= 0 })
+	copied := 0
 	v.rewrite(func(_ int, row Row, b *Builder) {
+		// Left to itself the collector lets memory double, though the old rows are often free to go.
+		if copied += len(row.Samples); copied > collectedCells && v.stored == nil {
+			copied = 0
+			runtime.GC()
+		}
 		for k, j := range row.Samples {
 			if position[j] >= 0 {
 				b.Add(position[j], row.Values[k])
@@ -155,10 +165,7 @@ func (v *Values) Depths() []float64 {
 
 // Transposed returns a copy in memory, with features and samples exchanged.
 func (v *Values) Transposed() *Values {
-	sizes, cells := v.sampleSizes(), 0
-	for _, size := range sizes {
-		cells += size
-	}
+	sizes, cells := v.sampleSizes()
 	store := Row{make([]int32, cells), make([]float64, cells)}
 	rows := make([]Row, len(v.Samples))
 	for j, size := range sizes {

@@ -23,14 +23,7 @@ type Curve struct{ X, Y []float64 }
 
 // At is the curve's value at x.
 func (c Curve) At(x float64) float64 {
-	k := 0 // the first knot that is not below x, found with no branch to mispredict
-	for left := len(c.X); left > 0; left /= 2 {
-		step := 0
-		if c.X[k+left/2] < x {
-			step = left - left/2
-		}
-		k += step
-	}
+	k, _ := slices.BinarySearch(c.X, x)
 	if k == 0 || k == len(c.X) {
 		return c.Y[min(k, len(c.X)-1)]
 	}
